@@ -1,0 +1,101 @@
+package io.github.cameltransform;
+
+import io.github.cameltransform.api.CheckReport;
+import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.run.Pipeline;
+import io.github.cameltransform.internal.sandbox.ScratchSpace;
+import io.github.cameltransform.internal.sandbox.Supervisor;
+import java.nio.file.Path;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs recipes. It is thread-safe and needs no Camel; keep one for the life of the program. Every failure is a
+ * {@link TransformException}.
+ *
+ * <pre>{@code
+ * try (TransformEngine engine = TransformEngine.create()) {
+ *     Table table = engine.run(Recipe.read(recipeFile), RunOptions.defaults().withSourceRoot(dataDirectory));
+ * }
+ * }</pre>
+ */
+public final class TransformEngine implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TransformEngine.class);
+
+    private final Pipeline pipeline = new Pipeline();
+    private final Supervisor supervisor;
+
+    /** What holds for all of an engine's runs. */
+    public static final class Builder {
+        private Path scratchDirectory = Path.of(System.getProperty("java.io.tmpdir"));
+        private int maxConcurrentRuns = 2;
+
+        private Builder() {}
+
+        /** Where each run gets a private directory. By default the JVM's temporary directory. */
+        public Builder scratchDirectory(Path directory) {
+            this.scratchDirectory = directory;
+            return this;
+        }
+
+        /** Further runs wait their turn. By default 2. */
+        public Builder maxConcurrentRuns(int runs) {
+            if (runs < 1) {
+                throw new IllegalArgumentException("maxConcurrentRuns must be greater than zero.");
+            }
+            this.maxConcurrentRuns = runs;
+            return this;
+        }
+
+        /** Also removes the scratch files that killed processes left. */
+        public TransformEngine build() {
+            ScratchSpace scratch = new ScratchSpace(scratchDirectory);
+            scratch.sweep();
+            return new TransformEngine(new Supervisor(scratch, maxConcurrentRuns));
+        }
+    }
+
+    private TransformEngine(Supervisor supervisor) {
+        this.supervisor = supervisor;
+    }
+
+    public static TransformEngine create() {
+        return builder().build();
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** The whole table, or an exception. The record's warnings are logged. */
+    public Table run(Recipe recipe, RunOptions options) {
+        Table table = supervisor.run(options.limits(), workspace -> pipeline.run(recipe, options, workspace));
+        table.runRecord().warnings().forEach(warning -> LOG.warn("table {}: {}", table.name(), warning));
+        return table;
+    }
+
+    /** Every problem that a run would meet before its first row. It throws only when the check itself cannot be made. */
+    public CheckReport check(Recipe recipe, RunOptions options) {
+        return supervisor.run(options.limits(), workspace -> pipeline.check(recipe, options, workspace));
+    }
+
+    /** Throws the first problem that the recipe has whatever its data. It looks at no source. */
+    public void vet(Recipe recipe) {
+        CheckReport report =
+                supervisor.run(Limits.defaults(), workspace -> pipeline.checkWithoutData(recipe, workspace));
+        if (!report.valid()) {
+            throw report.problems().get(0).exception();
+        }
+    }
+
+    /** Cancels the runs under way, and waits until they have cleaned up. Finished tables stay readable. */
+    @Override
+    public void close() {
+        supervisor.close();
+        pipeline.close();
+    }
+}

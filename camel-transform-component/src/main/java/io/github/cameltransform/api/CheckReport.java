@@ -1,0 +1,48 @@
+package io.github.cameltransform.api;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+
+/** Every problem that can be found in a recipe without computing a row. */
+public final class CheckReport {
+    private final List<TransformError> problems;
+    private final List<String> unboundSteps;
+
+    public CheckReport(List<TransformError> problems, List<String> unboundSteps) {
+        this.problems = List.copyOf(problems);
+        this.unboundSteps = List.copyOf(unboundSteps);
+    }
+
+    public boolean valid() {
+        return problems.isEmpty();
+    }
+
+    public List<TransformError> problems() {
+        return problems;
+    }
+
+    /** Steps whose columns were not checked, because something that they read is faulty or was not supplied. */
+    public List<String> unboundSteps() {
+        return unboundSteps;
+    }
+
+    public String toJson() {
+        return json().toString();
+    }
+
+    @JsonValue
+    ObjectNode json() {
+        ObjectNode json = JsonNodeFactory.instance.objectNode().put("valid", valid());
+        json.putArray("problems")
+                .addAll(problems.stream().map(TransformError::json).toList());
+        unboundSteps.forEach(json.putArray("unbound_steps")::add);
+        return json;
+    }
+
+    @Override
+    public String toString() {
+        return toJson();
+    }
+}

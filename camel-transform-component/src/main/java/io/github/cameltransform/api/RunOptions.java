@@ -1,0 +1,118 @@
+package io.github.cameltransform.api;
+
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What the caller decides about one run. Immutable: each {@code with} method returns a changed copy. */
+public final class RunOptions {
+    /** Each {@code with} method changes one field of a fresh copy; nothing changes once options hold it. */
+    private static final class Fields {
+        TableFormat format = TableFormat.CSV;
+        Limits limits = Limits.defaults();
+        boolean verify = true;
+        Map<String, SourceData> sources = Map.of();
+        Map<String, SourceData> optionalSources = Map.of();
+
+        @Nullable
+        SourceData data;
+
+        @Nullable
+        Path sourceRoot;
+    }
+
+    private final Fields fields;
+
+    private RunOptions(Fields fields) {
+        this.fields = fields;
+    }
+
+    /** Verified CSV under the default ceilings, with no source root and no data. */
+    public static RunOptions defaults() {
+        return new RunOptions(new Fields());
+    }
+
+    public RunOptions withFormat(TableFormat format) {
+        return with(copy -> copy.format = format);
+    }
+
+    public RunOptions withLimits(Limits limits) {
+        return with(copy -> copy.limits = limits);
+    }
+
+    /** Derives the table once, not twice. */
+    public RunOptions withoutVerification() {
+        return with(copy -> copy.verify = false);
+    }
+
+    /** The directory that the recipe's paths start from and may not leave. Without one, a path is refused. */
+    public RunOptions withSourceRoot(Path directory) {
+        return with(copy -> copy.sourceRoot = directory);
+    }
+
+    /** Supplies a source, in place of its path if it has one. A name that the recipe lacks is an error. */
+    public RunOptions withSource(String name, SourceData data) {
+        return with(copy -> copy.sources = plus(copy.sources, name, data));
+    }
+
+    /** As {@link #withSource}, but ignored when the recipe has no such source. */
+    public RunOptions withOptionalSource(String name, SourceData data) {
+        return with(copy -> copy.optionalSources = plus(copy.optionalSources, name, data));
+    }
+
+    /** Supplies the one source that is not otherwise supplied; ignored when there is none. */
+    public RunOptions withData(SourceData data) {
+        return with(copy -> copy.data = data);
+    }
+
+    public TableFormat format() {
+        return fields.format;
+    }
+
+    public Limits limits() {
+        return fields.limits;
+    }
+
+    public boolean verify() {
+        return fields.verify;
+    }
+
+    public Optional<Path> sourceRoot() {
+        return Optional.ofNullable(fields.sourceRoot);
+    }
+
+    public Map<String, SourceData> sources() {
+        return fields.sources;
+    }
+
+    public Map<String, SourceData> optionalSources() {
+        return fields.optionalSources;
+    }
+
+    public Optional<SourceData> data() {
+        return Optional.ofNullable(fields.data);
+    }
+
+    private static Map<String, SourceData> plus(Map<String, SourceData> sources, String name, SourceData data) {
+        Map<String, SourceData> more = new LinkedHashMap<>(sources);
+        more.put(name, data);
+        return Collections.unmodifiableMap(more);
+    }
+
+    private RunOptions with(Consumer<Fields> change) {
+        Fields copy = new Fields();
+        copy.format = fields.format;
+        copy.limits = fields.limits;
+        copy.verify = fields.verify;
+        copy.sources = fields.sources;
+        copy.optionalSources = fields.optionalSources;
+        copy.data = fields.data;
+        copy.sourceRoot = fields.sourceRoot;
+        change.accept(copy);
+        return new RunOptions(copy);
+    }
+}

@@ -1,0 +1,18 @@
+package io.github.cameltransform.api;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/** What a run read, did and produced. Not for implementing: later releases may add methods. */
+public interface RunRecord {
+    /** A SHA-256 over all that decides the table's bytes. */
+    String fingerprint();
+
+    List<String> warnings();
+
+    /** The files that the run read where they lie, so that a caller can avoid writing over one. */
+    List<Path> sourceFiles();
+
+    /** The whole record, in its versioned stored format. */
+    String toJson();
+}

@@ -1,0 +1,138 @@
+package io.github.cameltransform.camel;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.SourceData;
+import io.github.cameltransform.api.TransformException;
+import java.io.File;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.camel.Exchange;
+import org.apache.camel.StreamCache;
+import org.apache.camel.WrappedFile;
+
+/** Takes recipes and data from an exchange. */
+final class ExchangeData {
+    private static final String SOURCE_PREFIX = "source_";
+
+    private ExchangeData() {}
+
+    static Recipe recipe(Exchange exchange) {
+        Object body = exchange.getMessage().getBody();
+        if (body instanceof Recipe recipe) {
+            return recipe;
+        }
+        if (body instanceof Map<?, ?> document) {
+            return Recipe.of(document);
+        }
+        if (body instanceof CharSequence || body instanceof JsonNode) {
+            return Recipe.of(body.toString());
+        }
+        if (body == null) {
+            throw notARecipe("it is empty");
+        }
+        try (InputStream document = open(body, exchange)) {
+            return Recipe.read(document, charset(exchange).orElse(UTF_8));
+        } catch (IOException e) {
+            throw notARecipe(e.toString());
+        }
+    }
+
+    static RunOptions withBody(RunOptions options, Exchange exchange) {
+        Object body = exchange.getMessage().getBody();
+        return body == null ? options : options.withData(data(body, exchange));
+    }
+
+    // Optional, because a variable may be meant for another endpoint of the route.
+    static RunOptions withVariables(RunOptions options, Exchange exchange) {
+        RunOptions supplied = options;
+        for (Map.Entry<String, Object> variable : exchange.getVariables().entrySet()) {
+            if (variable.getKey().startsWith(SOURCE_PREFIX) && variable.getValue() != null) {
+                supplied = supplied.withOptionalSource(
+                        variable.getKey().substring(SOURCE_PREFIX.length()), data(variable.getValue(), exchange));
+            }
+        }
+        return supplied;
+    }
+
+    private static SourceData data(Object value, Exchange exchange) {
+        if (value instanceof CharSequence text) {
+            return SourceData.text(text.toString());
+        }
+        if (value instanceof Map<?, ?> || value instanceof Record || value instanceof ObjectNode) {
+            return SourceData.rows(List.of(value));
+        }
+        // A Path is an Iterable too.
+        if (value instanceof Iterable<?> rows && !(value instanceof Path)) {
+            return SourceData.rows(rows);
+        }
+        SourceData bytes =
+                localFile(value).map(SourceData::file).orElseGet(() -> SourceData.stream(() -> open(value, exchange)));
+        return charset(exchange).map(bytes::withCharset).orElse(bytes);
+    }
+
+    private static Optional<Path> localFile(Object value) {
+        Object file = value instanceof WrappedFile<?> wrapped ? wrapped.getFile() : value;
+        if (file instanceof File local) {
+            return Optional.of(local.toPath());
+        }
+        return file instanceof Path path ? Optional.of(path) : Optional.empty();
+    }
+
+    /** The bytes as they are. Closing the stream leaves a cached body ready for its next reader. */
+    private static InputStream open(Object value, Exchange exchange) throws IOException {
+        Optional<Path> file = localFile(value);
+        if (file.isPresent()) {
+            return Files.newInputStream(file.get());
+        }
+        if (!(value instanceof StreamCache cache)) {
+            return convert(value, exchange);
+        }
+        cache.reset();
+        return new FilterInputStream(convert(cache, exchange)) {
+            @Override
+            public void close() {
+                cache.reset();
+            }
+        };
+    }
+
+    private static InputStream convert(Object value, Exchange exchange) throws IOException {
+        InputStream bytes = exchange.getContext().getTypeConverter().tryConvertTo(InputStream.class, exchange, value);
+        if (bytes == null) {
+            throw new IOException("a " + value.getClass().getName() + " is not a file, a stream, bytes, text or rows");
+        }
+        return bytes;
+    }
+
+    // The property only: no header decides how data is read.
+    private static Optional<Charset> charset(Exchange exchange) {
+        String name = exchange.getProperty(Exchange.CHARSET_NAME, String.class);
+        try {
+            return Optional.ofNullable(name).map(Charset::forName);
+        } catch (IllegalArgumentException e) {
+            throw ErrorCode.TRANSFORM_SOURCE_INVALID
+                    .error("the exchange's charset is " + name
+                            + ", which Java does not know. Send the data in a known encoding.")
+                    .exception();
+        }
+    }
+
+    private static TransformException notARecipe(String cause) {
+        return ErrorCode.RUN_RECIPE_INVALID
+                .error("the body is not a recipe: " + cause + ". Send JSON or YAML, or set the recipe option.")
+                .exception();
+    }
+}

@@ -1,0 +1,90 @@
+package io.github.cameltransform.camel;
+
+import io.github.cameltransform.TransformEngine;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.TransformException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+import org.apache.camel.spi.Resource;
+import org.apache.camel.support.DefaultProducer;
+import org.apache.camel.support.ResourceHelper;
+import org.jspecify.annotations.Nullable;
+
+/** What the operations on a recipe share: finding the recipe and its data, and the typed error exchange. */
+abstract sealed class RecipeProducer extends DefaultProducer permits RunProducer, CheckProducer {
+    private final TransformEndpoint endpoint;
+    private RunOptions options = RunOptions.defaults();
+    private @Nullable Recipe fixedRecipe;
+
+    RecipeProducer(TransformEndpoint endpoint) {
+        super(endpoint);
+        this.endpoint = endpoint;
+    }
+
+    abstract void perform(TransformEngine engine, Recipe recipe, RunOptions options, Message message);
+
+    @Override
+    protected void doStart() throws Exception {
+        options = endpoint.getConfiguration().toRunOptions();
+        String location = endpoint.getRecipe();
+        if (location != null) {
+            Resource resource = ResourceHelper.resolveMandatoryResource(endpoint.getCamelContext(), location);
+            Recipe recipe = read(resource, location);
+            endpoint.engine().vet(recipe);
+            fixedRecipe = recipe;
+            if (options.sourceRoot().isEmpty()) {
+                options = directoryOf(resource).map(options::withSourceRoot).orElse(options);
+            }
+        }
+    }
+
+    @Override
+    public void process(Exchange exchange) {
+        Message message = exchange.getMessage();
+        Replies.clear(message);
+        try {
+            RunOptions supplied = ExchangeData.withVariables(options, exchange);
+            if (fixedRecipe == null) {
+                perform(endpoint.engine(), ExchangeData.recipe(exchange), supplied, message);
+            } else {
+                perform(endpoint.engine(), fixedRecipe, ExchangeData.withBody(supplied, exchange), message);
+            }
+        } catch (TransformException failure) {
+            Replies.describe(failure.error(), message);
+            if (endpoint.getConfiguration().isThrowExceptionOnFailure()
+                    || failure.error().retryable()) {
+                throw failure;
+            }
+            Replies.json(failure.error(), message);
+        }
+    }
+
+    private static Recipe read(Resource resource, String location) throws IOException {
+        if (!resource.exists()) {
+            throw ErrorCode.RUN_RECIPE_INVALID
+                    .error("there is no recipe at " + location
+                            + ". Check the recipe option: it starts with classpath: or file:.")
+                    .exception();
+        }
+        try (InputStream document = resource.getInputStream()) {
+            return Recipe.read(document);
+        }
+    }
+
+    // A recipe inside a jar has no directory.
+    private static Optional<Path> directoryOf(Resource resource) {
+        if (!Set.of("file", "classpath").contains(resource.getScheme())) {
+            return Optional.empty();
+        }
+        URI uri = resource.getURI();
+        return "file".equals(uri.getScheme()) ? Optional.ofNullable(Path.of(uri).getParent()) : Optional.empty();
+    }
+}

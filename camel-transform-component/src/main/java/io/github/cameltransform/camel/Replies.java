@@ -1,0 +1,62 @@
+package io.github.cameltransform.camel;
+
+import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.api.TransformError;
+import java.util.List;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+
+/** Puts results and errors on a message. */
+final class Replies {
+    /** Brokers and HTTP servers limit a header's size; the body and the exception have the whole detail. */
+    private static final int LONGEST_DETAIL = 2000;
+
+    private static final List<String> OWN_HEADERS = List.of(
+            TransformHeaders.TABLE,
+            TransformHeaders.ROW_COUNT,
+            TransformHeaders.REJECTED_COUNT,
+            TransformHeaders.SHA256,
+            TransformHeaders.CHANGED,
+            TransformHeaders.ERROR_CODE,
+            TransformHeaders.FAILED_STAGE,
+            TransformHeaders.ERROR_REASON,
+            TransformHeaders.ERROR_STEP,
+            TransformHeaders.ERROR_DETAIL,
+            TransformHeaders.RETRYABLE);
+
+    private Replies() {}
+
+    static void clear(Message message) {
+        OWN_HEADERS.forEach(message::removeHeader);
+    }
+
+    static void table(Table table, Message message) {
+        message.setHeader(TransformHeaders.TABLE, table.name());
+        message.setHeader(TransformHeaders.ROW_COUNT, table.rowCount());
+        message.setHeader(TransformHeaders.REJECTED_COUNT, 0L);
+        message.setHeader(TransformHeaders.SHA256, table.sha256());
+        message.setHeader(TransformHeaders.CHANGED, true);
+        body(table, table.format().contentType(), message);
+    }
+
+    static void describe(TransformError error, Message message) {
+        message.setHeader(TransformHeaders.ERROR_CODE, error.code().name());
+        message.setHeader(TransformHeaders.FAILED_STAGE, error.failedStage().id());
+        error.reason().ifPresent(reason -> message.setHeader(TransformHeaders.ERROR_REASON, reason));
+        error.step().ifPresent(step -> message.setHeader(TransformHeaders.ERROR_STEP, step.replaceAll("\\p{Cc}", " ")));
+        String detail = error.detailOnOneLine();
+        message.setHeader(
+                TransformHeaders.ERROR_DETAIL, detail.substring(0, Math.min(detail.length(), LONGEST_DETAIL)));
+        message.setHeader(TransformHeaders.RETRYABLE, error.retryable());
+    }
+
+    static void json(Object body, Message message) {
+        body(body, TableFormat.JSON.contentType(), message);
+    }
+
+    private static void body(Object body, String contentType, Message message) {
+        message.setBody(body);
+        message.setHeader(Exchange.CONTENT_TYPE, contentType);
+    }
+}

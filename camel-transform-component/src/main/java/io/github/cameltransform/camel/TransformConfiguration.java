@@ -1,0 +1,166 @@
+package io.github.cameltransform.camel;
+
+import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.TableFormat;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriParams;
+import org.jspecify.annotations.Nullable;
+
+/** The options that can be set on the component, and again on each endpoint. */
+@UriParams
+public class TransformConfiguration {
+    @UriParam(defaultValue = "csv", enums = "csv,json,ndjson,parquet", description = "The format of the table's bytes.")
+    private TableFormat format = TableFormat.CSV;
+
+    @UriParam(
+            label = "security",
+            description =
+                    "The directory that a recipe's paths start from and may not leave. By default the directory of"
+                            + " the recipe option's file; a recipe in a body has none. Whoever can send a recipe can read every file under it.")
+    private @Nullable String sourceRoot;
+
+    @UriParam(
+            defaultValue = "true",
+            description = "Derives the table twice and compares the bytes. Turning it off halves the processor time"
+                    + " and memory of a run, and lets a result that depends on row order go unnoticed.")
+    private boolean verify = true;
+
+    @UriParam(
+            defaultValue = "true",
+            description = "Fails the exchange with a TransformException. When false the error becomes the body and"
+                    + " the route goes on, so it must test the error code header. A retryable error always throws.")
+    private boolean throwExceptionOnFailure = true;
+
+    @UriParam(
+            label = "advanced",
+            defaultValue = "1",
+            description = "Threads for each derivation. Above 1, float sums may fail verification.")
+    private int threads = Limits.defaults().threads();
+
+    @UriParam(label = "advanced", defaultValue = "10000000", description = "The most rows that a table may have.")
+    private long maxRows = Limits.defaults().maxRows();
+
+    @UriParam(
+            label = "advanced",
+            defaultValue = "10m",
+            javaType = "java.time.Duration",
+            description = "The longest that a run may take once it has its turn. Then its query is cancelled.")
+    private long timeout = Limits.defaults().timeout().toMillis();
+
+    @UriParam(
+            label = "advanced",
+            description = "DuckDB's memory for each derivation, such as 512MiB. It is outside the Java heap, and a"
+                    + " verified run takes it twice. By default an eighth of the container's limit, else 1GiB.")
+    private @Nullable String memoryLimit;
+
+    @UriParam(
+            label = "advanced",
+            description =
+                    "Disk space for each run, such as 10GiB. By default half of the container's memory limit, else 4GiB.")
+    private @Nullable String scratchLimit;
+
+    TransformConfiguration copy() {
+        TransformConfiguration copy = new TransformConfiguration();
+        copy.format = format;
+        copy.sourceRoot = sourceRoot;
+        copy.verify = verify;
+        copy.throwExceptionOnFailure = throwExceptionOnFailure;
+        copy.threads = threads;
+        copy.maxRows = maxRows;
+        copy.timeout = timeout;
+        copy.memoryLimit = memoryLimit;
+        copy.scratchLimit = scratchLimit;
+        return copy;
+    }
+
+    RunOptions toRunOptions() {
+        Limits limits =
+                Limits.defaults().withThreads(threads).withMaxRows(maxRows).withTimeout(Duration.ofMillis(timeout));
+        if (memoryLimit != null) {
+            limits = limits.withMemoryBytes(Limits.parseSize(memoryLimit));
+        }
+        if (scratchLimit != null) {
+            limits = limits.withScratchBytes(Limits.parseSize(scratchLimit));
+        }
+        RunOptions options = RunOptions.defaults().withFormat(format).withLimits(limits);
+        if (sourceRoot != null) {
+            options = options.withSourceRoot(Path.of(sourceRoot));
+        }
+        return verify ? options : options.withoutVerification();
+    }
+
+    public TableFormat getFormat() {
+        return format;
+    }
+
+    public void setFormat(TableFormat format) {
+        this.format = format;
+    }
+
+    public @Nullable String getSourceRoot() {
+        return sourceRoot;
+    }
+
+    public void setSourceRoot(@Nullable String sourceRoot) {
+        this.sourceRoot = sourceRoot;
+    }
+
+    public boolean isVerify() {
+        return verify;
+    }
+
+    public void setVerify(boolean verify) {
+        this.verify = verify;
+    }
+
+    public boolean isThrowExceptionOnFailure() {
+        return throwExceptionOnFailure;
+    }
+
+    public void setThrowExceptionOnFailure(boolean throwExceptionOnFailure) {
+        this.throwExceptionOnFailure = throwExceptionOnFailure;
+    }
+
+    public int getThreads() {
+        return threads;
+    }
+
+    public void setThreads(int threads) {
+        this.threads = threads;
+    }
+
+    public long getMaxRows() {
+        return maxRows;
+    }
+
+    public void setMaxRows(long maxRows) {
+        this.maxRows = maxRows;
+    }
+
+    public long getTimeout() {
+        return timeout;
+    }
+
+    public void setTimeout(long timeout) {
+        this.timeout = timeout;
+    }
+
+    public @Nullable String getMemoryLimit() {
+        return memoryLimit;
+    }
+
+    public void setMemoryLimit(@Nullable String memoryLimit) {
+        this.memoryLimit = memoryLimit;
+    }
+
+    public @Nullable String getScratchLimit() {
+        return scratchLimit;
+    }
+
+    public void setScratchLimit(@Nullable String scratchLimit) {
+        this.scratchLimit = scratchLimit;
+    }
+}

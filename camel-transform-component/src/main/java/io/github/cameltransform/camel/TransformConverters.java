@@ -1,0 +1,88 @@
+package io.github.cameltransform.camel;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.cameltransform.api.CheckReport;
+import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.TransformError;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.camel.Converter;
+import org.jspecify.annotations.Nullable;
+
+/** Lets a table, an error or a report go wherever Camel expects text, bytes or a list. Without these it would send {@code toString()}. */
+@Converter(generateLoader = true)
+public final class TransformConverters {
+    private TransformConverters() {}
+
+    @Converter
+    public static InputStream toInputStream(Table table) {
+        return table.openStream();
+    }
+
+    @Converter
+    public static byte[] toBytes(Table table) throws IOException {
+        return table.openStream().readAllBytes();
+    }
+
+    @Converter
+    public static Reader toReader(Table table) {
+        return new InputStreamReader(requireText(table).openStream(), UTF_8);
+    }
+
+    @Converter
+    public static String toText(Table table) throws IOException {
+        return new String(toBytes(requireText(table)), UTF_8);
+    }
+
+    @Converter
+    public static List<Map<String, @Nullable Object>> toList(Table table) {
+        List<Map<String, @Nullable Object>> rows = new ArrayList<>();
+        table.forEach(rows::add);
+        return rows;
+    }
+
+    @Converter
+    public static String toText(TransformError error) {
+        return error.toJson();
+    }
+
+    @Converter
+    public static byte[] toBytes(TransformError error) {
+        return error.toJson().getBytes(UTF_8);
+    }
+
+    @Converter
+    public static InputStream toInputStream(TransformError error) {
+        return new ByteArrayInputStream(toBytes(error));
+    }
+
+    @Converter
+    public static String toText(CheckReport report) {
+        return report.toJson();
+    }
+
+    @Converter
+    public static byte[] toBytes(CheckReport report) {
+        return report.toJson().getBytes(UTF_8);
+    }
+
+    @Converter
+    public static InputStream toInputStream(CheckReport report) {
+        return new ByteArrayInputStream(toBytes(report));
+    }
+
+    private static Table requireText(Table table) {
+        if (!table.format().isText()) {
+            throw new IllegalArgumentException(
+                    "A " + table.format().id() + " table is not text. Send it as bytes, or choose a text format.");
+        }
+        return table;
+    }
+}

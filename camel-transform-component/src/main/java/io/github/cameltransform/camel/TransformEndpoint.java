@@ -1,0 +1,97 @@
+package io.github.cameltransform.camel;
+
+import io.github.cameltransform.TransformEngine;
+import org.apache.camel.Category;
+import org.apache.camel.Consumer;
+import org.apache.camel.Processor;
+import org.apache.camel.Producer;
+import org.apache.camel.spi.Metadata;
+import org.apache.camel.spi.UriEndpoint;
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriPath;
+import org.apache.camel.support.DefaultEndpoint;
+import org.jspecify.annotations.Nullable;
+
+/** Run a recipe in a confined DuckDB and get a verified table or a typed error. */
+@UriEndpoint(
+        firstVersion = "0.1.0",
+        scheme = "transform",
+        title = "Transform",
+        syntax = "transform:operation",
+        producerOnly = true,
+        remote = false,
+        category = Category.TRANSFORMATION,
+        headersClass = TransformHeaders.class)
+public class TransformEndpoint extends DefaultEndpoint {
+    @UriPath(
+            enums = "run,check",
+            description = "run gives the table; check gives a report of all problems, and computes no row.")
+    @Metadata(required = true)
+    private TransformOperation operation;
+
+    @UriParam(
+            description =
+                    "A fixed recipe, such as classpath:daily.yaml or file:daily.yaml. It is read and vetted when the route starts,"
+                            + " and the body is then data. Without it, the body is the recipe.")
+    @Metadata(supportFileReference = true)
+    private @Nullable String recipe;
+
+    @UriParam
+    private TransformConfiguration configuration;
+
+    TransformEndpoint(
+            String uri,
+            TransformComponent component,
+            TransformOperation operation,
+            TransformConfiguration configuration) {
+        super(uri, component);
+        this.operation = operation;
+        this.configuration = configuration;
+    }
+
+    @Override
+    public Producer createProducer() {
+        return switch (operation) {
+            case RUN -> new RunProducer(this);
+            case CHECK -> new CheckProducer(this);
+        };
+    }
+
+    @Override
+    public Consumer createConsumer(Processor processor) {
+        throw new UnsupportedOperationException(getEndpointUri() + " cannot start a route. Use it in to(…).");
+    }
+
+    @Override
+    public boolean isRemote() {
+        return false;
+    }
+
+    TransformEngine engine() {
+        return ((TransformComponent) getComponent()).engine();
+    }
+
+    public TransformOperation getOperation() {
+        return operation;
+    }
+
+    public void setOperation(TransformOperation operation) {
+        this.operation = operation;
+    }
+
+    public @Nullable String getRecipe() {
+        return recipe;
+    }
+
+    public void setRecipe(@Nullable String recipe) {
+        this.recipe = recipe;
+    }
+
+    public TransformConfiguration getConfiguration() {
+        return configuration;
+    }
+
+    public void setConfiguration(TransformConfiguration configuration) {
+        this.configuration = configuration;
+    }
+}

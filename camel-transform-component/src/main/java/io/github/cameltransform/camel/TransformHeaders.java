@@ -1,0 +1,41 @@
+package io.github.cameltransform.camel;
+
+import org.apache.camel.spi.Metadata;
+
+/** The headers that a {@code transform:} endpoint sets. It reads none of them, and each call clears them first. */
+public final class TransformHeaders {
+    @Metadata(description = "The name of the table.", javaType = "String")
+    public static final String TABLE = "CamelTransformTable";
+
+    @Metadata(description = "The number of rows in the table.", javaType = "Long")
+    public static final String ROW_COUNT = "CamelTransformRowCount";
+
+    @Metadata(description = "The number of rows that checks kept out of the table.", javaType = "Long")
+    public static final String REJECTED_COUNT = "CamelTransformRejectedCount";
+
+    @Metadata(description = "The SHA-256 of the table's bytes.", javaType = "String")
+    public static final String SHA256 = "CamelTransformSha256";
+
+    @Metadata(description = "Whether the table was computed by this call.", javaType = "Boolean")
+    public static final String CHANGED = "CamelTransformChanged";
+
+    @Metadata(description = "The error's code, such as TRANSFORM_PLAN_INVALID.", javaType = "String")
+    public static final String ERROR_CODE = "CamelTransformErrorCode";
+
+    @Metadata(description = "The stage at which the run failed.", javaType = "String")
+    public static final String FAILED_STAGE = "CamelTransformFailedStage";
+
+    @Metadata(description = "A finer code, such as BINDER_ERROR, where there is one.", javaType = "String")
+    public static final String ERROR_REASON = "CamelTransformErrorReason";
+
+    @Metadata(description = "The step at fault, where there is one.", javaType = "String")
+    public static final String ERROR_STEP = "CamelTransformErrorStep";
+
+    @Metadata(description = "What is wrong and how to mend it, on one line.", javaType = "String")
+    public static final String ERROR_DETAIL = "CamelTransformErrorDetail";
+
+    @Metadata(description = "Whether the same message may succeed later.", javaType = "Boolean")
+    public static final String RETRYABLE = "CamelTransformRetryable";
+
+    private TransformHeaders() {}
+}

@@ -1,0 +1,24 @@
+package io.github.cameltransform.internal.recipe;
+
+import java.util.List;
+import java.util.Optional;
+
+/** A well-formed recipe. Whether its parts fit together is for the planner to say. */
+public record RecipeDefinition(
+        String timezone,
+        List<SourceDefinition> sources,
+        String engine,
+        List<Step> steps,
+        TableDefinition table,
+        List<Unit> units) {
+    public static final String DUCKDB_ENGINE = "duckdb_sql";
+
+    public record Step(String id, String sql) {}
+
+    public record TableDefinition(
+            String name, Optional<String> description, List<String> grain, List<ColumnDefinition> columns) {}
+
+    public record ColumnDefinition(String name, String type, boolean nullable, Optional<String> description) {}
+
+    public record Unit(String column, String unit) {}
+}

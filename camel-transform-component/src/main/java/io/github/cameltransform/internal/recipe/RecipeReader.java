@@ -1,0 +1,118 @@
+package io.github.cameltransform.internal.recipe;
+
+import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.internal.recipe.Member.Members;
+import io.github.cameltransform.internal.recipe.RecipeDefinition.ColumnDefinition;
+import io.github.cameltransform.internal.recipe.RecipeDefinition.Step;
+import io.github.cameltransform.internal.recipe.RecipeDefinition.TableDefinition;
+import io.github.cameltransform.internal.recipe.RecipeDefinition.Unit;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Problems;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Says which members a recipe has and what shape each takes. */
+public final class RecipeReader {
+    private static final Pattern TABLE_NAME = Pattern.compile("[\\p{L}\\p{Nd}_]+");
+
+    private record Transform(String engine, List<Step> steps) {}
+
+    private RecipeReader() {}
+
+    /** The definition; or nothing, when the document has problems. All of those are added. */
+    public static Optional<RecipeDefinition> read(Recipe recipe, Problems problems) {
+        Document document = new Document(recipe.text());
+        return problems.attempt(() -> new Member(document, problems, "", document.parse())
+                        .members("timezone", "sources", "transform", "table", "units", "checks", "parameters", "tests"))
+                .flatMap(root -> definition(root, problems));
+    }
+
+    private static Optional<RecipeDefinition> definition(Members root, Problems problems) {
+        Optional<String> timezone = root.optional("timezone").flatMap(zone -> problems.attempt(zone::text));
+        Optional<List<SourceDefinition>> sources = root.optional("sources")
+                .flatMap(list -> problems.attempt(() -> distinct(list, SourceReader::read, SourceDefinition::name)));
+        Optional<Transform> transform = problems.attempt(() -> transform(root.required("transform")));
+        Optional<TableDefinition> table = problems.attempt(() -> table(root.required("table")));
+        Optional<List<Unit>> units = root.optional("units")
+                .flatMap(list -> problems.attempt(() -> distinct(list, RecipeReader::unit, Unit::column)));
+        for (String reserved : List.of("checks", "parameters", "tests")) {
+            root.list(reserved, item -> {
+                throw item.invalid("cannot be honoured: this release has no " + reserved + ". Remove it.");
+            });
+        }
+        if (!problems.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(new RecipeDefinition(
+                timezone.orElse("UTC"),
+                sources.orElse(List.of()),
+                transform.orElseThrow().engine(),
+                transform.orElseThrow().steps(),
+                table.orElseThrow(),
+                units.orElse(List.of())));
+    }
+
+    private static Transform transform(Member member) {
+        Members transform = member.members("engine", "steps");
+        List<Step> steps = transform.list("steps", RecipeReader::step);
+        return new Transform(transform.required("engine").oneOf(RecipeDefinition.DUCKDB_ENGINE, "none"), steps);
+    }
+
+    private static Step step(Member member) {
+        Members step = member.members("step_id", "sql", "description");
+        step.optional("description").ifPresent(Member::text);
+        String id = step.required("step_id").name();
+        Member sql = step.required("sql");
+        return new Step(id, sql.isNull() ? "" : sql.text());
+    }
+
+    private static TableDefinition table(Member member) {
+        Members table = member.members("name", "description", "grain", "columns");
+        List<String> grain = table.list("grain", Member::name);
+        List<ColumnDefinition> columns = table.list("columns", RecipeReader::column);
+        return new TableDefinition(
+                table.optional("name").map(RecipeReader::tableName).orElse("table"),
+                table.optional("description").map(Member::text),
+                grain,
+                columns);
+    }
+
+    private static String tableName(Member member) {
+        String name = member.name();
+        if (!TABLE_NAME.matcher(name).matches()) {
+            throw member.invalid("is " + name + ", but it names files, so use only letters, digits and _.");
+        }
+        return name;
+    }
+
+    private static ColumnDefinition column(Member member) {
+        Members column = member.members("name", "type", "nullable", "description");
+        return new ColumnDefinition(
+                column.required("name").name(),
+                column.required("type").text(),
+                column.optional("nullable").map(Member::flag).orElse(true),
+                column.optional("description").map(Member::text));
+    }
+
+    private static Unit unit(Member member) {
+        Members unit = member.members("column", "unit");
+        return new Unit(unit.required("column").name(), unit.required("unit").name());
+    }
+
+    /** A list in which no two items have one name. */
+    static <T> List<T> distinct(Member list, Function<Member, T> reader, Function<T, String> name) {
+        Set<String> seen = new HashSet<>();
+        return list.list(item -> {
+            T value = reader.apply(item);
+            if (!seen.add(Names.key(name.apply(value)))) {
+                throw item.invalid("repeats the name " + name.apply(value)
+                        + ". Names are compared without regard to case; keep one.");
+            }
+            return value;
+        });
+    }
+}

@@ -1,0 +1,115 @@
+package io.github.cameltransform.internal.run;
+
+import io.github.cameltransform.api.CheckReport;
+import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.RunRecord;
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.source.OpenSources;
+import io.github.cameltransform.internal.source.SourceDigest;
+import io.github.cameltransform.internal.source.SourceSupply;
+import io.github.cameltransform.internal.sql.SqlParser;
+import io.github.cameltransform.internal.sql.Vetter;
+import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.table.Derived;
+import io.github.cameltransform.internal.table.NotNullCheck;
+import io.github.cameltransform.internal.table.SealedTable;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/** From a recipe to a table, or as far as a check can go. Thread-safe. */
+public final class Pipeline implements AutoCloseable {
+    private final SqlParser parser = new SqlParser();
+    private final Vetter vetter = new Vetter(parser);
+    private final Planner planner;
+
+    public Pipeline() {
+        this.planner = new Planner(parser, vetter::vet);
+    }
+
+    Pipeline(Planner.NameChecks nameChecks) {
+        this.planner = new Planner(parser, nameChecks);
+    }
+
+    public Table run(Recipe recipe, RunOptions options, Workspace workspace) {
+        Stopwatch stopwatch = new Stopwatch();
+        Plan plan = stopwatch.time(
+                "plan",
+                () -> Problems.strictly(problems -> planner.plan(recipe, problems))
+                        .orElseThrow());
+
+        workspace.enter(Stage.SOURCE);
+        OpenSources sources = stopwatch.time(
+                "sources", () -> Problems.strictly(problems -> open(plan, options, workspace, problems)));
+        return sources.whileUnchanged(() -> {
+            workspace.enter(Stage.TRANSFORM);
+            Sandbox sandbox = workspace.openSandbox(sources.readableFiles());
+            Binder.Binding binding = stopwatch.time(
+                    "bind",
+                    () -> Problems.strictly(problems -> new Binder(plan, sandbox, problems).bind(sources.relations())));
+
+            Workspace.Task<List<SourceDigest>> digests = workspace.fork(() -> sources.digests(workspace));
+            Deriver deriver =
+                    new Deriver(binding.relations(), binding.contract().orElseThrow(), options, workspace);
+            Derived derived = stopwatch.time("derive", () -> deriver.derive(sandbox, sources));
+
+            RunRecord record = new RecordWriter(recipe, vetter.engineVersion(), options)
+                    .write(sources, digests.result(), derived, stopwatch);
+            Table table = new SealedTable(derived, record, workspace.detached());
+            workspace.enter(Stage.CHECK);
+            NotNullCheck.enforce(derived, table, workspace);
+            return table;
+        });
+    }
+
+    /** Finds what a run would before its first row. A source that nobody has supplied is no problem here. */
+    public CheckReport check(Recipe recipe, RunOptions options, Workspace workspace) {
+        return report(recipe, workspace, (plan, problems) -> {
+            SourceSupply supply = new SourceSupply(plan.definition().sources(), options, problems);
+            return OpenSources.open(
+                    plan.definition().sources().stream().filter(supply::has).toList(), supply, workspace, problems);
+        });
+    }
+
+    /** As {@link #check}, but looks at no source. */
+    public CheckReport checkWithoutData(Recipe recipe, Workspace workspace) {
+        return report(recipe, workspace, (plan, problems) -> new OpenSources(List.of()));
+    }
+
+    @Override
+    public void close() {
+        parser.close();
+    }
+
+    private static OpenSources open(Plan plan, RunOptions options, Workspace workspace, Problems problems) {
+        List<SourceDefinition> sources = plan.definition().sources();
+        return OpenSources.open(sources, new SourceSupply(sources, options, problems), workspace, problems);
+    }
+
+    private CheckReport report(Recipe recipe, Workspace workspace, BiFunction<Plan, Problems, OpenSources> opener) {
+        Problems problems = new Problems();
+        Optional<List<String>> unbound = problems.attempt(() -> planner.plan(recipe, problems)
+                .map(plan -> {
+                    workspace.enter(Stage.SOURCE);
+                    OpenSources sources = opener.apply(plan, problems);
+                    workspace.enter(Stage.TRANSFORM);
+                    Sandbox sandbox = workspace.openSandbox(sources.readableFiles());
+                    return new Binder(plan, sandbox, problems)
+                            .bind(sources.orStandIns(plan.definition().sources()))
+                            .unboundSteps();
+                })
+                .orElse(List.of()));
+        // Being stopped, or unable to start, says nothing about the recipe.
+        workspace.checkpoint();
+        problems.all().stream().filter(TransformError::retryable).findFirst().ifPresent(error -> {
+            throw error.exception();
+        });
+        return new CheckReport(problems.all(), unbound.orElse(List.of()));
+    }
+}

@@ -1,0 +1,15 @@
+package io.github.cameltransform.internal.run;
+
+import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.internal.recipe.RecipeDefinition;
+import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.table.DeclaredTable;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What is known of a recipe without any data. In a recipe with problems, it holds only the sound parts.
+ *
+ * @param steps those that passed vetting, in order
+ */
+record Plan(Recipe recipe, RecipeDefinition definition, List<Relation.Step> steps, Optional<DeclaredTable> table) {}

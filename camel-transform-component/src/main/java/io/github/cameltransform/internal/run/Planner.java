@@ -1,0 +1,125 @@
+package io.github.cameltransform.internal.run;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.internal.recipe.RecipeDefinition;
+import io.github.cameltransform.internal.recipe.RecipeReader;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.sql.Select;
+import io.github.cameltransform.internal.sql.Snippet;
+import io.github.cameltransform.internal.sql.SqlParser;
+import io.github.cameltransform.internal.sql.Vetter;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.table.DeclaredTable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads and vets recipes, and remembers the sound ones. Thread-safe. */
+final class Planner {
+    private static final int MAX_STEPS = 1000;
+    private static final int MOST_PLANS_KEPT = 64;
+    private static final int LONGEST_RECIPE_KEPT = 64 << 10;
+
+    /** The checks on names. It is an interface so that tests can show the walls holding without them. */
+    interface NameChecks {
+        Vetter.Verdict vet(Select select, List<String> relations);
+    }
+
+    private final SqlParser parser;
+    private final NameChecks nameChecks;
+    private final Map<Recipe, Plan> recent = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true) {
+        @Override
+        protected boolean removeEldestEntry(Map.Entry<Recipe, Plan> eldest) {
+            return size() > MOST_PLANS_KEPT;
+        }
+    });
+
+    Planner(SqlParser parser, NameChecks nameChecks) {
+        this.parser = parser;
+        this.nameChecks = nameChecks;
+    }
+
+    /** Nothing, when the document is malformed. */
+    Optional<Plan> plan(Recipe recipe, Problems problems) {
+        Plan known = recent.get(recipe);
+        if (known != null) {
+            return Optional.of(known);
+        }
+        Optional<Plan> plan = RecipeReader.read(recipe, problems).map(definition -> {
+            checkOutline(definition, problems);
+            return new Plan(recipe, definition, vetSteps(definition, problems), DeclaredTable.of(definition, problems));
+        });
+        if (problems.isEmpty() && recipe.text().length() <= LONGEST_RECIPE_KEPT) {
+            recent.put(recipe, plan.orElseThrow());
+        }
+        return plan;
+    }
+
+    private static void checkOutline(RecipeDefinition recipe, Problems problems) {
+        if (!recipe.timezone().equalsIgnoreCase("UTC")) {
+            problems.add(ErrorCode.RUN_RECIPE_INVALID
+                    .error("timezone is " + recipe.timezone()
+                            + ", but steps always run in UTC. Write UTC, and convert with AT TIME ZONE.")
+                    .withStage(Stage.TRANSFORM));
+        }
+        if (!recipe.engine().equals(RecipeDefinition.DUCKDB_ENGINE)
+                || recipe.steps().isEmpty()) {
+            String cause = recipe.steps().isEmpty() ? "it has no steps" : "transform.engine is " + recipe.engine();
+            problems.add(ErrorCode.TRANSFORM_PLAN_INVALID.error(
+                    "the recipe cannot run, because " + cause + ". State engine: duckdb_sql and its steps."));
+        }
+        List<String> ids =
+                recipe.steps().stream().map(RecipeDefinition.Step::id).toList();
+        for (String id : Names.repeated(ids)) {
+            problems.add(ErrorCode.TRANSFORM_STEP_DUPLICATE
+                    .error("two steps have the id " + id + ". Ids are compared without regard to case; rename one.")
+                    .withStep(id));
+        }
+        Set<String> sources =
+                Names.keys(recipe.sources().stream().map(SourceDefinition::name).toList());
+        List<String> shadows =
+                ids.stream().filter(id -> sources.contains(Names.key(id))).toList();
+        if (!shadows.isEmpty()) {
+            problems.add(ErrorCode.TRANSFORM_STEP_SHADOWS_SOURCE
+                    .error("these step ids are also names of sources: " + String.join(", ", shadows)
+                            + ". Rename the steps.")
+                    .withStep(shadows.get(0)));
+        }
+    }
+
+    private List<Relation.Step> vetSteps(RecipeDefinition recipe, Problems problems) {
+        if (recipe.steps().size() > MAX_STEPS) {
+            problems.add(ErrorCode.TRANSFORM_LIMIT_EXCEEDED
+                    .error("the recipe has " + recipe.steps().size() + " steps, past the ceiling of " + MAX_STEPS
+                            + ". Merge steps, or split the recipe.")
+                    .withStage(Stage.RECIPE));
+            return List.of();
+        }
+        List<String> visible = new ArrayList<>(
+                recipe.sources().stream().map(SourceDefinition::name).toList());
+        Set<String> taken = new HashSet<>(Names.keys(visible));
+        List<Relation.Step> steps = new ArrayList<>();
+        for (RecipeDefinition.Step step : recipe.steps()) {
+            boolean ownName = taken.add(Names.key(step.id()));
+            problems.attempt(() -> parser.parse(Snippet.ofStep(step.id(), step.sql())))
+                    .ifPresent(select -> {
+                        Vetter.Verdict verdict = nameChecks.vet(select, visible);
+                        verdict.problems().forEach(problems::add);
+                        if (ownName && verdict.problems().isEmpty()) {
+                            steps.add(new Relation.Step(step.id(), select, verdict.reads()));
+                        }
+                    });
+            visible.add(step.id());
+        }
+        return List.copyOf(steps);
+    }
+}

@@ -1,0 +1,33 @@
+package io.github.cameltransform.internal.run;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.internal.support.Json;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** Times the phases of one run, for its record. */
+final class Stopwatch {
+    private final Instant startedAt = Instant.now();
+    private final long start = System.nanoTime();
+    private final Map<String, Long> millis = new LinkedHashMap<>();
+
+    <T> T time(String phase, Supplier<T> work) {
+        long before = System.nanoTime();
+        T result = work.get();
+        millis.put(phase + "_ms", millisSince(before));
+        return result;
+    }
+
+    ObjectNode toJson() {
+        ObjectNode json = Json.object().put("started_at", startedAt.toString());
+        millis.forEach(json::put);
+        return json.put("total_ms", millisSince(start));
+    }
+
+    private static long millisSince(long nanos) {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - nanos);
+    }
+}

@@ -1,0 +1,114 @@
+package io.github.cameltransform.internal.sandbox;
+
+import static io.github.cameltransform.internal.support.Quote.literal;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.support.Json;
+import io.github.cameltransform.internal.support.Quote;
+import java.io.File;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The walls of one DuckDB: what it may touch, and the settings that make its results the same on every host.
+ *
+ * @param privateDirectory where it may spill and write; absent for one that only parses
+ * @param readableFiles real paths. DuckDB lets it write to these as well, which {@link Sandbox} prevents
+ */
+record Confinement(Optional<Path> privateDirectory, Set<Path> readableFiles, Limits limits, int maxExpressionDepth) {
+    /** A setting, with the JSON that it must read back as. */
+    private record Wall(String name, String value, JsonNode expected) {
+        static Wall of(String name, boolean value) {
+            return new Wall(name, Boolean.toString(value), JsonNodeFactory.instance.booleanNode(value));
+        }
+
+        static Wall of(String name, String value) {
+            return new Wall(name, literal(value), JsonNodeFactory.instance.textNode(value));
+        }
+
+        static Wall of(String name, Stream<String> paths) {
+            List<String> values =
+                    paths.map(path -> path.replace(File.separatorChar, '/')).toList();
+            return new Wall(name, Quote.list(values), Json.MAPPER.valueToTree(values));
+        }
+
+        boolean holds(JsonNode actual) {
+            return expected.isArray() ? items(expected).equals(items(actual)) : expected.equals(actual);
+        }
+
+        private static Set<JsonNode> items(JsonNode array) {
+            return array.valueStream().collect(Collectors.toSet());
+        }
+    }
+
+    /** Sets every wall, locks the configuration and reads it back. */
+    void applyTo(Connection connection) {
+        List<Wall> walls = walls();
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(ceilings()
+                    + walls.stream()
+                            .map(wall -> "set global " + wall.name() + " = " + wall.value())
+                            .collect(joining("; ")));
+            String readBack = walls.stream()
+                    .map(wall -> "to_json(current_setting(" + literal(wall.name()) + "))::varchar")
+                    .collect(joining(", ", "select ", ""));
+            try (ResultSet actual = statement.executeQuery(readBack)) {
+                actual.next();
+                for (int i = 0; i < walls.size(); i++) {
+                    Wall wall = walls.get(i);
+                    String value = actual.getString(i + 1);
+                    if (!wall.holds(Json.parse(value))) {
+                        throw unconfined(
+                                wall.name() + " was set to " + wall.expected() + " but reads back as " + value);
+                    }
+                }
+            }
+        } catch (SQLException e) {
+            DuckDbException refusal = DuckDbException.from(e);
+            throw refusal.isExhaustion() ? refusal.toError("starting DuckDB").exception() : unconfined(refusal.words());
+        }
+    }
+
+    static TransformException unconfined(String cause) {
+        return ErrorCode.TRANSFORM_ENGINE_UNCONFINED
+                .error(
+                        "DuckDB could not be confined, so no step was tried: " + cause
+                                + ". Use the DuckDB driver that this release depends on, and a scratchDirectory with a plain path.")
+                .exception();
+    }
+
+    private String ceilings() {
+        return "set errors_as_json = true; set global max_expression_depth = %s; set max_temp_directory_size = '%sB'; set memory_limit = '%sB'; "
+                .formatted(maxExpressionDepth, limits.scratchBytes(), limits.memoryBytes());
+    }
+
+    // In this order: paths cannot be set once external access is off, and nothing can after the lock.
+    private List<Wall> walls() {
+        return List.of(
+                Wall.of("TimeZone", "UTC"),
+                Wall.of("Calendar", "gregorian"),
+                Wall.of("autoinstall_known_extensions", false),
+                Wall.of("autoload_known_extensions", false),
+                Wall.of("allow_community_extensions", false),
+                Wall.of("allow_persistent_secrets", false),
+                Wall.of("enable_external_file_cache", false),
+                Wall.of("temp_directory", privateDirectory.map(Path::toString).orElse("")),
+                Wall.of("allowed_directories", privateDirectory.stream().map(directory -> directory + "/")),
+                Wall.of("allowed_paths", readableFiles.stream().map(Path::toString)),
+                Wall.of("enable_external_access", false),
+                Wall.of("lock_configuration", true));
+    }
+}

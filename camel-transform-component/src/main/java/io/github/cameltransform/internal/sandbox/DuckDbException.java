@@ -1,0 +1,84 @@
+package io.github.cameltransform.internal.sandbox;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.support.Json;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** DuckDB's refusal, before anyone has said which step or source it is about. */
+public final class DuckDbException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+    private static final int LONGEST_MESSAGE = 2000;
+
+    private final String reason;
+    private final int position;
+
+    private DuckDbException(String kind, String message, int position, SQLException cause) {
+        super(message, cause);
+        this.reason = kind.toUpperCase(Locale.ROOT).replace(' ', '_') + "_ERROR";
+        this.position = position;
+    }
+
+    /** A sandbox has {@code errors_as_json} on; what fails before that, or in the driver, is plain text. */
+    static DuckDbException from(SQLException e) {
+        String text = String.valueOf(e.getMessage());
+        int start = text.indexOf("{\"exception_type\"");
+        if (start < 0) {
+            Matcher plain =
+                    Pattern.compile("([A-Za-z ]+?) Error: (.*)", Pattern.DOTALL).matcher(text);
+            return plain.matches()
+                    ? new DuckDbException(plain.group(1), plain.group(2), -1, e)
+                    : new DuckDbException("Driver", text, -1, e);
+        }
+        JsonNode json = Json.parse(text.substring(start));
+        return new DuckDbException(
+                json.path("exception_type").asText(),
+                json.path("exception_message").asText(),
+                json.path("position").asInt(-1),
+                e);
+    }
+
+    /** The kind of error, such as {@code BINDER_ERROR}. */
+    public String reason() {
+        return reason;
+    }
+
+    /** The byte offset in the statement, where DuckDB gives one. */
+    public OptionalInt position() {
+        return position < 0 ? OptionalInt.empty() : OptionalInt.of(position);
+    }
+
+    public String words() {
+        return String.valueOf(getMessage());
+    }
+
+    /** Whether a resource ran out, which is no one expression's fault. */
+    public boolean isExhaustion() {
+        return reason.equals("OUT_OF_MEMORY_ERROR") || isDiskFailure();
+    }
+
+    /** The typed error, with a subject such as "step monthly". */
+    public TransformError toError(String subject) {
+        if (isDiskFailure()) {
+            return ScratchSpace.unavailable(words());
+        }
+        // DuckDB's own advice on memory is to change settings, which nobody can here.
+        String words = isExhaustion()
+                ? words().lines().findFirst().orElse("")
+                        + " Raise memoryLimit (--memory-limit) or scratchLimit (--scratch-limit), or hold fewer rows at once."
+                : words().substring(0, Math.min(words().length(), LONGEST_MESSAGE))
+                        .strip();
+        return ErrorCode.RUN_EXECUTION_FAILED
+                .error(subject + " failed: " + reason + ": " + words)
+                .withReason(reason);
+    }
+
+    private boolean isDiskFailure() {
+        return reason.equals("IO_ERROR") && words().startsWith("Could not write");
+    }
+}

@@ -1,0 +1,192 @@
+package io.github.cameltransform.internal.sandbox;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.api.TransformError;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that one run owns: its scratch directory, sandboxes and side tasks. It holds the run to its time and scratch
+ * ceilings, and closing it leaves nothing behind. Any of the run's threads may use it.
+ */
+public final class Workspace implements AutoCloseable {
+    private static final Duration LONGEST_TIMEOUT = Duration.ofDays(36_500);
+
+    private final ScratchSpace scratch;
+    private final Limits limits;
+    private final Executor threads;
+    private final long deadline;
+    private final List<Sandbox> sandboxes = new CopyOnWriteArrayList<>();
+    private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
+    private final AtomicReference<@Nullable TransformError> stopReason = new AtomicReference<>();
+    private final AtomicInteger files = new AtomicInteger();
+    private volatile Stage stage = Stage.RECIPE;
+    private volatile ScratchSpace.@Nullable Lease lease;
+
+    /** A task that runs beside the run. */
+    public static final class Task<T> {
+        private final CompletableFuture<T> future;
+
+        private Task(CompletableFuture<T> future) {
+            this.future = future;
+        }
+
+        /** Waits, and throws what the task threw. */
+        public T result() {
+            try {
+                return future.join();
+            } catch (CompletionException e) {
+                throw e.getCause() instanceof RuntimeException cause ? cause : e;
+            }
+        }
+    }
+
+    Workspace(ScratchSpace scratch, Limits limits, Executor threads) {
+        this.scratch = scratch;
+        this.limits = limits;
+        this.threads = threads;
+        this.deadline = System.nanoTime()
+                + Collections.min(List.of(limits.timeout(), LONGEST_TIMEOUT)).toNanos();
+    }
+
+    public Limits limits() {
+        return limits;
+    }
+
+    /** Notes the stage, for the error if a ceiling is passed there. */
+    public void enter(Stage stage) {
+        checkpoint();
+        this.stage = stage;
+    }
+
+    /** A path in scratch space at which there is nothing yet. */
+    public Path newFile(String name) {
+        return directory().resolve(files.incrementAndGet() + "-" + name);
+    }
+
+    /** A fresh DuckDB that may read these files, and write in a directory of its own. */
+    public Sandbox openSandbox(Set<Path> readableFiles) {
+        try {
+            Sandbox sandbox =
+                    Sandbox.open(Files.createDirectory(newFile("sandbox")), readableFiles, limits, this::checkpoint);
+            sandboxes.add(sandbox);
+            return sandbox;
+        } catch (IOException e) {
+            throw ScratchSpace.unavailable(e.toString()).exception();
+        }
+    }
+
+    public <T> Task<T> fork(Supplier<T> work) {
+        CompletableFuture<T> future = CompletableFuture.supplyAsync(work, threads);
+        tasks.add(future);
+        return new Task<>(future);
+    }
+
+    /** Makes workspaces like this one for later use, which need no running engine and work on the caller's thread. */
+    public Supplier<Workspace> detached() {
+        ScratchSpace sameScratch = scratch;
+        Limits sameLimits = limits;
+        return () -> new Workspace(sameScratch, sameLimits, Runnable::run);
+    }
+
+    /** Throws if the run must stop. It is cheap: call it in every long loop. */
+    public void checkpoint() {
+        TransformError reason = stopReason.get();
+        if (reason != null) {
+            throw reason.exception();
+        }
+    }
+
+    /** A stream that stops when the run must. */
+    public InputStream watched(InputStream bytes) {
+        return new FilterInputStream(bytes) {
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                checkpoint();
+                return super.read(buffer, offset, length);
+            }
+        };
+    }
+
+    /** Stops the run if it has passed a ceiling. Whoever supervises it calls this often. */
+    public void enforceCeilings() {
+        ScratchSpace.Lease current = lease;
+        if (System.nanoTime() - deadline > 0) {
+            stop(ErrorCode.TRANSFORM_LIMIT_EXCEEDED
+                    .error("the run took longer than " + limits.timeout().toMillis()
+                            + " ms and was cancelled. Raise timeout (--timeout), or give the steps less to do.")
+                    .withStage(stage));
+        } else if (current != null && current.bytesUsed() > limits.scratchBytes()) {
+            stop(ErrorCode.RUN_EXECUTION_FAILED
+                    .error("OUT_OF_MEMORY_ERROR: the run needs more than " + limits.scratchBytes()
+                            + " bytes of scratch space. Raise scratchLimit (--scratch-limit).")
+                    .withReason("OUT_OF_MEMORY_ERROR")
+                    .withStage(stage));
+        } else if (isStopped()) {
+            sandboxes.forEach(Sandbox::cancel);
+        }
+    }
+
+    /** Stops the run for a cause outside it, after which the same message may succeed. */
+    void interrupt(String cause) {
+        stop(interrupted(cause).withStage(stage));
+    }
+
+    static TransformError interrupted(String cause) {
+        return ErrorCode.RUN_EXECUTION_FAILED
+                .error("INTERRUPT_ERROR: the run was cancelled because " + cause + ". Send it again.")
+                .withReason("INTERRUPT_ERROR")
+                .asRetryable();
+    }
+
+    boolean isStopped() {
+        return stopReason.get() != null;
+    }
+
+    @Override
+    public void close() {
+        interrupt("it has ended");
+        CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new))
+                .exceptionally(reportedOrMoot -> null)
+                .join();
+        try {
+            sandboxes.forEach(Sandbox::close);
+        } finally {
+            ScratchSpace.Lease current = lease;
+            if (current != null) {
+                current.close();
+            }
+        }
+    }
+
+    private void stop(TransformError reason) {
+        stopReason.compareAndSet(null, reason);
+        sandboxes.forEach(Sandbox::cancel);
+    }
+
+    private synchronized Path directory() {
+        ScratchSpace.Lease current = lease;
+        if (current == null) {
+            current = scratch.lease();
+            lease = current;
+        }
+        return current.directory();
+    }
+}

@@ -1,0 +1,29 @@
+package io.github.cameltransform.internal.source;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
+import java.io.IOException;
+
+/** The refusals of one source. */
+record SourceErrors(String source) {
+    TransformError error(String predicate) {
+        return ErrorCode.TRANSFORM_SOURCE_INVALID
+                .error("source " + source + " " + predicate)
+                .withSource(source);
+    }
+
+    TransformException invalid(String predicate) {
+        return error(predicate).exception();
+    }
+
+    TransformException invalidAt(long line, String cause) {
+        return error("cannot be read at line " + line + ": " + cause)
+                .withLine(line)
+                .exception();
+    }
+
+    TransformException unreadable(IOException cause) {
+        return invalid("cannot be read: " + cause + ". Check that it is there and may be read.");
+    }
+}

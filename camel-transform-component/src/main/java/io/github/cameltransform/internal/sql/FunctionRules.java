@@ -1,0 +1,146 @@
+package io.github.cameltransform.internal.sql;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.cameltransform.internal.support.Names;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Says which functions give the same result from the same arguments, on any day and any host. Thread-safe. */
+final class FunctionRules {
+    private static final int MAX_MACRO_DEPTH = 8;
+    private static final String CLOCK = "reads the clock";
+    private static final String SESSION = "reads a fact of the session";
+
+    /** Where the catalog is wrong: it calls these consistent, or defines them as constants. */
+    static final Map<String, String> CORRECTIONS = Map.of(
+            "current_localtime", CLOCK,
+            "current_localtimestamp", CLOCK,
+            "version", SESSION,
+            "current_user", SESSION,
+            "current_role", SESSION,
+            "session_user", SESSION,
+            "json_serialize_plan", "binds the SQL in its argument, which nobody has vetted");
+
+    /** Words that parse as columns, and are called as functions when no column has the name. */
+    static final Set<String> BARE_WORDS = Set.of(
+            "current_date",
+            "current_time",
+            "current_timestamp",
+            "localtime",
+            "localtimestamp",
+            "user",
+            "current_user",
+            "session_user",
+            "current_role",
+            "current_catalog",
+            "current_schema");
+
+    /** Syntax that parses as a call. */
+    private static final Set<String> SYNTAX = Set.of("unnest", "unlist");
+
+    private final SqlParser parser;
+    private final Map<String, List<JsonNode>> macroNodes = new ConcurrentHashMap<>();
+
+    FunctionRules(SqlParser parser) {
+        this.parser = parser;
+    }
+
+    /** Why this one expression, not counting its arguments, cannot be derived again: the rest of a sentence. */
+    Optional<String> objection(JsonNode expression) {
+        return objection(expression, 0);
+    }
+
+    private Optional<String> objection(JsonNode expression, int depth) {
+        if (SyntaxTree.expressionClass(expression).equals("COLUMN_REF")) {
+            List<String> parts = SyntaxTree.texts(expression.path("column_names"));
+            return parts.size() == 1 ? bareWord(parts.get(0)) : Optional.empty();
+        }
+        if (!SyntaxTree.isCall(expression)) {
+            return Optional.empty();
+        }
+        // In current_date.year(), what parses as a schema is the first argument.
+        List<String> parts = SyntaxTree.qualifiedName(expression);
+        Optional<String> receiver = parts.size() == 2 ? bareWord(parts.get(0)) : Optional.empty();
+        String name = SyntaxTree.functionName(expression);
+        if (name.equals("age") && expression.path("arguments").size() < 2) {
+            return Optional.of("calls age with one argument, which " + CLOCK + ". Write age(later, earlier).");
+        }
+        return receiver.or(() -> call(name, depth));
+    }
+
+    private static Optional<String> bareWord(String word) {
+        if (!BARE_WORDS.contains(Names.key(word))) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                "uses " + word + ", which on its own reads the clock or the session, so the table could not be"
+                        + " derived again. If you mean a column, qualify it, as in t." + word + ".");
+    }
+
+    private Optional<String> call(String name, int depth) {
+        if (SYNTAX.contains(name)) {
+            return Optional.empty();
+        }
+        if (CORRECTIONS.containsKey(name)) {
+            return notDerivable(name, CORRECTIONS.get(name));
+        }
+        List<Catalog.Overload> overloads = overloads(name);
+        if (overloads.isEmpty()) {
+            List<String> known = Catalog.of(parser).functions().keySet().stream()
+                    .filter(other -> !overloads(other).isEmpty())
+                    .toList();
+            return Optional.of("calls " + name + ", which is unknown as a function in an expression."
+                    + Names.suggestion(name, known));
+        }
+        if (overloads.stream().anyMatch(overload -> !overload.isMacro() && !overload.consistent())) {
+            return notDerivable(name, "has side effects or can give another result on another run");
+        }
+        return overloads.stream()
+                .filter(Catalog.Overload::isMacro)
+                .flatMap(macro -> macro(name, macro.definition(), depth + 1).stream())
+                .findFirst();
+    }
+
+    private List<Catalog.Overload> overloads(String name) {
+        // The optimiser's own functions trust their arguments.
+        if (name.startsWith("__")) {
+            return List.of();
+        }
+        return Catalog.of(parser).functions().getOrDefault(name, List.of()).stream()
+                .filter(Catalog.Overload::isExpression)
+                .toList();
+    }
+
+    private Optional<String> macro(String name, String definition, int depth) {
+        if (depth > MAX_MACRO_DEPTH) {
+            return notDerivable(name, "is defined through more than " + MAX_MACRO_DEPTH + " macros");
+        }
+        for (JsonNode node : macroNodes.computeIfAbsent(definition, this::parseMacro)) {
+            if (SyntaxTree.type(node).equals("BASE_TABLE")
+                    || SyntaxTree.type(node).equals("TABLE_FUNCTION")) {
+                return notDerivable(name, "reads DuckDB's catalog");
+            }
+            Optional<String> inner = objection(node, depth);
+            if (inner.isPresent()) {
+                return notDerivable(
+                        name,
+                        "is a macro that "
+                                + inner.get().substring(0, inner.get().indexOf(',')));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private List<JsonNode> parseMacro(String definition) {
+        Snippet snippet = new Snippet("the macro " + definition, Optional.empty(), "select " + definition);
+        return SyntaxTree.descendants(parser.parse(snippet).tree());
+    }
+
+    private static Optional<String> notDerivable(String name, String cause) {
+        return Optional.of("calls " + name + ", which " + cause
+                + ", so the table could not be derived again. Write the value as a literal, or read it from a source.");
+    }
+}

@@ -1,0 +1,67 @@
+package io.github.cameltransform.internal.sql;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.TransformError;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Text that DuckDB's parser has shown to be exactly one SELECT. Only {@link SqlParser} makes one. */
+public final class Select {
+    private static final Set<String> UNNESTING =
+            Set.of("unnest", "unlist", "generate_subscripts", "regexp_split_to_table");
+
+    private final Snippet snippet;
+    private final SqlText text;
+    private final JsonNode tree;
+    private final boolean keepsEveryRow;
+
+    Select(Snippet snippet, SqlText text, JsonNode tree) {
+        this.snippet = snippet;
+        this.text = text;
+        this.tree = tree;
+        this.keepsEveryRow = keepsEveryRow(tree);
+    }
+
+    public Snippet snippet() {
+        return snippet;
+    }
+
+    /** Points the error at one of DuckDB's byte offsets; a negative one is unknown. */
+    TransformError pointAt(TransformError error, int byteOffset) {
+        return byteOffset < 0 ? error : text.position(byteOffset).mark(error, snippet.text());
+    }
+
+    TransformError refusal(ErrorCode code, JsonNode node, String predicate) {
+        return pointAt(
+                snippet.error(code, predicate), node.path("query_location").asInt(-1));
+    }
+
+    /** The text without comments or a semicolon, to stand between brackets. */
+    String body() {
+        return text.body();
+    }
+
+    JsonNode tree() {
+        return tree;
+    }
+
+    /** True only for a plain projection or grouping of one relation; when in doubt, false. */
+    boolean keepsEveryRow() {
+        return keepsEveryRow;
+    }
+
+    private static boolean keepsEveryRow(JsonNode query) {
+        JsonNode from = query.path("from_table");
+        return SyntaxTree.type(query).equals("SELECT_NODE")
+                && SyntaxTree.type(from).equals("BASE_TABLE")
+                && !from.has("sample")
+                && query.path("cte_map").path("map").isEmpty()
+                && Stream.of("where_clause", "having", "qualify", "sample").noneMatch(query::has)
+                && query.path("modifiers")
+                        .valueStream()
+                        .allMatch(modifier -> SyntaxTree.type(modifier).equals("ORDER_MODIFIER"))
+                && SyntaxTree.descendants(query).stream()
+                        .noneMatch(node -> UNNESTING.contains(SyntaxTree.functionName(node)));
+    }
+}

@@ -1,0 +1,30 @@
+package io.github.cameltransform.internal.sql;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import java.util.Optional;
+
+/**
+ * SQL that a user wrote, which makes the errors that point into it.
+ *
+ * @param subject how a message names it, such as "step monthly"
+ */
+public record Snippet(String subject, Optional<String> step, String text) {
+    public static Snippet ofStep(String id, String text) {
+        return new Snippet("step " + id, Optional.of(id), text);
+    }
+
+    public TransformError error(ErrorCode code, String predicate) {
+        return own(code.error(subject + " " + predicate));
+    }
+
+    public TransformError failed(DuckDbException failure) {
+        return own(failure.toError(subject));
+    }
+
+    /** Says that the error is about this snippet. */
+    private TransformError own(TransformError error) {
+        return step.map(error::withStep).orElse(error);
+    }
+}

@@ -1,0 +1,181 @@
+package io.github.cameltransform.internal.sql;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Problems;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The checks on names: a SELECT may read only what it is given, and call only what can be derived again. */
+public final class Vetter {
+    private static final List<String> GENERATORS =
+            List.of("range", "generate_series", "unnest", "json_each", "json_tree", "repeat");
+    private static final Set<String> EXPRESSION_CLASSES = Set.of(
+            "BETWEEN",
+            "CASE",
+            "CAST",
+            "COLLATE",
+            "COLUMN_REF",
+            "COMPARISON",
+            "CONJUNCTION",
+            "CONSTANT",
+            "FUNCTION",
+            "LAMBDA",
+            "OPERATOR",
+            "POSITIONAL_REFERENCE",
+            "STAR",
+            "SUBQUERY",
+            "TYPE",
+            "WINDOW");
+
+    private final SqlParser parser;
+    private final FunctionRules functions;
+
+    /** What is wrong with a SELECT, and the keys of the given relations that it reads. */
+    public record Verdict(Set<String> reads, List<TransformError> problems) {}
+
+    /** The CTEs that are visible at a place, innermost first. */
+    private record Scope(Set<String> names, @Nullable Scope outer) {
+        boolean has(String name) {
+            return names.contains(Names.key(name)) || (outer != null && outer.has(name));
+        }
+    }
+
+    public Vetter(SqlParser parser) {
+        this.parser = parser;
+        this.functions = new FunctionRules(parser);
+    }
+
+    /** Vets a SELECT that may read these sources and earlier steps. */
+    public Verdict vet(Select select, List<String> relations) {
+        Walk walk = new Walk(select, relations);
+        walk.visit(select.tree(), new Scope(Set.of(), null));
+        return new Verdict(Set.copyOf(walk.reads), walk.problems.all());
+    }
+
+    /** The version of the DuckDB whose catalog decides. */
+    public String engineVersion() {
+        return Catalog.of(parser).version();
+    }
+
+    private final class Walk {
+        private final Select select;
+        private final List<String> relations;
+        private final Set<String> relationKeys;
+        private final Set<String> reads = new HashSet<>();
+        private final Set<String> objections = new HashSet<>();
+        private final Problems problems = new Problems();
+
+        Walk(Select select, List<String> relations) {
+            this.select = select;
+            this.relations = relations;
+            this.relationKeys = Names.keys(relations);
+        }
+
+        // Every child is visited unless it is handled here, so a clause that DuckDB gains later is vetted too.
+        void visit(JsonNode node, Scope scope) {
+            if (node.has("sample") && node.path("sample").path("seed").asLong(-1) < 0) {
+                refuse(
+                        node,
+                        "takes a sample without a seed, so the table could not be derived again. Write USING SAMPLE 10% (bernoulli, 42).");
+            }
+            if (!SyntaxTree.expressionClass(node).isEmpty()) {
+                expression(node);
+            } else if (SyntaxTree.isQuery(node)) {
+                query(node, scope);
+                return;
+            } else if (SyntaxTree.type(node).equals("TABLE_FUNCTION")) {
+                tableFunction(node, scope);
+                return;
+            } else if (SyntaxTree.type(node).equals("BASE_TABLE")) {
+                table(node, scope);
+            }
+            node.forEach(child -> visit(child, scope));
+        }
+
+        private void query(JsonNode query, Scope outer) {
+            Scope scope = new Scope(new HashSet<>(), outer);
+            for (JsonNode cte : query.path("cte_map").path("map")) {
+                visit(cte.path("value"), scope);
+                scope.names().add(Names.key(cte.path("key").asText()));
+            }
+            boolean recursive = SyntaxTree.type(query).equals("RECURSIVE_CTE_NODE");
+            for (Map.Entry<String, JsonNode> clause : query.properties()) {
+                if (recursive && clause.getKey().equals("right")) {
+                    visit(
+                            clause.getValue(),
+                            new Scope(Set.of(Names.key(query.path("cte_name").asText())), scope));
+                } else if (!clause.getKey().equals("cte_map")) {
+                    visit(clause.getValue(), scope);
+                }
+            }
+        }
+
+        private void expression(JsonNode expression) {
+            String kind = SyntaxTree.expressionClass(expression);
+            if (EXPRESSION_CLASSES.contains(kind)) {
+                functions.objection(expression).ifPresent(objection -> refuse(expression, objection));
+            } else {
+                refuse(
+                        expression,
+                        "holds a " + kind + " expression, which cannot be used here. Write the value as a literal.");
+            }
+        }
+
+        private void tableFunction(JsonNode relation, Scope scope) {
+            JsonNode call = relation.path("function");
+            if (!GENERATORS.contains(SyntaxTree.functionName(call))
+                    || SyntaxTree.qualifiedName(call).size() > 1) {
+                refuse(
+                        relation,
+                        "reads the table function " + String.join(".", SyntaxTree.qualifiedName(call))
+                                + ". Declare the data as a source; the table functions allowed are "
+                                + Names.list(GENERATORS) + ".");
+            }
+            relation.forEach(child -> {
+                if (child.equals(call)) {
+                    call.forEach(part -> visit(part, scope));
+                } else {
+                    visit(child, scope);
+                }
+            });
+        }
+
+        private void table(JsonNode table, Scope scope) {
+            List<String> parts = SyntaxTree.qualifiedName(table);
+            String name = String.join(".", parts);
+            boolean bare = parts.size() == 1;
+            if ((bare || (parts.size() == 2 && Names.key(parts.get(0)).equals("recurring")))
+                    && scope.has(parts.get(parts.size() - 1))) {
+                return;
+            }
+            if (bare && relationKeys.contains(Names.key(name))) {
+                reads.add(Names.key(name));
+            } else if (name.matches("(?s).*[./\\\\].*")
+                    || Catalog.of(parser).views().contains(Names.key(name))) {
+                refuse(
+                        table,
+                        "reads " + name + ", which is a file name, a catalog view or a qualified name. Declare the data"
+                                + " as a source. It can read: " + Names.list(relations) + ".");
+            } else {
+                // In DuckDB's terms, but said here: a name that is not on the list never reaches the binder.
+                String detail =
+                        "failed: CATALOG_ERROR: Table with name " + name + " does not exist! A step reads sources and"
+                                + " earlier steps, here: " + Names.list(relations) + ".";
+                problems.add(select.refusal(ErrorCode.RUN_EXECUTION_FAILED, table, detail)
+                        .withReason("CATALOG_ERROR"));
+            }
+        }
+
+        private void refuse(JsonNode node, String predicate) {
+            if (objections.add(predicate)) {
+                problems.add(select.refusal(ErrorCode.TRANSFORM_PLAN_INVALID, node, predicate));
+            }
+        }
+    }
+}

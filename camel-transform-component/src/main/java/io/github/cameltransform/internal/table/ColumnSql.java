@@ -1,0 +1,113 @@
+package io.github.cameltransform.internal.table;
+
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static io.github.cameltransform.internal.support.Quote.literal;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.github.cameltransform.api.ColumnType;
+import java.util.Optional;
+
+/** The SQL that gives one column its declared type, its place in the order, and its spelling in text. */
+final class ColumnSql {
+    /** Marks the errors that we raise on a value: the column's index and the value follow. */
+    static final String BAD_VALUE = "value outside the declared type of column ";
+
+    /** DuckDB's JSON also takes NaN, Infinity and a trailing comma. This finds them outside strings. */
+    private static final String LAX_JSON = "^(?:\"(?:\\\\.|[^\"\\\\])*\"|[^\"])*?(?:(?i:nan|inf)|,\\s*[\\]}])";
+
+    private final Contract.Bound column;
+    private final int index;
+    private final String value;
+
+    ColumnSql(Contract.Bound column, int index) {
+        this.column = column;
+        this.index = index;
+        this.value = identifier(column.name());
+    }
+
+    /** From the last step's column to the table's. It goes by position, since a step may repeat a name that is not declared. */
+    String narrowed() {
+        String returned = "#" + column.position();
+        return switch (column.type()) {
+                    case STRING, DECIMAL, BOOLEAN -> returned;
+                    case INTEGER -> returned + "::bigint";
+                    // NaN has a sign and a payload, which no sort would put in order.
+                    case FLOAT -> "case when isnan(%1$s) then 'nan'::double else %1$s::double end".formatted(returned);
+                    case DATE ->
+                        unless(returned + " not between date '0001-01-01' and date '9999-12-31'", returned, returned);
+                    case TIMESTAMP ->
+                        unless(
+                                returned
+                                        + " not between timestamptz '0001-01-01 00:00:00+00' and timestamptz '9999-12-31 23:59:59.999999+00'",
+                                returned,
+                                returned);
+                    case JSON -> json("(" + returned + "::varchar collate \"binary\")");
+                }
+                + " as " + value;
+    }
+
+    String sortKey() {
+        return value + (column.type() == ColumnType.STRING ? " collate \"binary\"" : "") + " asc nulls last";
+    }
+
+    /** Zero and minus zero tie in a sort, but are spelled differently. */
+    Optional<String> tiebreak() {
+        return column.type() == ColumnType.FLOAT ? Optional.of("signbit(" + value + ") desc") : Optional.empty();
+    }
+
+    /** The value for DuckDB's CSV writer, which spells the other types as we want them. */
+    String csvCell() {
+        return switch (column.type()) {
+                    case STRING, INTEGER, BOOLEAN, DATE, JSON -> value;
+                    case DECIMAL -> decimal();
+                    case FLOAT -> floatOr("NaN", "Infinity", "-Infinity");
+                    case TIMESTAMP -> timestamp();
+                }
+                + " as " + value;
+    }
+
+    /** The text of {@code "name":value}. DuckDB's own JSON writer would respell decimals. */
+    String jsonMember() {
+        String text = switch (column.type()) {
+            case STRING -> "to_json(" + value + ")::varchar";
+            case INTEGER, BOOLEAN -> value + "::varchar";
+            case DECIMAL -> decimal() + "::varchar";
+            case FLOAT -> floatOr("\"NaN\"", "\"Infinity\"", "\"-Infinity\"");
+            case DATE -> "'\"' || " + value + "::varchar || '\"'";
+            case TIMESTAMP -> "'\"' || " + timestamp() + " || '\"'";
+            // In valid JSON a line break can only be white space.
+            case JSON -> "translate(" + value + "::varchar, chr(10) || chr(13), '  ')";
+        };
+        return literal(JsonNodeFactory.instance.textNode(column.name()) + ":") + ", coalesce(" + text + ", 'null')";
+    }
+
+    // JSON's null becomes NULL, because the JSON formats could not tell the two apart.
+    private String json(String text) {
+        String valid = "(case when trim(%1$s, ' ' || chr(9) || chr(10) || chr(13)) <> 'null' then %1$s end)::json"
+                .formatted(text);
+        return unless(
+                "not json_valid(" + text + ") or regexp_matches(" + text + ", " + literal(LAX_JSON) + ")", text, valid);
+    }
+
+    private String unless(String bad, String shown, String good) {
+        return "case when " + bad + " then error(" + literal(BAD_VALUE + index + ": ") + " || left(" + shown
+                + "::varchar, 80)) else " + good + " end";
+    }
+
+    // DuckDB leaves out the zero before the point when the type has no whole digits.
+    private String decimal() {
+        return column.engineType().matches("DECIMAL\\((\\d+),\\1\\)")
+                ? "replace(" + value + "::varchar, '.', '0.')"
+                : value;
+    }
+
+    private String floatOr(String nan, String infinity, String minusInfinity) {
+        return "case when isnan(%1$s) then %2$s when not isinf(%1$s) then %1$s::varchar when %1$s > 0 then %3$s when %1$s < 0 then %4$s end"
+                .formatted(value, literal(nan), literal(infinity), literal(minusInfinity));
+    }
+
+    // By way of the epoch, which is far quicker than ICU's calendar.
+    private String timestamp() {
+        return "replace(make_timestamp(epoch_us(" + value + "))::varchar, ' ', 'T') || 'Z'";
+    }
+}

@@ -1,0 +1,105 @@
+package io.github.cameltransform.internal.table;
+
+import io.github.cameltransform.api.ColumnType;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.internal.sql.Snippet;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Problems;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The declared table, matched column by column with what the last step returns. */
+public record Contract(DeclaredTable table, List<Bound> columns) {
+    private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\(\\d+,\\d+\\)");
+
+    /** A column of the last step, with its type as DuckDB spells it. */
+    public record Returned(String name, String engineType) {}
+
+    /** A declared column, with its position from 1 among the returned ones. */
+    public record Bound(DeclaredColumn declared, int position, String engineType) {
+        String name() {
+            return declared.name();
+        }
+
+        ColumnType type() {
+            return declared.type();
+        }
+    }
+
+    /** The contract; or nothing, when the step breaks it. Every breach is added. */
+    public static Optional<Contract> of(DeclaredTable table, Snippet step, List<Returned> returned, Problems problems) {
+        Map<String, List<Integer>> places = IntStream.range(0, returned.size())
+                .boxed()
+                .collect(Collectors.groupingBy(i -> Names.key(returned.get(i).name())));
+        List<Bound> columns = new ArrayList<>();
+        for (DeclaredColumn column : table.columns()) {
+            problems.attempt(() ->
+                            bind(column, places.getOrDefault(Names.key(column.name()), List.of()), step, returned))
+                    .ifPresent(columns::add);
+        }
+        return columns.size() == table.columns().size()
+                ? Optional.of(new Contract(table, List.copyOf(columns)))
+                : Optional.empty();
+    }
+
+    private static Bound bind(DeclaredColumn column, List<Integer> places, Snippet step, List<Returned> returned) {
+        if (places.size() != 1) {
+            String breach = places.isEmpty()
+                    ? "does not return " + column.name()
+                            + ", which the table declares. Select it, or alias a column with AS. It returns: "
+                            + Names.list(returned.stream().map(Returned::name).toList()) + "."
+                    : "returns " + column.name() + " twice. Drop or rename one.";
+            throw step.error(ErrorCode.TRANSFORM_PLAN_INVALID, breach)
+                    .withColumn(column.name())
+                    .exception();
+        }
+        String engineType = returned.get(places.get(0)).engineType();
+        if (!accepts(column.type(), engineType)) {
+            String otherwise = Arrays.stream(ColumnType.values())
+                    .filter(type -> accepts(type, engineType))
+                    .findFirst()
+                    .map(type -> ", or declare it " + type.id())
+                    .orElse("");
+            throw step.error(
+                            ErrorCode.TRANSFORM_COLUMN_TYPE_MISMATCH,
+                            "returns " + column.name() + " as " + engineType + ", but the table declares it "
+                                    + column.type().id() + ". Write " + cast(column.type()) + otherwise + ".")
+                    .withColumn(column.name())
+                    .exception();
+        }
+        return new Bound(column, places.get(0) + 1, engineType);
+    }
+
+    private static boolean accepts(ColumnType declared, String engineType) {
+        return switch (declared) {
+            case STRING -> engineType.equals("VARCHAR");
+            case INTEGER -> Set.of("TINYINT", "SMALLINT", "INTEGER", "BIGINT").contains(engineType);
+            case DECIMAL -> DECIMAL.matcher(engineType).matches();
+            case FLOAT -> Set.of("FLOAT", "DOUBLE").contains(engineType);
+            case BOOLEAN -> engineType.equals("BOOLEAN");
+            case DATE -> engineType.equals("DATE");
+            case TIMESTAMP -> engineType.equals("TIMESTAMP WITH TIME ZONE");
+            case JSON -> Set.of("JSON", "VARCHAR").contains(engineType);
+        };
+    }
+
+    private static String cast(ColumnType declared) {
+        return switch (declared) {
+            case STRING -> "cast(… as varchar)";
+            case INTEGER -> "cast(… as bigint)";
+            case DECIMAL -> "cast(… as decimal(p,s)) if it is exact";
+            case FLOAT -> "cast(… as double)";
+            case BOOLEAN -> "cast(… as boolean)";
+            case DATE -> "cast(… as date)";
+            case TIMESTAMP -> "cast(… as timestamptz) if it is in UTC and … at time zone 'Europe/Oslo' if it is local";
+            case JSON -> "cast(… as json)";
+        };
+    }
+}

@@ -1,0 +1,105 @@
+package io.github.cameltransform.internal.table;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import io.github.cameltransform.api.ColumnType;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.recipe.RecipeDefinition;
+import io.github.cameltransform.internal.support.Json;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Problems;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The table that a recipe asks for, with its parts known to fit together. */
+public record DeclaredTable(
+        String name, Optional<String> description, List<String> grain, List<DeclaredColumn> columns) {
+    /** The table; or nothing, when the declaration has problems. All of those are added. */
+    public static Optional<DeclaredTable> of(RecipeDefinition recipe, Problems problems) {
+        RecipeDefinition.TableDefinition table = recipe.table();
+        List<String> names = table.columns().stream()
+                .map(RecipeDefinition.ColumnDefinition::name)
+                .toList();
+        Problems own = new Problems();
+        if (names.isEmpty()) {
+            own.add(ErrorCode.TRANSFORM_PLAN_INVALID.error(
+                    "the table declares no column. List them under table.columns."));
+        }
+        Names.repeated(names)
+                .forEach(name -> own.add(invalid(name, "the table declares " + name + " twice. Keep one.")));
+        requireDeclared("grain", table.grain(), names, own);
+        requireDeclared(
+                "units",
+                recipe.units().stream().map(RecipeDefinition.Unit::column).toList(),
+                names,
+                own);
+
+        Map<String, String> units = recipe.units().stream()
+                .collect(Collectors.toMap(unit -> Names.key(unit.column()), RecipeDefinition.Unit::unit));
+        List<DeclaredColumn> columns = new ArrayList<>();
+        for (RecipeDefinition.ColumnDefinition column : table.columns()) {
+            Optional<String> unit = Optional.ofNullable(units.get(Names.key(column.name())));
+            own.attempt(() -> new DeclaredColumn(
+                            column.name(), typeOf(column), column.nullable(), column.description(), unit))
+                    .ifPresent(columns::add);
+        }
+        own.all().forEach(problems::add);
+        return own.isEmpty()
+                ? Optional.of(new DeclaredTable(table.name(), table.description(), table.grain(), List.copyOf(columns)))
+                : Optional.empty();
+    }
+
+    /** The places of the columns in the order by which rows are sorted: the grain, then the rest. */
+    List<Integer> sortOrder() {
+        List<String> keys =
+                columns.stream().map(column -> Names.key(column.name())).toList();
+        return Stream.concat(
+                        grain.stream().map(name -> keys.indexOf(Names.key(name))),
+                        IntStream.range(0, keys.size()).boxed())
+                .distinct()
+                .toList();
+    }
+
+    /** The units as a recipe spells them. */
+    public ArrayNode units() {
+        ArrayNode units = Json.MAPPER.createArrayNode();
+        columns.forEach(column -> column.unit()
+                .ifPresent(
+                        unit -> units.addObject().put("column", column.name()).put("unit", unit)));
+        return units;
+    }
+
+    private static ColumnType typeOf(RecipeDefinition.ColumnDefinition column) {
+        List<String> known =
+                Arrays.stream(ColumnType.values()).map(ColumnType::id).toList();
+        return Arrays.stream(ColumnType.values())
+                .filter(type -> type.id().equals(column.type()))
+                .findFirst()
+                .orElseThrow(() -> invalid(
+                                column.name(),
+                                "column " + column.name() + " is declared " + column.type()
+                                        + ", which is not a table type. Declare one of: " + Names.list(known) + ".")
+                        .exception());
+    }
+
+    private static void requireDeclared(String member, List<String> used, List<String> declared, Problems problems) {
+        Set<String> keys = Names.keys(declared);
+        used.stream()
+                .filter(name -> !keys.contains(Names.key(name)))
+                .forEach(name -> problems.add(invalid(
+                        name,
+                        member + " names " + name + ", which the table does not declare. It declares: "
+                                + Names.list(declared) + ".")));
+    }
+
+    private static TransformError invalid(String column, String detail) {
+        return ErrorCode.TRANSFORM_PLAN_INVALID.error(detail).withColumn(column);
+    }
+}

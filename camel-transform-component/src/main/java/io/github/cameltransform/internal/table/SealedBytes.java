@@ -1,0 +1,95 @@
+package io.github.cameltransform.internal.table;
+
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Bytes that never change, and last as long as anyone holds them. A few stay in memory. More are kept as an open handle
+ * to a file that has been unlinked, so that not even a killed process leaves them behind.
+ */
+public abstract sealed class SealedBytes {
+    static final int MOST_IN_MEMORY = 256 << 10;
+
+    /** Takes the file over; it may be deleted afterwards. */
+    public static SealedBytes seal(Path file) throws IOException {
+        long size = Files.size(file);
+        return size <= MOST_IN_MEMORY ? new InMemory(Files.readAllBytes(file)) : new Unlinked(file, size);
+    }
+
+    abstract long size();
+
+    abstract InputStream open();
+
+    private static final class InMemory extends SealedBytes {
+        private final byte[] bytes;
+
+        InMemory(byte[] bytes) {
+            this.bytes = bytes;
+        }
+
+        @Override
+        long size() {
+            return bytes.length;
+        }
+
+        @Override
+        InputStream open() {
+            return new ByteArrayInputStream(bytes);
+        }
+    }
+
+    private static final class Unlinked extends SealedBytes {
+        // Not a FileChannel: interrupting one reader would close that for all of them.
+        private final RandomAccessFile handle;
+        private final long size;
+
+        Unlinked(Path file, long size) throws IOException {
+            this.handle = new RandomAccessFile(file.toFile(), "r");
+            this.size = size;
+            HeldFiles.closeWhenUnreachable(this, handle, size);
+        }
+
+        @Override
+        long size() {
+            return size;
+        }
+
+        @Override
+        InputStream open() {
+            return new BufferedInputStream(
+                    new InputStream() {
+                        private long position;
+
+                        @Override
+                        public int read() throws IOException {
+                            byte[] one = new byte[1];
+                            return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+                        }
+
+                        @Override
+                        public int read(byte[] buffer, int offset, int length) throws IOException {
+                            int count = readAt(position, buffer, offset, length);
+                            position += Math.max(count, 0);
+                            return count;
+                        }
+
+                        @Override
+                        public int available() {
+                            return (int) Math.min(size - position, Integer.MAX_VALUE);
+                        }
+                    },
+                    64 << 10);
+        }
+
+        // Holding the monitor also keeps this object reachable, and so the handle open, until the read is done.
+        private synchronized int readAt(long position, byte[] buffer, int offset, int length) throws IOException {
+            handle.seek(position);
+            return handle.read(buffer, offset, length);
+        }
+    }
+}

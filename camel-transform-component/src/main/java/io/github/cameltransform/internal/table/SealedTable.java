@@ -1,0 +1,131 @@
+package io.github.cameltransform.internal.table;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import io.github.cameltransform.api.Column;
+import io.github.cameltransform.api.RunRecord;
+import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sandbox.ScratchSpace;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The one {@link Table}. It is neither {@code Closeable} nor a stream, so nothing in a route can use it up. */
+@JsonSerialize(using = SealedTable.Serializer.class)
+public final class SealedTable implements Table {
+    private final Derived derived;
+    private final RunRecord runRecord;
+    private final Supplier<Workspace> workspaces;
+    private @Nullable SealedBytes parquetAsCsv;
+
+    /** The workspaces are for DuckDB to read Parquet back in, should anyone ask for its rows. */
+    public SealedTable(Derived derived, RunRecord runRecord, Supplier<Workspace> workspaces) {
+        this.derived = derived;
+        this.runRecord = runRecord;
+        this.workspaces = workspaces;
+    }
+
+    @Override
+    public String name() {
+        return derived.contract().table().name();
+    }
+
+    @Override
+    public List<Column> columns() {
+        return List.copyOf(derived.contract().table().columns());
+    }
+
+    @Override
+    public long rowCount() {
+        return derived.rowCount();
+    }
+
+    @Override
+    public TableFormat format() {
+        return derived.format();
+    }
+
+    @Override
+    public long size() {
+        return derived.size();
+    }
+
+    @Override
+    public String sha256() {
+        return derived.sha256();
+    }
+
+    @Override
+    public RunRecord runRecord() {
+        return runRecord;
+    }
+
+    @Override
+    public InputStream openStream() {
+        return derived.bytes().open();
+    }
+
+    @Override
+    public Iterator<Map<String, @Nullable Object>> iterator() {
+        List<DeclaredColumn> columns = derived.contract().table().columns();
+        Stream<List<@Nullable String>> cells = switch (format()) {
+            case CSV -> WrittenCells.ofCsv(openStream());
+            case JSON, NDJSON -> WrittenCells.ofJson(openStream(), columns);
+            case PARQUET -> WrittenCells.ofCsv(parquetAsCsv().open());
+        };
+        return cells.<Map<String, @Nullable Object>>map(row -> new Row(columns, row))
+                .iterator();
+    }
+
+    @Override
+    public String toString() {
+        return "Table[" + name() + ", " + rowCount() + " rows, " + format().id() + "]";
+    }
+
+    // All at once, not through an open query: nobody closes an iterator.
+    private synchronized SealedBytes parquetAsCsv() {
+        if (parquetAsCsv == null) {
+            try (Workspace workspace = workspaces.get()) {
+                Sandbox sandbox = workspace.openSandbox(Set.of());
+                Path parquet = sandbox.file("table");
+                Path csv = sandbox.file("rows");
+                Files.copy(openStream(), parquet);
+                new TableSql(derived.contract())
+                        .convert(parquet, TableFormat.CSV, csv)
+                        .runIn(sandbox);
+                parquetAsCsv = SealedBytes.seal(csv);
+            } catch (IOException e) {
+                throw ScratchSpace.unavailable(e.toString()).exception();
+            } catch (DuckDbException e) {
+                throw e.toError("reading the rows of " + name()).exception();
+            }
+        }
+        return parquetAsCsv;
+    }
+
+    /** Without it, Jackson would write the getters. */
+    static final class Serializer extends JsonSerializer<Table> {
+        @Override
+        public void serialize(Table table, JsonGenerator json, SerializerProvider provider) throws IOException {
+            json.writeStartArray();
+            for (Map<String, @Nullable Object> row : table) {
+                provider.defaultSerializeValue(row, json);
+            }
+            json.writeEndArray();
+        }
+    }
+}

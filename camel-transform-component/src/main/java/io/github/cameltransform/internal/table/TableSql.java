@@ -1,0 +1,111 @@
+package io.github.cameltransform.internal.table;
+
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static io.github.cameltransform.internal.support.Quote.literal;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import io.github.cameltransform.api.ColumnType;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sql.Query;
+import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.sql.Snippet;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The statements that turn the last step into the table's bytes, without a row leaving DuckDB. */
+public final class TableSql {
+    private static final String UNITS_KEY = "camel_transform.units";
+    private static final Pattern BAD_VALUE =
+            Pattern.compile(Pattern.quote(ColumnSql.BAD_VALUE) + "(\\d+): (.*)", Pattern.DOTALL);
+
+    private final Contract contract;
+    private final List<ColumnSql> columns;
+
+    public TableSql(Contract contract) {
+        this.contract = contract;
+        this.columns = IntStream.range(0, contract.columns().size())
+                .mapToObj(i -> new ColumnSql(contract.columns().get(i), i))
+                .toList();
+    }
+
+    /** Narrows, orders and writes the last relation. It stops one row past the ceiling; its result is the row count. */
+    public Query derive(List<Relation> relations, long maxRows, TableFormat format, Path file) {
+        String last = identifier(relations.get(relations.size() - 1).name());
+        String narrowed = "select " + each(ColumnSql::narrowed, ", ") + " from " + last + " limit "
+                + (Math.min(maxRows, 1L << 60) + 1);
+        String order = Stream.concat(
+                        contract.table().sortOrder().stream()
+                                .map(i -> columns.get(i).sortKey()),
+                        columns.stream().flatMap(column -> column.tiebreak().stream()))
+                .collect(joining(", "));
+        return write(relations, "(select * from (" + narrowed + ") order by " + order + ")", format, file);
+    }
+
+    /** Writes a finished Parquet table again in another format. */
+    Query convert(Path parquet, TableFormat format, Path file) {
+        return write(List.of(), "read_parquet(" + literal(parquet) + ", hive_partitioning = false)", format, file);
+    }
+
+    /** The error for a value that the declared type cannot hold, if that is what DuckDB failed on. */
+    public Optional<TransformError> explain(DuckDbException failure, Snippet lastStep) {
+        Matcher bad = BAD_VALUE.matcher(failure.words());
+        if (!bad.matches()) {
+            return Optional.empty();
+        }
+        Contract.Bound column = contract.columns().get(Integer.parseInt(bad.group(1)));
+        String cause = column.type() == ColumnType.JSON
+                ? "is not JSON. Mend the value, wrap it in to_json(…), or declare the column string."
+                : "is outside the years 1 to 9999. Write a value inside them, or NULL.";
+        return Optional.of(lastStep.error(
+                        ErrorCode.RUN_EXECUTION_FAILED,
+                        "failed: CONVERSION_ERROR: column " + column.name() + " holds '" + bad.group(2) + "', which "
+                                + cause)
+                .withReason("CONVERSION_ERROR")
+                .withColumn(column.name()));
+    }
+
+    // Values are spelled after the sort, which then carries them in their compact form.
+    private Query write(List<Relation> relations, String orderedRows, TableFormat format, Path file) {
+        String cells = switch (format) {
+            case CSV -> each(ColumnSql::csvCell, ", ");
+            case JSON, NDJSON -> "concat('{', " + each(ColumnSql::jsonMember, ", ',', ") + ", '}')";
+            case PARQUET -> "*";
+        };
+        return new Query()
+                .add("copy (")
+                .with(relations)
+                .add("select " + cells + " from " + orderedRows + ") to " + literal(file) + " (" + options(format)
+                        + ")");
+    }
+
+    private String options(TableFormat format) {
+        String lines = "format csv, header false, quote '', escape '', ";
+        return switch (format) {
+            case CSV -> "format csv, header true, new_line '\n'";
+            case NDJSON -> lines + "new_line '\n'";
+            case JSON -> lines + "prefix '[\n', new_line ',\n', suffix '\n]\n'";
+            case PARQUET -> "format parquet" + unitsOption();
+        };
+    }
+
+    private String unitsOption() {
+        ArrayNode units = contract.table().units();
+        return units.isEmpty()
+                ? ""
+                : ", kv_metadata {" + literal(UNITS_KEY) + ": encode(" + literal(units.toString()) + ")}";
+    }
+
+    private String each(Function<ColumnSql, String> sql, String separator) {
+        return columns.stream().map(sql).collect(joining(separator));
+    }
+}

@@ -1,0 +1,101 @@
+package io.github.cameltransform.internal.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.RecordType;
+import io.github.cameltransform.api.ColumnType;
+import io.github.cameltransform.internal.support.Json;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads our own text formats back into cells, a row at a time. A null cell is NULL. */
+final class WrittenCells {
+    private WrittenCells() {}
+
+    static Stream<List<@Nullable String>> ofCsv(InputStream bytes) {
+        return CsvReader.builder()
+                .skipEmptyLines(false)
+                .maxBufferSize(Integer.MAX_VALUE - 8)
+                .build(new CsvCells(), new InputStreamReader(bytes, UTF_8))
+                .stream()
+                .skip(1);
+    }
+
+    /** Both JSON formats have one row a line; the array adds a line at each end. */
+    static Stream<List<@Nullable String>> ofJson(InputStream bytes, List<DeclaredColumn> columns) {
+        return new BufferedReader(new InputStreamReader(bytes, UTF_8))
+                .lines()
+                .filter(line -> line.startsWith("{"))
+                .map(line -> cells(line, columns));
+    }
+
+    private static List<@Nullable String> cells(String line, List<DeclaredColumn> columns) {
+        try (JsonParser json = Json.MAPPER.createParser(line)) {
+            List<@Nullable String> cells = new ArrayList<>(columns.size());
+            json.nextToken();
+            for (DeclaredColumn column : columns) {
+                if (json.nextValue() == JsonToken.VALUE_NULL) {
+                    cells.add(null);
+                } else {
+                    cells.add(
+                            column.type() == ColumnType.JSON
+                                    ? Json.MAPPER.readTree(json).toString()
+                                    : json.getText());
+                }
+            }
+            return cells;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static final class CsvCells extends CsvCallbackHandler<List<@Nullable String>> {
+        private List<@Nullable String> cells = new ArrayList<>();
+
+        @Override
+        protected void beginRecord(long line) {
+            cells = new ArrayList<>(cells.size());
+        }
+
+        @Override
+        protected void addField(char[] text, int offset, int length, boolean quoted) {
+            cells.add(length == 0 && !quoted ? null : new String(text, offset, length));
+        }
+
+        @Override
+        protected void setEmpty() {
+            cells.add(null);
+        }
+
+        @Override
+        protected void setComment(char[] text, int offset, int length) {
+            throw new IllegalStateException("comments are off");
+        }
+
+        @Override
+        protected RecordType getRecordType() {
+            return RecordType.DATA;
+        }
+
+        @Override
+        protected int getFieldCount() {
+            return cells.size();
+        }
+
+        @Override
+        protected List<@Nullable String> buildRecord() {
+            return cells;
+        }
+    }
+}

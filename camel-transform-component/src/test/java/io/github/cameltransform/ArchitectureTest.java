@@ -1,0 +1,55 @@
+package io.github.cameltransform;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.junit.AnalyzeClasses;
+import com.tngtech.archunit.junit.ArchTest;
+import com.tngtech.archunit.lang.ArchRule;
+
+@AnalyzeClasses(packages = "io.github.cameltransform", importOptions = ImportOption.DoNotIncludeTests.class)
+class ArchitectureTest {
+    private static final String ROOT = "io.github.cameltransform";
+
+    @ArchTest
+    static final ArchRule ARROWS_POINT_ONE_WAY = layeredArchitecture()
+            .consideringOnlyDependenciesInLayers()
+            .layer("camel")
+            .definedBy(ROOT + ".camel..")
+            .layer("engine")
+            .definedBy(ROOT)
+            .layer("internal")
+            .definedBy(ROOT + ".internal..")
+            .layer("api")
+            .definedBy(ROOT + ".api..")
+            .whereLayer("camel")
+            .mayNotBeAccessedByAnyLayer()
+            .whereLayer("engine")
+            .mayOnlyBeAccessedByLayers("camel")
+            .whereLayer("internal")
+            .mayOnlyBeAccessedByLayers("engine")
+            .whereLayer("api")
+            .mayNotAccessAnyLayer();
+
+    @ArchTest
+    static final ArchRule ONLY_CAMEL_IMPORTS_CAMEL = noClasses()
+            .that()
+            .resideOutsideOfPackage(ROOT + ".camel..")
+            .should()
+            .dependOnClassesThat()
+            .resideInAPackage("org.apache.camel..");
+
+    @ArchTest
+    static final ArchRule ONLY_THE_SANDBOX_TOUCHES_DUCKDB = noClasses()
+            .that()
+            .resideOutsideOfPackage(ROOT + ".internal.sandbox")
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage("java.sql..", "org.duckdb..");
+
+    @ArchTest
+    static final ArchRule PACKAGES_FORM_NO_CYCLE =
+            slices().matching(ROOT + ".(**)").should().beFreeOfCycles();
+}

@@ -1,0 +1,23 @@
+package io.github.cameltransform.starter.internal;
+
+/** Sets up slf4j-simple, which writes to stderr. It reads these once, when the first logger is made. */
+final class Logging {
+    private Logging() {}
+
+    static void warningsOnly() {
+        setDefault("defaultLogLevel", "warn");
+        setDefault("showThreadName", "false");
+        setDefault("showLogName", "false");
+    }
+
+    static void forServer() {
+        setDefault("showDateTime", "true");
+        setDefault("dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX");
+        setDefault("showThreadName", "false");
+        setDefault("showShortLogName", "true");
+    }
+
+    private static void setDefault(String name, String value) {
+        System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + name, value);
+    }
+}

@@ -1,0 +1,96 @@
+package io.github.cameltransform.starter.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of the runnable jar. */
+@Command(
+        name = "camel-transform",
+        description = "Turns files and messages into tables that can be trusted.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        subcommands = {RunCommand.class, CheckCommand.class, ServeCommand.class})
+public final class Main {
+    static final int TYPED_ERROR = 1;
+
+    @Option(
+            names = "--json-errors",
+            scope = ScopeType.INHERIT,
+            description = "Ends an error with its JSON, on one line.")
+    boolean jsonErrors;
+
+    private final OutputStream out;
+    private final PrintWriter err;
+
+    Main(OutputStream out, OutputStream err) {
+        this.out = out;
+        this.err = new PrintWriter(err, true, UTF_8);
+    }
+
+    public static void main(String[] arguments) {
+        // Not System.out, which hides a failed write.
+        System.exit(new Main(new FileOutputStream(FileDescriptor.out), System.err).execute(arguments));
+    }
+
+    int execute(String... arguments) {
+        return new CommandLine(this)
+                .setOut(new PrintWriter(out, true, UTF_8))
+                .setErr(err)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure))
+                .execute(arguments);
+    }
+
+    /** Carries the result, and nothing else. */
+    OutputStream out() {
+        return out;
+    }
+
+    PrintWriter err() {
+        return err;
+    }
+
+    private int report(Exception failure) {
+        Throwable deepest = failure;
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof TransformException typed) {
+                return report(typed.error());
+            }
+            deepest = cause;
+        }
+        // What is left is in the operator's own set-up: a flag's value, a route or a property.
+        String message = String.valueOf(failure.getMessage());
+        String cause = String.valueOf(deepest.getMessage());
+        err.println(message.contains(cause) ? message : message + ": " + cause);
+        return CommandLine.ExitCode.USAGE;
+    }
+
+    private int report(TransformError error) {
+        err.println(error);
+        error.excerpt().ifPresent(excerpt -> err.print(excerpt.indent(4)));
+        if (jsonErrors) {
+            err.println(error.toJson());
+        }
+        err.flush();
+        return TYPED_ERROR;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"camel-transform " + Main.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

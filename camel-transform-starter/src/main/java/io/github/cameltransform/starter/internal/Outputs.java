@@ -1,0 +1,95 @@
+package io.github.cameltransform.starter.internal;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.TransformException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** A command's output files. All are written beside their places first, so that a failure changes none of them. */
+final class Outputs implements AutoCloseable {
+    private final List<Path> inputs;
+    private final Map<Path, Path> staged = new LinkedHashMap<>();
+
+    /** No output may land on one of the inputs. */
+    Outputs(List<Path> inputs) {
+        this.inputs = inputs;
+    }
+
+    static void print(InputStream bytes, OutputStream out) {
+        try {
+            bytes.transferTo(out);
+            out.flush();
+        } catch (IOException e) {
+            throw unwritable("standard output", e);
+        }
+    }
+
+    void stage(Path file, InputStream bytes) {
+        try {
+            requireNotAnInput(file);
+            if (Files.exists(file) && !Files.isRegularFile(file)) {
+                // A device or a pipe cannot be replaced, only written to.
+                try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.WRITE)) {
+                    bytes.transferTo(out);
+                }
+                return;
+            }
+            Path target = Files.exists(file)
+                    ? file.toRealPath()
+                    : file.toAbsolutePath().normalize();
+            Path partial = target.resolveSibling("." + UUID.randomUUID() + ".part");
+            if (staged.putIfAbsent(target, partial) != null) {
+                throw new IllegalArgumentException("Two outputs are both " + file + ". Give each its own file.");
+            }
+            partial.toFile().deleteOnExit();
+            Files.copy(bytes, partial);
+        } catch (IOException e) {
+            throw unwritable(file.toString(), e);
+        }
+    }
+
+    void commit() {
+        staged.forEach((target, partial) -> {
+            try {
+                Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+            } catch (IOException e) {
+                throw unwritable(target.toString(), e);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        staged.values().forEach(partial -> partial.toFile().delete());
+    }
+
+    private void requireNotAnInput(Path file) throws IOException {
+        for (Path input : inputs) {
+            if (Files.exists(file) && Files.isSameFile(file, input)) {
+                throw ErrorCode.TRANSFORM_SOURCE_INVALID
+                        .error(
+                                file
+                                        + " is a source or the recipe of this run, so no output may land on it. Choose another file.")
+                        .exception();
+            }
+        }
+    }
+
+    private static TransformException unwritable(String place, IOException cause) {
+        String reason = cause instanceof NoSuchFileException ? "its directory does not exist" : cause.toString();
+        return ErrorCode.TRANSFORM_STORE_UNAVAILABLE
+                .error(place + " cannot be written: " + reason
+                        + ". Check the path, its permissions and the free space.")
+                .exception();
+    }
+}

@@ -1,0 +1,89 @@
+package io.github.cameltransform.starter.internal;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.main.BaseMainSupport;
+import org.apache.camel.main.Main;
+import org.apache.camel.main.MainListenerSupport;
+import org.apache.camel.spi.Resource;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.ResourceHelper;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "serve", description = "Runs the *.camel.yaml routes and application.properties of a directory.")
+final class ServeCommand implements Callable<Integer> {
+    @Parameters(index = "0", paramLabel = "DIR", description = "Paths in the routes start from the working directory.")
+    private Path directory = Path.of("");
+
+    @Option(names = "--max-idle", paramLabel = "SECONDS", description = "Stops after this long without a message.")
+    private int maxIdleSeconds;
+
+    @Override
+    public Integer call() throws Exception {
+        Logging.forServer();
+        List<Path> routes = routeFiles();
+        Main camel = new Main();
+        camel.setInitialProperties(properties());
+        camel.setDefaultPropertyPlaceholderLocation("false");
+        camel.configure().withName("camel-transform").withRoutesCollectorEnabled(false);
+        if (maxIdleSeconds > 0) {
+            camel.configure().withDurationMaxIdleSeconds(maxIdleSeconds);
+        }
+        camel.addMainListener(new MainListenerSupport() {
+            @Override
+            public void afterConfigure(BaseMainSupport main) {
+                load(routes, main);
+            }
+        });
+        camel.run();
+        return camel.getExitCode();
+    }
+
+    // File by file, since Camel would take a comma or a star in the directory's name for a pattern.
+    private static void load(List<Path> routes, BaseMainSupport main) {
+        CamelContext context = main.getCamelContext();
+        List<Resource> resources = routes.stream()
+                .map(file -> ResourceHelper.resolveResource(context, "file:" + file))
+                .toList();
+        try {
+            PluginHelper.getRoutesLoader(context).loadRoutes(resources);
+        } catch (Exception e) {
+            throw new IllegalArgumentException("The routes cannot be loaded", e);
+        }
+    }
+
+    private List<Path> routeFiles() throws IOException {
+        if (!Files.isDirectory(directory)) {
+            throw new IllegalArgumentException(directory + " is not a directory. Name the one that holds the routes.");
+        }
+        try (Stream<Path> files = Files.list(directory)) {
+            List<Path> routes = files.filter(file -> file.toString().endsWith(".camel.yaml"))
+                    .sorted()
+                    .toList();
+            if (routes.isEmpty()) {
+                throw new IllegalArgumentException(directory + " has no *.camel.yaml file. Put the routes in one.");
+            }
+            return routes;
+        }
+    }
+
+    private Properties properties() throws IOException {
+        Properties properties = new Properties();
+        Path file = directory.resolve("application.properties");
+        if (Files.exists(file)) {
+            try (Reader text = Files.newBufferedReader(file)) {
+                properties.load(text);
+            }
+        }
+        return properties;
+    }
+}
