@@ -72,7 +72,7 @@ public final class Recipe {
         } catch (NoSuchFileException e) {
             throw invalid("there is no recipe at " + file + ". Check the path.");
         } catch (IOException e) {
-            throw invalid("the recipe " + file + " cannot be read: " + e);
+            throw invalid("the recipe " + file + " cannot be opened. Check its permissions.");
         }
     }
 

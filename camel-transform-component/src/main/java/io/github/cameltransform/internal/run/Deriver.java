@@ -64,7 +64,7 @@ final class Deriver {
                     first.rowCount(),
                     nullCounts);
         } catch (IOException e) {
-            throw ScratchSpace.unavailable(e.toString()).exception();
+            throw ScratchSpace.unavailable(e);
         }
     }
 
@@ -87,7 +87,7 @@ final class Deriver {
             sources.rejectIfCause(e);
             throw explain(e, query, sandbox).exception();
         } catch (IOException e) {
-            throw ScratchSpace.unavailable(e.toString()).exception();
+            throw ScratchSpace.unavailable(e);
         }
     }
 

@@ -19,7 +19,7 @@ public final class ScratchOutput extends OutputStream {
         try {
             out = new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW), 64 << 10);
         } catch (IOException e) {
-            throw ScratchSpace.unavailable(e.toString()).exception();
+            throw ScratchSpace.unavailable(e);
         }
     }
 
@@ -42,7 +42,7 @@ public final class ScratchOutput extends OutputStream {
         try {
             write.run();
         } catch (IOException e) {
-            throw ScratchSpace.unavailable(e.toString()).exception();
+            throw ScratchSpace.unavailable(e);
         }
     }
 }

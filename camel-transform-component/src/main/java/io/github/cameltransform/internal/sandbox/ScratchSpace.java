@@ -2,6 +2,8 @@ package io.github.cameltransform.internal.sandbox;
 
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.support.IoFailures;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -58,7 +60,11 @@ public final class ScratchSpace {
         }
     }
 
-    public static TransformError unavailable(String cause) {
+    public static TransformException unavailable(IOException cause) {
+        return unavailable(IoFailures.inWords(cause)).exception();
+    }
+
+    static TransformError unavailable(String cause) {
         return ErrorCode.TRANSFORM_STORE_UNAVAILABLE.error("scratch space cannot be written: " + cause
                 + ". Free some space, or set scratchDirectory (--scratch-directory) to a writable directory.");
     }
@@ -83,7 +89,7 @@ public final class ScratchSpace {
                 lock.close();
             }
         } catch (IOException e) {
-            throw unavailable(e.toString()).exception();
+            throw unavailable(e);
         }
     }
 

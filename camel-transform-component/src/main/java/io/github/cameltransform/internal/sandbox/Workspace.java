@@ -89,7 +89,7 @@ public final class Workspace implements AutoCloseable {
             sandboxes.add(sandbox);
             return sandbox;
         } catch (IOException e) {
-            throw ScratchSpace.unavailable(e.toString()).exception();
+            throw ScratchSpace.unavailable(e);
         }
     }
 

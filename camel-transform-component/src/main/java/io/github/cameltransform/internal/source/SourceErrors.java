@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.source;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.support.IoFailures;
 import java.io.IOException;
 
 /** The refusals of one source. */
@@ -24,6 +25,6 @@ record SourceErrors(String source) {
     }
 
     TransformException unreadable(IOException cause) {
-        return invalid("cannot be read: " + cause + ". Check that it is there and may be read.");
+        return invalid("cannot be read: " + IoFailures.inWords(cause) + ". Check that it is there and may be read.");
     }
 }

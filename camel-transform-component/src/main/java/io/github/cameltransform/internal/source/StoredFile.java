@@ -70,7 +70,7 @@ final class StoredFile {
         try {
             return new Access(Files.createSymbolicLink(workspace.newFile("link"), path), path);
         } catch (IOException e) {
-            throw ScratchSpace.unavailable(e.toString()).exception();
+            throw ScratchSpace.unavailable(e);
         }
     }
 

@@ -6,13 +6,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A statement of ours that holds users' SELECTs as subqueries, and remembers where each stands. Relations are CTEs, not
- * views: they stream into one another, one that is read twice is bound once, and the sandbox keeps no state.
+ * views: they stream into one another, one that is read twice is computed once, and the sandbox keeps no state.
  */
 public final class Query {
     /** An error inside a built-in macro has an offset in the macro's own text. The margin keeps that off any step. */
@@ -44,20 +48,29 @@ public final class Query {
 
     /** Appends a WITH clause that defines the relations in order. DuckDB binds only those that are read. */
     public Query with(List<Relation> relations) {
+        Map<String, Long> timesRead = relations.stream()
+                .flatMap(relation -> relation instanceof Relation.Step step ? step.reads().stream() : Stream.empty())
+                .collect(Collectors.groupingBy(key -> key, Collectors.counting()));
         String separator = "with ";
         for (Relation relation : relations) {
             add(separator + identifier(relation.name()) + " as ");
-            if (relation instanceof Relation.Source source) {
+            if (relation instanceof Relation.Step step) {
+                // Left to itself, DuckDB copies a step's plan for each reader, which doubles along a chain.
+                add(timesRead.getOrDefault(Names.key(step.name()), 0L) > 1 ? "materialized " : "")
+                        .addFenced(step.select());
+            } else if (relation instanceof Relation.Source source) {
                 add("(" + source.sql() + ")");
-            } else if (relation instanceof Relation.Step step && step.select().keepsEveryRow()) {
-                add(step.select());
-            } else if (relation instanceof Relation.Step step) {
-                // Without the OFFSET, the optimiser may run a later step's filter on rows that this one removes.
-                add("(select * from ").add(step.select()).add(" offset 0)");
             }
             separator = ", ";
         }
         return add(" ");
+    }
+
+    // Without the OFFSET, the optimiser may run a later step's filter on rows that this one removes.
+    private Query addFenced(Select select) {
+        return select.keepsEveryRow()
+                ? add(select)
+                : add("(select * from ").add(select).add(" offset 0)");
     }
 
     public List<List<String>> runIn(Sandbox sandbox) {
@@ -70,6 +83,6 @@ public final class Query {
         return spans.stream()
                 .filter(span -> offset >= span.start() && offset < span.end())
                 .findFirst()
-                .map(span -> span.select().pointAt(span.select().snippet().failed(failure), offset - span.start()));
+                .map(span -> span.select().failedAt(failure, offset - span.start()));
     }
 }

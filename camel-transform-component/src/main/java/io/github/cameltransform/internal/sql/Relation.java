@@ -1,6 +1,6 @@
 package io.github.cameltransform.internal.sql;
 
-import java.util.Set;
+import java.util.List;
 
 /** Something that a SELECT can read by name. */
 public sealed interface Relation {
@@ -9,6 +9,6 @@ public sealed interface Relation {
     /** A source, read by SQL of ours. */
     record Source(String name, String sql) implements Relation {}
 
-    /** A vetted step, with the keys of the relations that it reads. */
-    record Step(String name, Select select, Set<String> reads) implements Relation {}
+    /** A vetted step, with the key of a relation for each time that it reads one. */
+    record Step(String name, Select select, List<String> reads) implements Relation {}
 }

@@ -3,6 +3,8 @@ package io.github.cameltransform.internal.sql;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.support.Position;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -27,14 +29,17 @@ public final class Select {
         return snippet;
     }
 
-    /** Points the error at one of DuckDB's byte offsets; a negative one is unknown. */
-    TransformError pointAt(TransformError error, int byteOffset) {
-        return byteOffset < 0 ? error : text.position(byteOffset).mark(error, snippet.text());
+    TransformError failedAt(DuckDbException failure, int byteOffset) {
+        Position position = text.position(byteOffset);
+        return position.mark(
+                snippet.own(failure.toError(snippet.subject() + ", at line " + position.line() + " of its SQL,")),
+                snippet.text());
     }
 
     TransformError refusal(ErrorCode code, JsonNode node, String predicate) {
-        return pointAt(
-                snippet.error(code, predicate), node.path("query_location").asInt(-1));
+        TransformError error = snippet.error(code, predicate);
+        int byteOffset = node.path("query_location").asInt(-1);
+        return byteOffset < 0 ? error : text.position(byteOffset).mark(error, snippet.text());
     }
 
     /** The text without comments or a semicolon, to stand between brackets. */

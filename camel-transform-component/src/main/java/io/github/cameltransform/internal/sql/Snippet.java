@@ -24,7 +24,7 @@ public record Snippet(String subject, Optional<String> step, String text) {
     }
 
     /** Says that the error is about this snippet. */
-    private TransformError own(TransformError error) {
+    TransformError own(TransformError error) {
         return step.map(error::withStep).orElse(error);
     }
 }

@@ -24,6 +24,13 @@ public final class SqlParser implements AutoCloseable {
     private static final Set<String> RELATION_KINDS =
             Set.of("BASE_TABLE", "JOIN", "SUBQUERY", "TABLE_FUNCTION", "EXPRESSION_LIST", "PIVOT", "EMPTY");
 
+    /**
+     * A subquery cannot write, unless a table function in it runs a statement of its own: json_execute_serialized_sql
+     * will COPY over a source. This list is part of that wall, and holds even if the vetter's narrower one does not.
+     */
+    private static final Pattern PASSIVE_TABLE_FUNCTIONS =
+            Pattern.compile("range|generate_series|unnest|json_each|json_tree|repeat|glob|(read|duckdb|pragma)_\\w+");
+
     private @Nullable Sandbox sandbox;
 
     /** Throws unless the text is exactly one SELECT that writes nothing. */
@@ -46,7 +53,7 @@ public final class SqlParser implements AutoCloseable {
             // What is vetted must be the parse of the very text that will run.
             parse = serialize(snippet, text.body());
         }
-        if (parse.path("error").asBoolean()) {
+        if (parse.path("error").asBoolean(true)) {
             throw notSerialisable(snippet, text, parse.path("error_message").asText());
         }
         if (parse.path("statements").size() != 1) {
@@ -96,6 +103,11 @@ public final class SqlParser implements AutoCloseable {
             for (JsonNode relation : SyntaxTree.relationsIn(node)) {
                 if (!RELATION_KINDS.contains(SyntaxTree.type(relation))) {
                     throw notSelect(select.snippet(), statementKind(relation));
+                }
+                String function = SyntaxTree.functionName(relation.path("function"));
+                if (SyntaxTree.type(relation).equals("TABLE_FUNCTION") && !PASSIVE_TABLE_FUNCTIONS.matcher(function).matches()) {
+                    throw select.refusal(ErrorCode.TRANSFORM_PLAN_INVALID, relation, "reads the table function " + function
+                        + ", which is not allowed. Declare the data as a source, and write the SQL as a step.").exception();
                 }
             }
         }

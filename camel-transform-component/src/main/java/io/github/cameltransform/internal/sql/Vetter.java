@@ -5,6 +5,7 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +37,8 @@ public final class Vetter {
     private final SqlParser parser;
     private final FunctionRules functions;
 
-    /** What is wrong with a SELECT, and the keys of the given relations that it reads. */
-    public record Verdict(Set<String> reads, List<TransformError> problems) {}
+    /** What is wrong with a SELECT, and the key of a given relation for each time that it is read. */
+    public record Verdict(List<String> reads, List<TransformError> problems) {}
 
     /** The CTEs that are visible at a place, innermost first. */
     private record Scope(Set<String> names, @Nullable Scope outer) {
@@ -55,7 +56,7 @@ public final class Vetter {
     public Verdict vet(Select select, List<String> relations) {
         Walk walk = new Walk(select, relations);
         walk.visit(select.tree(), new Scope(Set.of(), null));
-        return new Verdict(Set.copyOf(walk.reads), walk.problems.all());
+        return new Verdict(List.copyOf(walk.reads), walk.problems.all());
     }
 
     /** The version of the DuckDB whose catalog decides. */
@@ -67,7 +68,7 @@ public final class Vetter {
         private final Select select;
         private final List<String> relations;
         private final Set<String> relationKeys;
-        private final Set<String> reads = new HashSet<>();
+        private final List<String> reads = new ArrayList<>();
         private final Set<String> objections = new HashSet<>();
         private final Problems problems = new Problems();
 

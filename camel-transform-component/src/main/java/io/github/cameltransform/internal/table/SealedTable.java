@@ -109,7 +109,7 @@ public final class SealedTable implements Table {
                         .runIn(sandbox);
                 parquetAsCsv = SealedBytes.seal(csv);
             } catch (IOException e) {
-                throw ScratchSpace.unavailable(e.toString()).exception();
+                throw ScratchSpace.unavailable(e);
             } catch (DuckDbException e) {
                 throw e.toError("reading the rows of " + name()).exception();
             }
