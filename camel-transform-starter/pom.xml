@@ -51,6 +51,13 @@
       <artifactId>slf4j-simple</artifactId>
       <optional>true</optional>
     </dependency>
+
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit-junit5</artifactId>
+      <version>1.5.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -65,11 +72,21 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/camel-transform.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <transformers>
                 <!-- Without it, one jar's type converters replace the others'. -->
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
                   <addHeader>false</addHeader>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE.md</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE.txt</resource>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>io.github.cameltransform.starter.internal.Main</mainClass>
@@ -88,6 +105,15 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/*.SF</exclude>
                     <exclude>META-INF/*.RSA</exclude>
+                    <!-- Indexes of a single jar, for build tools. -->
+                    <exclude>META-INF/jandex.idx</exclude>
+                    <exclude>pom.xml</exclude>
+                    <exclude>bean.properties</exclude>
+                    <exclude>component.properties</exclude>
+                    <exclude>dev-consoles.properties</exclude>
+                    <exclude>language.properties</exclude>
+                    <exclude>other.properties</exclude>
+                    <exclude>transformer.properties</exclude>
                   </excludes>
                 </filter>
               </filters>
