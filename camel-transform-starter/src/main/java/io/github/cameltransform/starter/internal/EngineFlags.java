@@ -3,26 +3,28 @@ package io.github.cameltransform.starter.internal;
 import io.github.cameltransform.TransformEngine;
 import io.github.cameltransform.api.Limits;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.camel.util.TimeUtils;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The ceilings and scratch space, for every command that calls the engine. */
 final class EngineFlags {
     private Limits limits = Limits.defaults();
-    private final TransformEngine.Builder engine = TransformEngine.builder();
+
+    @Option(names = "--scratch-directory", paramLabel = "DIR", description = "Where temporary files go.")
+    private @Nullable Path scratchDirectory;
 
     @Option(names = "--max-rows", paramLabel = "N", description = "The most rows in the table (10000000).")
     void maxRows(long rows) {
-        limits = limits.withMaxRows(rows);
+        set("--max-rows", () -> limits.withMaxRows(rows));
     }
 
     @Option(names = "--timeout", paramLabel = "TIME", description = "The longest a run may take, such as 30s (10m).")
     void timeout(String time) {
-        if (!time.matches("(\\d+(ms|[smhd]))+")) {
-            throw new IllegalArgumentException("'" + time + "' is not a time. Write it as 500ms, 30s or 10m.");
-        }
-        limits = limits.withTimeout(TimeUtils.toDuration(time));
+        set("--timeout", () -> limits.withTimeout(parseTime(time)));
     }
 
     @Option(
@@ -30,22 +32,17 @@ final class EngineFlags {
             paramLabel = "SIZE",
             description = "DuckDB's memory for each derivation, such as 512MiB.")
     void memoryLimit(String size) {
-        limits = limits.withMemoryBytes(Limits.parseSize(size));
+        set("--memory-limit", () -> limits.withMemoryBytes(Limits.parseSize(size)));
     }
 
     @Option(names = "--scratch-limit", paramLabel = "SIZE", description = "Disk space for the run, such as 10GiB.")
     void scratchLimit(String size) {
-        limits = limits.withScratchBytes(Limits.parseSize(size));
+        set("--scratch-limit", () -> limits.withScratchBytes(Limits.parseSize(size)));
     }
 
     @Option(names = "--threads", paramLabel = "N", description = "Threads for each derivation (1).")
     void threads(int threads) {
-        limits = limits.withThreads(threads);
-    }
-
-    @Option(names = "--scratch-directory", paramLabel = "DIR", description = "Where temporary files go.")
-    void scratchDirectory(Path directory) {
-        engine.scratchDirectory(directory);
+        set("--threads", () -> limits.withThreads(threads));
     }
 
     Limits limits() {
@@ -54,9 +51,29 @@ final class EngineFlags {
 
     /** Calls the engine. Ctrl-C cancels the call and removes its scratch files. */
     <T> T call(Function<TransformEngine, T> work) {
+        // Not before now: the engine's class makes a logger, which fixes the settings of all of them.
+        TransformEngine.Builder engine = TransformEngine.builder();
+        if (scratchDirectory != null) {
+            engine.scratchDirectory(scratchDirectory);
+        }
         try (TransformEngine started = engine.build()) {
             Runtime.getRuntime().addShutdownHook(new Thread(started::close));
             return work.apply(started);
         }
+    }
+
+    private void set(String flag, Supplier<Limits> changed) {
+        try {
+            limits = changed.get();
+        } catch (IllegalArgumentException e) {
+            throw UsageErrors.invalidValue(flag, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Duration parseTime(String time) {
+        if (!time.matches("(\\d{1,9}(ms|[smhd]))+")) {
+            throw new IllegalArgumentException("'" + time + "' is not a time. Write it as 500ms, 30s or 10m.");
+        }
+        return TimeUtils.toDuration(time);
     }
 }

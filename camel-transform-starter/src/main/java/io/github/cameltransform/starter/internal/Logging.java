@@ -15,6 +15,10 @@ final class Logging {
         setDefault("dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX");
         setDefault("showThreadName", "false");
         setDefault("showShortLogName", "true");
+        // It logs a failed start with a stack trace, and then throws what we report in one line.
+        setDefault("log.org.apache.camel.impl.engine.AbstractCamelContext", "off");
+        // It takes every exit for a SIGTERM.
+        setDefault("log.org.apache.camel.main.DefaultMainShutdownStrategy", "warn");
     }
 
     private static void setDefault(String name, String value) {

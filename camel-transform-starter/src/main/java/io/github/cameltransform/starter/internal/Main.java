@@ -49,6 +49,7 @@ public final class Main {
                 .setErr(err)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
+                .setParameterExceptionHandler((mistake, given) -> UsageErrors.report(mistake, err))
                 .setExecutionExceptionHandler((failure, command, parsed) -> report(failure))
                 .execute(arguments);
     }

@@ -5,6 +5,8 @@ import io.github.cameltransform.api.TransformException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -52,7 +54,10 @@ final class Outputs implements AutoCloseable {
                 throw new IllegalArgumentException("Two outputs are both " + file + ". Give each its own file.");
             }
             partial.toFile().deleteOnExit();
-            Files.copy(bytes, partial);
+            try (OutputStream out = Files.newOutputStream(partial, StandardOpenOption.CREATE_NEW)) {
+                keepPermissions(target, partial);
+                bytes.transferTo(out);
+            }
         } catch (IOException e) {
             throw unwritable(file.toString(), e);
         }
@@ -73,6 +78,14 @@ final class Outputs implements AutoCloseable {
         staged.values().forEach(partial -> partial.toFile().delete());
     }
 
+    // A private file must not become readable by being replaced.
+    private static void keepPermissions(Path target, Path partial) throws IOException {
+        if (Files.exists(target)
+                && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
+        }
+    }
+
     private void requireNotAnInput(Path file) throws IOException {
         for (Path input : inputs) {
             if (Files.exists(file) && Files.isSameFile(file, input)) {
@@ -86,10 +99,19 @@ final class Outputs implements AutoCloseable {
     }
 
     private static TransformException unwritable(String place, IOException cause) {
-        String reason = cause instanceof NoSuchFileException ? "its directory does not exist" : cause.toString();
         return ErrorCode.TRANSFORM_STORE_UNAVAILABLE
-                .error(place + " cannot be written: " + reason
+                .error(place + " cannot be written: " + reason(cause)
                         + ". Check the path, its permissions and the free space.")
                 .exception();
+    }
+
+    private static String reason(IOException cause) {
+        if (cause instanceof NoSuchFileException) {
+            return "its directory does not exist";
+        }
+        if (cause instanceof AccessDeniedException) {
+            return "permission is denied";
+        }
+        return String.valueOf(cause instanceof FileSystemException onFile ? onFile.getReason() : cause.getMessage());
     }
 }

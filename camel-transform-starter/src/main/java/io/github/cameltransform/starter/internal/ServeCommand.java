@@ -15,6 +15,7 @@ import org.apache.camel.main.MainListenerSupport;
 import org.apache.camel.spi.Resource;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -24,8 +25,15 @@ final class ServeCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "DIR", description = "Paths in the routes start from the working directory.")
     private Path directory = Path.of("");
 
-    @Option(names = "--max-idle", paramLabel = "SECONDS", description = "Stops after this long without a message.")
     private int maxIdleSeconds;
+
+    @Option(names = "--max-idle", paramLabel = "SECONDS", description = "Stops after this long without a message.")
+    void maxIdle(int seconds) {
+        if (seconds < 1) {
+            throw UsageErrors.invalidValue("--max-idle", "it must be at least 1. Leave it out to serve until stopped.");
+        }
+        maxIdleSeconds = seconds;
+    }
 
     @Override
     public Integer call() throws Exception {
@@ -42,6 +50,11 @@ final class ServeCommand implements Callable<Integer> {
             @Override
             public void afterConfigure(BaseMainSupport main) {
                 load(routes, main);
+            }
+
+            @Override
+            public void afterStart(BaseMainSupport main) {
+                LoggerFactory.getLogger("serve").info("Serving {}", routes);
             }
         });
         camel.run();

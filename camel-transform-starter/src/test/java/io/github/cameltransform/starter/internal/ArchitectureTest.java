@@ -1,0 +1,15 @@
+package io.github.cameltransform.starter.internal;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.junit.AnalyzeClasses;
+import com.tngtech.archunit.junit.ArchTest;
+import com.tngtech.archunit.lang.ArchRule;
+
+@AnalyzeClasses(packages = "io.github.cameltransform.starter", importOptions = ImportOption.DoNotIncludeTests.class)
+class ArchitectureTest {
+    @ArchTest
+    static final ArchRule THE_STARTER_USES_ONLY_THE_PUBLIC_API =
+            noClasses().should().dependOnClassesThat().resideInAPackage("io.github.cameltransform.internal..");
+}
