@@ -1,0 +1,13 @@
+# Gives the table that it declares.
+sources:
+  - {name: readings, path: readings.csv}
+transform:
+  engine: duckdb_sql
+  steps:
+    - step_id: totals
+      sql: select site, sum(cast(mm as decimal(6,1))) as rain_mm from readings group by site
+table:
+  name: rain_per_site
+  columns:
+    - {name: site, type: string}
+    - {name: rain_mm, type: decimal}
