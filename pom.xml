@@ -152,6 +152,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+
     <!-- On unless -Dquick is given, as the launcher does: a user's first run should not wait for the linters. -->
     <profile>
       <id>lint</id>

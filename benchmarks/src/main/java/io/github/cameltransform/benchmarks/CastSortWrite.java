@@ -1,0 +1,133 @@
+package io.github.cameltransform.benchmarks;
+
+import io.github.cameltransform.TransformEngine;
+import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.SourceData;
+import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.TableFormat;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Locale;
+
+/** What the engine's guarantees cost on a large file: a verified run, beside the same SQL over plain JDBC on one thread. */
+final class CastSortWrite implements Comparison.Contest {
+    private static final String CASTS = "cast(id as bigint) as id, site, cast(day as date) as day,"
+            + " to_timestamp(cast(epoch_seconds as bigint)) as sold_at, cast(amount as decimal(12,2)) as amount, note";
+
+    private static final Recipe RECIPE = Recipe.of("""
+            sources:
+              - name: sales
+            transform:
+              engine: duckdb_sql
+              steps:
+                - step_id: typed
+                  sql: select %s from sales
+            table:
+              grain: [site, day]
+              columns:
+                - {name: id, type: integer}
+                - {name: site, type: string}
+                - {name: day, type: date}
+                - {name: sold_at, type: timestamp}
+                - {name: amount, type: decimal}
+                - {name: note, type: string}
+            """.formatted(CASTS));
+
+    private static final String BY_HAND = """
+            copy (
+              select %s from (
+                select %s
+                from read_csv(%s, auto_detect = false, header = true, delim = ',', quote = '"', escape = '"',
+                  columns = {id: 'varchar', site: 'varchar', day: 'varchar', epoch_seconds: 'varchar',
+                             amount: 'varchar', note: 'varchar'})
+                order by site, day, id, sold_at, amount, note)
+            ) to %s (format %s)
+            """;
+
+    /** The engine's spelling of a timestamp, by the quick way round ICU's calendar, so that the bytes are equal. */
+    private static final String CSV_CELLS =
+            "* replace (replace(make_timestamp(epoch_us(sold_at))::varchar, ' ', 'T') || 'Z' as sold_at)";
+
+    private final TransformEngine engine = TransformEngine.create();
+    private final TableFormat format;
+    private final int rows;
+    private final Path source;
+    private final Path baselineOutput;
+    private final Path candidateOutput;
+
+    private CastSortWrite(TableFormat format, int rows, Path source) {
+        this.format = format;
+        this.rows = rows;
+        this.source = source;
+        this.baselineOutput = source.resolveSibling("baseline." + format.id());
+        this.candidateOutput = source.resolveSibling("candidate." + format.id());
+    }
+
+    static Comparison comparison(TableFormat format, int rows) {
+        return new Comparison(
+                "cast-sort-write-" + format.id(),
+                1.25,
+                directory -> new CastSortWrite(format, rows, SalesCsv.in(directory, rows)));
+    }
+
+    @Override
+    public String workload() {
+        return String.format(
+                Locale.ROOT, "%,d rows, %.1f MB of CSV", rows, source.toFile().length() / 1e6);
+    }
+
+    @Override
+    public void baseline() throws SQLException {
+        try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = duckDb.createStatement()) {
+            statement.execute("set threads = 1; set TimeZone = 'UTC'");
+            statement.execute(BY_HAND.formatted(
+                    format == TableFormat.CSV ? CSV_CELLS : "*",
+                    CASTS,
+                    literal(source),
+                    literal(baselineOutput),
+                    format.id()));
+        }
+    }
+
+    @Override
+    public void candidate() throws IOException {
+        Table table =
+                engine.run(RECIPE, RunOptions.defaults().withFormat(format).withData(SourceData.file(source)));
+        Files.copy(table.openStream(), candidateOutput, StandardCopyOption.REPLACE_EXISTING);
+    }
+
+    @Override
+    public boolean outputsAgree() throws IOException, SQLException {
+        return format == TableFormat.PARQUET ? sameRowsInOrder() : Files.mismatch(baselineOutput, candidateOutput) < 0;
+    }
+
+    @Override
+    public void close() {
+        engine.close();
+    }
+
+    // Equal Parquet tables may differ in their metadata and row groups.
+    private boolean sameRowsInOrder() throws SQLException {
+        String differing =
+                "select count(*) from read_parquet(%s) a positional join read_parquet(%s) b where a is distinct from b"
+                        .formatted(literal(baselineOutput), literal(candidateOutput));
+        try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = duckDb.createStatement();
+                ResultSet count = statement.executeQuery(differing)) {
+            return count.next() && count.getLong(1) == 0;
+        }
+    }
+
+    private static String literal(Path file) {
+        return "'" + file.toString().replace("'", "''") + "'";
+    }
+}

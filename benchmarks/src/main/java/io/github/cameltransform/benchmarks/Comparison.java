@@ -1,0 +1,32 @@
+package io.github.cameltransform.benchmarks;
+
+import java.nio.file.Path;
+
+/**
+ * Two ways of doing one piece of work.
+ *
+ * @param targetRatio the most that the candidate's time may be, as a multiple of the baseline's
+ */
+record Comparison(String name, double targetRatio, SetUp setUp) {
+    /** Prepares the data, untimed. The directory is shared, and outlives the run so that data can be used again. */
+    @FunctionalInterface
+    interface SetUp {
+        Contest in(Path directory) throws Exception;
+    }
+
+    /** The two sides, ready to be run any number of times. */
+    interface Contest extends AutoCloseable {
+        /** What is done, and to how much data. */
+        String workload();
+
+        void baseline() throws Exception;
+
+        void candidate() throws Exception;
+
+        /** Whether the latest outputs of the two sides agree. */
+        boolean outputsAgree() throws Exception;
+
+        @Override
+        void close();
+    }
+}

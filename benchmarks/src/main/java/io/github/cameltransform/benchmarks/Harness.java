@@ -1,0 +1,60 @@
+package io.github.cameltransform.benchmarks;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.function.LongSupplier;
+
+/** Compares the outputs, warms up, and then times the two sides in turn. */
+record Harness(Path directory, int rounds, LongSupplier nanoClock) {
+    private interface Side {
+        void run() throws Exception;
+    }
+
+    Harness {
+        if (rounds < 1) {
+            throw new IllegalArgumentException("rounds must be greater than zero.");
+        }
+    }
+
+    Measurement measure(Comparison comparison) throws Exception {
+        try (Comparison.Contest contest = comparison.setUp().in(directory)) {
+            runUntimed(contest);
+            if (!contest.outputsAgree()) {
+                throw new IllegalStateException(
+                        comparison.name() + ": the outputs differ, so the times would mean nothing.");
+            }
+            runUntimed(contest);
+
+            long[] baseline = new long[rounds];
+            long[] candidate = new long[rounds];
+            // The sides take turns to go first, so that drift in the machine's speed favours neither.
+            for (int round = 0; round < rounds; round++) {
+                if (round % 2 == 0) {
+                    baseline[round] = time(contest::baseline);
+                    candidate[round] = time(contest::candidate);
+                } else {
+                    candidate[round] = time(contest::candidate);
+                    baseline[round] = time(contest::baseline);
+                }
+            }
+            return new Measurement(comparison, contest.workload(), median(baseline), median(candidate));
+        }
+    }
+
+    private static void runUntimed(Comparison.Contest contest) throws Exception {
+        contest.baseline();
+        contest.candidate();
+    }
+
+    private long time(Side side) throws Exception {
+        long start = nanoClock.getAsLong();
+        side.run();
+        return nanoClock.getAsLong() - start;
+    }
+
+    private static Duration median(long[] nanos) {
+        long[] sorted = Arrays.stream(nanos).sorted().toArray();
+        return Duration.ofNanos((sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2);
+    }
+}

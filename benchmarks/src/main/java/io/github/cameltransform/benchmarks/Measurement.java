@@ -1,0 +1,14 @@
+package io.github.cameltransform.benchmarks;
+
+import java.time.Duration;
+
+/** The median times of a comparison's two sides. */
+record Measurement(Comparison comparison, String workload, Duration baseline, Duration candidate) {
+    double ratio() {
+        return (double) candidate.toNanos() / baseline.toNanos();
+    }
+
+    boolean meetsTarget() {
+        return ratio() <= comparison.targetRatio();
+    }
+}

@@ -1,0 +1,61 @@
+package io.github.cameltransform.benchmarks;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Spells measurements as a Markdown table, with the hardware below it. */
+final class Report {
+    private Report() {}
+
+    static String of(List<Measurement> measurements, int rounds) {
+        StringBuilder text = new StringBuilder("""
+                | Comparison | Workload | Baseline | Candidate | Ratio | Target | Met |
+                |---|---|--:|--:|--:|--:|---|
+                """);
+        measurements.forEach(measurement -> text.append(row(measurement)));
+        return text + "\nMedians of " + rounds + " rounds on " + hardware() + ".\n";
+    }
+
+    private static String row(Measurement measurement) {
+        return String.format(
+                Locale.ROOT,
+                "| %s | %s | %,.1f ms | %,.1f ms | %.2fx | at most %.2fx | %s |\n",
+                measurement.comparison().name(),
+                measurement.workload(),
+                measurement.baseline().toNanos() / 1e6,
+                measurement.candidate().toNanos() / 1e6,
+                measurement.ratio(),
+                measurement.comparison().targetRatio(),
+                measurement.meetsTarget() ? "yes" : "no");
+    }
+
+    private static String hardware() {
+        OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        return String.format(
+                Locale.ROOT,
+                "%s, %d logical cores, %.1f GiB, %s %s, Java %s",
+                processor().orElse("an unnamed processor"),
+                system.getAvailableProcessors(),
+                system.getTotalMemorySize() / (double) (1L << 30),
+                system.getName(),
+                system.getArch(),
+                Runtime.version());
+    }
+
+    private static Optional<String> processor() {
+        try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {
+            return lines.filter(line -> line.startsWith("model name"))
+                    .map(line -> line.substring(line.indexOf(':') + 1).strip())
+                    .findFirst();
+        } catch (IOException notLinux) {
+            return Optional.empty();
+        }
+    }
+}

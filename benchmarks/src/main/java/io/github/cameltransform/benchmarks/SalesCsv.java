@@ -1,0 +1,59 @@
+package io.github.cameltransform.benchmarks;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+
+/** A generated CSV of about 67 bytes a row. The same row count always gives the same bytes. */
+final class SalesCsv {
+    private static final long SEED = 20240301;
+    private static final long FIRST_SECOND = 1_704_067_200;
+    private static final int SECONDS_A_DAY = 86_400;
+    private static final List<String> WORDS =
+            List.of("paid", "pending", "returned", "counter", "online", "voucher", "parcel", "pickup");
+
+    private SalesCsv() {}
+
+    /** The file, written unless an earlier run left it. */
+    static Path in(Path directory, int rows) throws IOException {
+        Path file = directory.resolve("sales-" + rows + ".csv");
+        if (!Files.exists(file)) {
+            Path partial = directory.resolve("sales.part");
+            try (Writer out = Files.newBufferedWriter(partial)) {
+                out.write("id,site,day,epoch_seconds,amount,note\n");
+                Random random = new Random(SEED);
+                for (int id = 1; id <= rows; id++) {
+                    out.write(row(id, random));
+                }
+            }
+            Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+        }
+        return file;
+    }
+
+    private static String row(int id, Random random) {
+        long second = FIRST_SECOND + random.nextInt(366 * SECONDS_A_DAY);
+        return String.format(
+                Locale.ROOT,
+                "%d,site-%03d,%s,%d,%d.%02d,%s %s %s\n",
+                id,
+                random.nextInt(500),
+                LocalDate.ofEpochDay(second / SECONDS_A_DAY),
+                second,
+                random.nextInt(10_000),
+                random.nextInt(100),
+                word(random),
+                word(random),
+                word(random));
+    }
+
+    private static String word(Random random) {
+        return WORDS.get(random.nextInt(WORDS.size()));
+    }
+}

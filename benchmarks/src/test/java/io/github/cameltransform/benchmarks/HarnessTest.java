@@ -1,0 +1,80 @@
+package io.github.cameltransform.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HarnessTest {
+    @TempDir
+    Path directory;
+
+    /** Each call moves a fake clock on by the next of the given milliseconds. */
+    private static final class Scripted implements Comparison.Contest {
+        final StringBuilder calls = new StringBuilder();
+        final long[] millis;
+        boolean agree = true;
+        long nanos;
+
+        Scripted(long... millis) {
+            this.millis = millis;
+        }
+
+        @Override
+        public String workload() {
+            return "a script";
+        }
+
+        @Override
+        public void baseline() {
+            call('b');
+        }
+
+        @Override
+        public void candidate() {
+            call('c');
+        }
+
+        @Override
+        public boolean outputsAgree() {
+            return agree;
+        }
+
+        @Override
+        public void close() {
+            calls.append('.');
+        }
+
+        private void call(char side) {
+            nanos += millis[calls.length()] * 1_000_000;
+            calls.append(side);
+        }
+    }
+
+    @Test
+    void reportsTheMediansOfInterleavedRoundsAfterTheWarmUp() throws Exception {
+        Scripted contest = new Scripted(900, 900, 900, 900, 10, 30, 500, 20, 90, 25);
+
+        Measurement measurement = measure(contest);
+
+        assertThat(contest.calls).hasToString("bcbcbccbbc.");
+        assertThat(Report.of(List.of(measurement), 3))
+                .contains("| fake | a script | 20.0 ms | 30.0 ms | 1.50x | at most 1.25x | no |", "logical cores");
+    }
+
+    @Test
+    void timesNothingWhenTheOutputsDiffer() {
+        Scripted contest = new Scripted(1, 1);
+        contest.agree = false;
+
+        assertThatThrownBy(() -> measure(contest)).hasMessageContaining("the outputs differ");
+        assertThat(contest.calls).hasToString("bc.");
+    }
+
+    private Measurement measure(Scripted contest) throws Exception {
+        return new Harness(directory, 3, () -> contest.nanos).measure(new Comparison("fake", 1.25, unused -> contest));
+    }
+}
