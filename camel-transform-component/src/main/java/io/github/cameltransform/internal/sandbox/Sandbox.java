@@ -144,7 +144,9 @@ public final class Sandbox implements AutoCloseable {
         Properties properties = new Properties();
         properties.setProperty("threads", Integer.toString(limits.threads()));
         try {
-            return new DuckDBDriver().connect("jdbc:duckdb:", properties);
+            Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", properties);
+            NativeLibrary.unlinkUnpackedCopy();
+            return connection;
         } catch (SQLException | LinkageError e) {
             throw Confinement.unconfined("it does not start on this host (" + e + ")");
         }

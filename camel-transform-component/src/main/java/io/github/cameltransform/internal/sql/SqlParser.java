@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The one parser front. Text reaches DuckDB only as a value here, because preparing it would run it. Thread-safe. */
@@ -105,9 +106,14 @@ public final class SqlParser implements AutoCloseable {
                     throw notSelect(select.snippet(), statementKind(relation));
                 }
                 String function = SyntaxTree.functionName(relation.path("function"));
-                if (SyntaxTree.type(relation).equals("TABLE_FUNCTION") && !PASSIVE_TABLE_FUNCTIONS.matcher(function).matches()) {
-                    throw select.refusal(ErrorCode.TRANSFORM_PLAN_INVALID, relation, "reads the table function " + function
-                        + ", which is not allowed. Declare the data as a source, and write the SQL as a step.").exception();
+                if (SyntaxTree.type(relation).equals("TABLE_FUNCTION")
+                        && !PASSIVE_TABLE_FUNCTIONS.matcher(function).matches()) {
+                    throw select.refusal(
+                                    ErrorCode.TRANSFORM_PLAN_INVALID,
+                                    relation,
+                                    "reads the table function " + function
+                                            + ", which is not allowed. Declare the data as a source, and write the SQL as a step.")
+                            .exception();
                 }
             }
         }

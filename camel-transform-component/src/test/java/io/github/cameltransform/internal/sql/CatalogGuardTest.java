@@ -79,7 +79,9 @@ class CatalogGuardTest {
         FunctionRules.CORRECTIONS
                 .keySet()
                 .forEach(name -> assertThat(Catalog.of(PARSER).functions().get(name))
-                        .as(name).filteredOn(Catalog.Overload::isExpression).allMatch(overload ->
+                        .as(name)
+                        .filteredOn(Catalog.Overload::isExpression)
+                        .allMatch(overload ->
                                 overload.consistent() || overload.definition().matches("'\\w+'")));
     }
 

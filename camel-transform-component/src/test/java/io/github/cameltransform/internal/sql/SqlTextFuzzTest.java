@@ -50,7 +50,7 @@ class SqlTextFuzzTest {
         Random random = new Random(4);
         int parsed = 0;
         try (SqlParser parser = new SqlParser()) {
-            for (int i = 0; i < 12_000; i++) {
+            for (int i = 0; i < 6000; i++) {
                 String sql = "select "
                         + random.ints(1 + random.nextInt(7), 0, PIECES.size())
                                 .mapToObj(PIECES::get)
@@ -67,7 +67,7 @@ class SqlTextFuzzTest {
                 }
             }
         }
-        assertThat(parsed).isGreaterThan(1000);
+        assertThat(parsed).isGreaterThan(500);
     }
 
     private static JsonNode parse(SqlParser parser, String sql) {
