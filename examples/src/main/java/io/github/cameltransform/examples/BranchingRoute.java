@@ -4,6 +4,7 @@ import static io.github.cameltransform.api.ErrorCode.TRANSFORM_COLUMN_TYPE_MISMA
 import static io.github.cameltransform.api.ErrorCode.TRANSFORM_STATEMENT_NOT_SELECT;
 import static io.github.cameltransform.api.ErrorCode.TRANSFORM_STATEMENT_NOT_SINGLE;
 import static io.github.cameltransform.camel.TransformHeaders.ERROR_CODE;
+import static java.util.Objects.requireNonNull;
 
 import java.io.File;
 import org.apache.camel.CamelContext;
@@ -42,7 +43,7 @@ public final class BranchingRoute extends RouteBuilder {
             camel.start();
             ProducerTemplate sender = camel.createProducerTemplate();
             for (String file : recipeFiles) {
-                String reply = sender.requestBody("direct:recipes", new File(file), String.class);
+                String reply = requireNonNull(sender.requestBody("direct:recipes", new File(file), String.class));
                 System.out.println(file + " -> " + reply.indent(2).strip() + "\n");
             }
         }
