@@ -4,6 +4,9 @@ import io.github.cameltransform.TransformEngine;
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.TransformException;
+import java.util.List;
+import java.util.function.Supplier;
 import org.apache.camel.Message;
 
 /** {@code transform:check}. A report of problems is a result, not a failure; the headers describe the first. */
@@ -13,9 +16,19 @@ final class CheckProducer extends RecipeProducer {
     }
 
     @Override
-    void perform(TransformEngine engine, Recipe recipe, RunOptions options, Message message) {
-        CheckReport report = engine.check(recipe, options);
+    void perform(TransformEngine engine, Supplier<Recipe> recipe, RunOptions options, Message message) {
+        CheckReport report = check(engine, recipe, options);
         report.problems().stream().findFirst().ifPresent(first -> Replies.describe(first, message));
         Replies.json(report, message);
+    }
+
+    private static CheckReport check(TransformEngine engine, Supplier<Recipe> body, RunOptions options) {
+        Recipe recipe;
+        try {
+            recipe = body.get();
+        } catch (TransformException notARecipe) {
+            return new CheckReport(List.of(notARecipe.error()), List.of());
+        }
+        return engine.check(recipe, options);
     }
 }

@@ -13,6 +13,7 @@ import java.io.File;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import org.apache.camel.Exchange;
 import org.apache.camel.StreamCache;
 import org.apache.camel.WrappedFile;
+import org.apache.camel.support.DefaultExchange;
 
 /** Takes recipes and data from an exchange. */
 final class ExchangeData {
@@ -44,7 +46,7 @@ final class ExchangeData {
             throw notARecipe("it is empty");
         }
         try (InputStream document = open(body, exchange)) {
-            return Recipe.read(document, charset(exchange).orElse(UTF_8));
+            return Recipe.read(document, charset(body, exchange).orElse(UTF_8));
         } catch (IOException e) {
             throw notARecipe(e.toString());
         }
@@ -80,7 +82,7 @@ final class ExchangeData {
         }
         SourceData bytes =
                 localFile(value).map(SourceData::file).orElseGet(() -> SourceData.stream(() -> open(value, exchange)));
-        return charset(exchange).map(bytes::withCharset).orElse(bytes);
+        return charset(value, exchange).map(bytes::withCharset).orElse(bytes);
     }
 
     private static Optional<Path> localFile(Object value) {
@@ -110,7 +112,13 @@ final class ExchangeData {
     }
 
     private static InputStream convert(Object value, Exchange exchange) throws IOException {
-        InputStream bytes = exchange.getContext().getTypeConverter().tryConvertTo(InputStream.class, exchange, value);
+        // Camel would encode a reader's text as a header says. A blank exchange gets UTF-8.
+        InputStream bytes = exchange.getContext()
+                .getTypeConverter()
+                .tryConvertTo(
+                        InputStream.class,
+                        value instanceof Reader ? new DefaultExchange(exchange.getContext()) : exchange,
+                        value);
         if (bytes == null) {
             throw new IOException("a " + value.getClass().getName() + " is not a file, a stream, bytes, text or rows");
         }
@@ -118,7 +126,10 @@ final class ExchangeData {
     }
 
     // The property only: no header decides how data is read.
-    private static Optional<Charset> charset(Exchange exchange) {
+    private static Optional<Charset> charset(Object value, Exchange exchange) {
+        if (value instanceof Reader) {
+            return Optional.of(UTF_8);
+        }
         String name = exchange.getProperty(Exchange.CHARSET_NAME, String.class);
         try {
             return Optional.ofNullable(name).map(Charset::forName);

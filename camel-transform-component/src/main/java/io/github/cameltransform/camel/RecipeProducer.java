@@ -11,6 +11,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.spi.Resource;
@@ -29,16 +30,18 @@ abstract sealed class RecipeProducer extends DefaultProducer permits RunProducer
         this.endpoint = endpoint;
     }
 
-    abstract void perform(TransformEngine engine, Recipe recipe, RunOptions options, Message message);
+    abstract void perform(TransformEngine engine, Supplier<Recipe> recipe, RunOptions options, Message message);
 
     @Override
     protected void doStart() throws Exception {
         options = endpoint.getConfiguration().toRunOptions();
+        // Even without a recipe to vet, so that a bad component option stops the start.
+        TransformEngine engine = endpoint.engine();
         String location = endpoint.getRecipe();
         if (location != null) {
-            Resource resource = ResourceHelper.resolveMandatoryResource(endpoint.getCamelContext(), location);
+            Resource resource = resolve(location);
             Recipe recipe = read(resource, location);
-            endpoint.engine().vet(recipe);
+            engine.vet(recipe);
             fixedRecipe = recipe;
             if (options.sourceRoot().isEmpty()) {
                 options = directoryOf(resource).map(options::withSourceRoot).orElse(options);
@@ -52,10 +55,11 @@ abstract sealed class RecipeProducer extends DefaultProducer permits RunProducer
         Replies.clear(message);
         try {
             RunOptions supplied = ExchangeData.withVariables(options, exchange);
-            if (fixedRecipe == null) {
-                perform(endpoint.engine(), ExchangeData.recipe(exchange), supplied, message);
+            Recipe fixed = fixedRecipe;
+            if (fixed == null) {
+                perform(endpoint.engine(), () -> ExchangeData.recipe(exchange), supplied, message);
             } else {
-                perform(endpoint.engine(), fixedRecipe, ExchangeData.withBody(supplied, exchange), message);
+                perform(endpoint.engine(), () -> fixed, ExchangeData.withBody(supplied, exchange), message);
             }
         } catch (TransformException failure) {
             Replies.describe(failure.error(), message);
@@ -67,16 +71,33 @@ abstract sealed class RecipeProducer extends DefaultProducer permits RunProducer
         }
     }
 
-    private static Recipe read(Resource resource, String location) throws IOException {
+    private Resource resolve(String location) {
+        try {
+            return ResourceHelper.resolveMandatoryResource(endpoint.getCamelContext(), location);
+        } catch (IOException | IllegalArgumentException unknownScheme) {
+            throw noRecipeAt(location);
+        }
+    }
+
+    private static Recipe read(Resource resource, String location) {
         if (!resource.exists()) {
-            throw ErrorCode.RUN_RECIPE_INVALID
-                    .error("there is no recipe at " + location
-                            + ". Check the recipe option: it starts with classpath: or file:.")
-                    .exception();
+            throw noRecipeAt(location);
         }
         try (InputStream document = resource.getInputStream()) {
             return Recipe.read(document);
+        } catch (IOException e) {
+            throw ErrorCode.RUN_RECIPE_INVALID
+                    .error("the recipe " + location + " cannot be read: " + e.getMessage()
+                            + ". Check the recipe option.")
+                    .exception();
         }
+    }
+
+    private static TransformException noRecipeAt(String location) {
+        return ErrorCode.RUN_RECIPE_INVALID
+                .error("there is no recipe at " + location
+                        + ". Check the recipe option: it starts with classpath: or file:.")
+                .exception();
     }
 
     // A recipe inside a jar has no directory.

@@ -45,14 +45,20 @@ final class Replies {
         message.setHeader(TransformHeaders.FAILED_STAGE, error.failedStage().id());
         error.reason().ifPresent(reason -> message.setHeader(TransformHeaders.ERROR_REASON, reason));
         error.step().ifPresent(step -> message.setHeader(TransformHeaders.ERROR_STEP, step.replaceAll("\\p{Cc}", " ")));
-        String detail = error.detailOnOneLine();
-        message.setHeader(
-                TransformHeaders.ERROR_DETAIL, detail.substring(0, Math.min(detail.length(), LONGEST_DETAIL)));
+        message.setHeader(TransformHeaders.ERROR_DETAIL, shortened(error.detailOnOneLine()));
         message.setHeader(TransformHeaders.RETRYABLE, error.retryable());
     }
 
     static void json(Object body, Message message) {
         body(body, TableFormat.JSON.contentType(), message);
+    }
+
+    private static String shortened(String detail) {
+        if (detail.length() <= LONGEST_DETAIL) {
+            return detail;
+        }
+        boolean splitsAPair = Character.isLowSurrogate(detail.charAt(LONGEST_DETAIL));
+        return detail.substring(0, splitsAPair ? LONGEST_DETAIL - 1 : LONGEST_DETAIL);
     }
 
     private static void body(Object body, String contentType, Message message) {

@@ -3,6 +3,7 @@ package io.github.cameltransform.camel;
 import io.github.cameltransform.TransformEngine;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
+import java.util.function.Supplier;
 import org.apache.camel.Message;
 
 /** {@code transform:run}. */
@@ -12,7 +13,7 @@ final class RunProducer extends RecipeProducer {
     }
 
     @Override
-    void perform(TransformEngine engine, Recipe recipe, RunOptions options, Message message) {
-        Replies.table(engine.run(recipe, options), message);
+    void perform(TransformEngine engine, Supplier<Recipe> recipe, RunOptions options, Message message) {
+        Replies.table(engine.run(recipe.get(), options), message);
     }
 }

@@ -30,6 +30,7 @@ public class TransformComponent extends DefaultComponent {
     private int maxConcurrentRuns = 2;
 
     private @Nullable TransformEngine engine;
+    private boolean engineClosed;
 
     @Override
     protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) throws Exception {
@@ -39,10 +40,19 @@ public class TransformComponent extends DefaultComponent {
     }
 
     @Override
-    protected synchronized void doStop() {
-        if (engine != null) {
-            engine.close();
+    protected synchronized void doStart() {
+        if (engineClosed) {
             engine = null;
+            engineClosed = false;
+        }
+    }
+
+    // The closed engine stays to refuse late messages; otherwise one of them would open an engine that nothing closes.
+    @Override
+    protected synchronized void doStop() {
+        if (engine != null && !engineClosed) {
+            engine.close();
+            engineClosed = true;
         }
     }
 

@@ -80,16 +80,24 @@ public class TransformConfiguration {
         Limits limits =
                 Limits.defaults().withThreads(threads).withMaxRows(maxRows).withTimeout(Duration.ofMillis(timeout));
         if (memoryLimit != null) {
-            limits = limits.withMemoryBytes(Limits.parseSize(memoryLimit));
+            limits = limits.withMemoryBytes(size("memoryLimit", memoryLimit));
         }
         if (scratchLimit != null) {
-            limits = limits.withScratchBytes(Limits.parseSize(scratchLimit));
+            limits = limits.withScratchBytes(size("scratchLimit", scratchLimit));
         }
         RunOptions options = RunOptions.defaults().withFormat(format).withLimits(limits);
         if (sourceRoot != null) {
             options = options.withSourceRoot(Path.of(sourceRoot));
         }
         return verify ? options : options.withoutVerification();
+    }
+
+    private static long size(String option, String value) {
+        try {
+            return Limits.parseSize(value);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(option + ": " + e.getMessage(), e);
+        }
     }
 
     public TableFormat getFormat() {
