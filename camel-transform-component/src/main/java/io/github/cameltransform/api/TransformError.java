@@ -9,11 +9,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Why a run failed: one immutable value, the same in Java, on an exchange and as JSON. */
-public final class TransformError implements Serializable {
-    private static final long serialVersionUID = 1;
+// Not Serializable, or JMS would send it as an object instead of JSON. An exception is serialized with its fields.
+public final class TransformError {
 
     /** Each {@code with} method changes one field of a fresh copy; nothing changes once an error holds it. */
-    private static final class Fields implements Serializable {
+    static final class Fields implements Serializable {
         private static final long serialVersionUID = 1;
 
         final ErrorCode code;
@@ -48,8 +48,12 @@ public final class TransformError implements Serializable {
 
     private final Fields fields;
 
-    private TransformError(Fields fields) {
+    TransformError(Fields fields) {
         this.fields = fields;
+    }
+
+    Fields fields() {
+        return fields;
     }
 
     static TransformError of(ErrorCode code, Stage stage, String detail) {

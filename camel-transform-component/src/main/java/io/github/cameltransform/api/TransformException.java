@@ -4,15 +4,15 @@ package io.github.cameltransform.api;
 public sealed class TransformException extends RuntimeException permits RetryableTransformException {
     private static final long serialVersionUID = 1;
 
-    private final TransformError error;
+    private final TransformError.Fields error;
 
     TransformException(TransformError error) {
         super(error.toString());
-        this.error = error;
+        this.error = error.fields();
     }
 
     public TransformError error() {
-        return error;
+        return new TransformError(error);
     }
 
     @Override

@@ -78,7 +78,7 @@ class JmsTest extends RouteFixture {
     @Test
     void anErrorAndAReportAreRepliesInJson() throws Exception {
         routes(r -> {
-            r.from("jms:run").to("transform:run?throwExceptionOnFailure=false").convertBodyTo(byte[].class);
+            r.from("jms:run").to("transform:run?throwExceptionOnFailure=false");
             r.from("jms:check").to("transform:check");
         });
         String error = errorOf(send("transform:run", UNBOUND_RECIPE)).toJson();

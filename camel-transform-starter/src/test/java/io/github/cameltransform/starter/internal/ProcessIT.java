@@ -41,6 +41,7 @@ class ProcessIT {
             assertThat(child.process().isAlive()).isTrue();
         }
         assertThat(scratch).isNotEmptyDirectory();
+        assertThat(directory).as("DuckDB's unpacked library").isDirectoryNotContaining("glob:**.so");
 
         Outcome.of("run", recipe, "--scratch-directory", scratch).result();
 
