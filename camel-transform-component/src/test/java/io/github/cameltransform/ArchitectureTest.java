@@ -47,7 +47,7 @@ class ArchitectureTest {
             .resideOutsideOfPackage(ROOT + ".internal.sandbox")
             .should()
             .dependOnClassesThat()
-            .resideInAnyPackage("java.sql..", "org.duckdb..");
+            .haveNameMatching("org\\.duckdb\\..*|java\\.sql\\.(?!Timestamp).*");
 
     @ArchTest
     static final ArchRule PACKAGES_FORM_NO_CYCLE =

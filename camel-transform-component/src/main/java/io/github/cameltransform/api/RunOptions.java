@@ -15,6 +15,11 @@ public final class RunOptions {
         TableFormat format = TableFormat.CSV;
         Limits limits = Limits.defaults();
         boolean verify = true;
+        boolean spreadsheetSafe;
+
+        @Nullable
+        InputFormat inputFormat;
+
         Map<String, SourceData> sources = Map.of();
         Map<String, SourceData> optionalSources = Map.of();
 
@@ -38,6 +43,16 @@ public final class RunOptions {
 
     public RunOptions withFormat(TableFormat format) {
         return with(copy -> copy.format = format);
+    }
+
+    /** In CSV, puts an apostrophe before text that a spreadsheet would take for a formula. */
+    public RunOptions withSpreadsheetSafety() {
+        return with(copy -> copy.spreadsheetSafe = true);
+    }
+
+    /** The format of supplied data, where the recipe states none. */
+    public RunOptions withInputFormat(InputFormat format) {
+        return with(copy -> copy.inputFormat = format);
     }
 
     public RunOptions withLimits(Limits limits) {
@@ -71,6 +86,14 @@ public final class RunOptions {
 
     public TableFormat format() {
         return fields.format;
+    }
+
+    public boolean spreadsheetSafe() {
+        return fields.spreadsheetSafe;
+    }
+
+    public Optional<InputFormat> inputFormat() {
+        return Optional.ofNullable(fields.inputFormat);
     }
 
     public Limits limits() {
@@ -108,6 +131,8 @@ public final class RunOptions {
         copy.format = fields.format;
         copy.limits = fields.limits;
         copy.verify = fields.verify;
+        copy.spreadsheetSafe = fields.spreadsheetSafe;
+        copy.inputFormat = fields.inputFormat;
         copy.sources = fields.sources;
         copy.optionalSources = fields.optionalSources;
         copy.data = fields.data;

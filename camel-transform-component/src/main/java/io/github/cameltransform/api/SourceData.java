@@ -10,7 +10,10 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Data that the caller supplies for a source. Nothing is read until a run needs it. */
+/**
+ * Data that the caller supplies for a source. Nothing is read until a run needs it. Its format is the recipe's, else the
+ * run's input format, else what its file name says, else its content type, else CSV.
+ */
 public final class SourceData {
     /** Opens a stream, which the run reads once and closes. */
     @FunctionalInterface
@@ -25,42 +28,64 @@ public final class SourceData {
 
     public record StreamContent(Opener opener) implements Content {}
 
+    public record TextContent(Opener utf8) implements Content {}
+
     public record RowContent(Iterable<?> rows) implements Content {}
 
     private final Content content;
     private final @Nullable Charset charset;
+    private final @Nullable String fileName;
+    private final @Nullable String contentType;
 
-    private SourceData(Content content, @Nullable Charset charset) {
+    private SourceData(
+            Content content, @Nullable Charset charset, @Nullable String fileName, @Nullable String contentType) {
         this.content = content;
         this.charset = charset;
+        this.fileName = fileName;
+        this.contentType = contentType;
     }
 
     /** A file, read where it lies. It need not be under the source root. */
     public static SourceData file(Path path) {
-        return new SourceData(new FileContent(path), null);
+        return new SourceData(new FileContent(path), null, path.toString(), null);
     }
 
     /** A stream, copied into scratch space. */
     public static SourceData stream(Opener opener) {
-        return new SourceData(new StreamContent(opener), null);
+        return new SourceData(new StreamContent(opener), null, null, null);
     }
 
     public static SourceData bytes(byte[] bytes) {
         return stream(() -> new ByteArrayInputStream(bytes));
     }
 
+    /** Text that is decoded already, so no encoding applies to it. */
     public static SourceData text(String text) {
-        return stream(() -> new ByteArrayInputStream(text.getBytes(UTF_8))).withCharset(UTF_8);
+        return text(() -> new ByteArrayInputStream(text.getBytes(UTF_8)));
+    }
+
+    /** As {@link #text(String)}, from a stream of UTF-8. */
+    public static SourceData text(Opener utf8) {
+        return new SourceData(new TextContent(utf8), null, null, null);
     }
 
     /** Maps, records or beans, one a row; or a {@link Table}. They are iterated once. */
     public static SourceData rows(Iterable<?> rows) {
-        return new SourceData(new RowContent(rows), null);
+        return new SourceData(new RowContent(rows), null, null, null);
     }
 
-    /** The encoding of the bytes, when it is not UTF-8. */
+    /** The encoding of the bytes, where the recipe states none. */
     public SourceData withCharset(Charset charset) {
-        return new SourceData(content, charset);
+        return new SourceData(content, charset, fileName, contentType);
+    }
+
+    /** Only its extension counts; it never decides what is read. */
+    public SourceData withFileName(String fileName) {
+        return new SourceData(content, charset, fileName, contentType);
+    }
+
+    public SourceData withContentType(String contentType) {
+        return new SourceData(content, charset, fileName, contentType);
     }
 
     public Content content() {
@@ -69,5 +94,13 @@ public final class SourceData {
 
     public Optional<Charset> charset() {
         return Optional.ofNullable(charset);
+    }
+
+    public Optional<String> fileName() {
+        return Optional.ofNullable(fileName);
+    }
+
+    public Optional<String> contentType() {
+        return Optional.ofNullable(contentType);
     }
 }

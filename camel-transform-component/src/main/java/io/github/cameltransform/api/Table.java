@@ -3,6 +3,7 @@ package io.github.cameltransform.api;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,12 @@ public interface Table extends Iterable<Map<String, @Nullable Object>> {
     String sha256();
 
     RunRecord runRecord();
+
+    /**
+     * The rows that checks kept out, in the same format, with a last column that names the check. Present, even if empty,
+     * whenever the recipe has a check that rejects.
+     */
+    Optional<Table> rejects();
 
     /** The bytes, from the start. The stream holds nothing that needs closing. */
     InputStream openStream();

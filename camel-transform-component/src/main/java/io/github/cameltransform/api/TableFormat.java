@@ -7,7 +7,8 @@ public enum TableFormat {
     CSV("text/csv; charset=UTF-8"),
     JSON("application/json"),
     NDJSON("application/x-ndjson"),
-    PARQUET("application/vnd.apache.parquet");
+    PARQUET("application/vnd.apache.parquet"),
+    XLSX("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet");
 
     private final String contentType;
 
@@ -26,6 +27,6 @@ public enum TableFormat {
 
     /** Whether the bytes are UTF-8 text. */
     public boolean isText() {
-        return this != PARQUET;
+        return this != PARQUET && this != XLSX;
     }
 }

@@ -54,7 +54,17 @@ final class ExchangeData {
 
     static RunOptions withBody(RunOptions options, Exchange exchange) {
         Object body = exchange.getMessage().getBody();
-        return body == null ? options : options.withData(data(body, exchange));
+        if (body == null) {
+            return options;
+        }
+        // These two headers describe the body, and can only choose among the strict readers.
+        SourceData data = data(body, exchange);
+        String fileName = exchange.getMessage().getHeader(Exchange.FILE_NAME, String.class);
+        if (fileName != null && data.fileName().isEmpty()) {
+            data = data.withFileName(fileName);
+        }
+        String contentType = exchange.getMessage().getHeader(Exchange.CONTENT_TYPE, String.class);
+        return options.withData(contentType == null ? data : data.withContentType(contentType));
     }
 
     // Optional, because a variable may be meant for another endpoint of the route.
@@ -79,6 +89,9 @@ final class ExchangeData {
         // A Path is an Iterable too.
         if (value instanceof Iterable<?> rows && !(value instanceof Path)) {
             return SourceData.rows(rows);
+        }
+        if (value instanceof Reader) {
+            return SourceData.text(() -> open(value, exchange));
         }
         SourceData bytes =
                 localFile(value).map(SourceData::file).orElseGet(() -> SourceData.stream(() -> open(value, exchange)));
@@ -125,7 +138,7 @@ final class ExchangeData {
         return bytes;
     }
 
-    // The property only: no header decides how data is read.
+    // The property only: no header decides how bytes are decoded.
     private static Optional<Charset> charset(Object value, Exchange exchange) {
         if (value instanceof Reader) {
             return Optional.of(UTF_8);

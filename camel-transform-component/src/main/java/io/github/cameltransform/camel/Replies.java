@@ -34,7 +34,9 @@ final class Replies {
     static void table(Table table, Message message) {
         message.setHeader(TransformHeaders.TABLE, table.name());
         message.setHeader(TransformHeaders.ROW_COUNT, table.rowCount());
-        message.setHeader(TransformHeaders.REJECTED_COUNT, 0L);
+        message.setHeader(
+                TransformHeaders.REJECTED_COUNT,
+                table.rejects().map(Table::rowCount).orElse(0L));
         message.setHeader(TransformHeaders.SHA256, table.sha256());
         message.setHeader(TransformHeaders.CHANGED, true);
         body(table, table.format().contentType(), message);

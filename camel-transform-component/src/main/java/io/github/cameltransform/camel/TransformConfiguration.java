@@ -1,5 +1,6 @@
 package io.github.cameltransform.camel;
 
+import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TableFormat;
@@ -12,8 +13,24 @@ import org.jspecify.annotations.Nullable;
 /** The options that can be set on the component, and again on each endpoint. */
 @UriParams
 public class TransformConfiguration {
-    @UriParam(defaultValue = "csv", enums = "csv,json,ndjson,parquet", description = "The format of the table's bytes.")
+    @UriParam(
+            defaultValue = "csv",
+            enums = "csv,json,ndjson,parquet,xlsx",
+            description = "The format of the table's bytes.")
     private TableFormat format = TableFormat.CSV;
+
+    @UriParam(
+            enums = "csv,json,ndjson,parquet,xlsx",
+            description =
+                    "The format of data on the exchange, where the recipe states none. By default its file name says, else its content type, else it is CSV.")
+    private @Nullable InputFormat inputFormat;
+
+    @UriParam(
+            label = "security",
+            defaultValue = "false",
+            description =
+                    "In CSV, puts an apostrophe before text that starts like a formula. Without it, a spreadsheet that opens the table may run what a source holds.")
+    private boolean spreadsheetSafe;
 
     @UriParam(
             label = "security",
@@ -65,6 +82,8 @@ public class TransformConfiguration {
     TransformConfiguration copy() {
         TransformConfiguration copy = new TransformConfiguration();
         copy.format = format;
+        copy.inputFormat = inputFormat;
+        copy.spreadsheetSafe = spreadsheetSafe;
         copy.sourceRoot = sourceRoot;
         copy.verify = verify;
         copy.throwExceptionOnFailure = throwExceptionOnFailure;
@@ -88,6 +107,12 @@ public class TransformConfiguration {
         RunOptions options = RunOptions.defaults().withFormat(format).withLimits(limits);
         if (sourceRoot != null) {
             options = options.withSourceRoot(Path.of(sourceRoot));
+        }
+        if (inputFormat != null) {
+            options = options.withInputFormat(inputFormat);
+        }
+        if (spreadsheetSafe) {
+            options = options.withSpreadsheetSafety();
         }
         return verify ? options : options.withoutVerification();
     }
@@ -170,5 +195,21 @@ public class TransformConfiguration {
 
     public void setScratchLimit(@Nullable String scratchLimit) {
         this.scratchLimit = scratchLimit;
+    }
+
+    public @Nullable InputFormat getInputFormat() {
+        return inputFormat;
+    }
+
+    public void setInputFormat(@Nullable InputFormat inputFormat) {
+        this.inputFormat = inputFormat;
+    }
+
+    public boolean isSpreadsheetSafe() {
+        return spreadsheetSafe;
+    }
+
+    public void setSpreadsheetSafe(boolean spreadsheetSafe) {
+        this.spreadsheetSafe = spreadsheetSafe;
     }
 }

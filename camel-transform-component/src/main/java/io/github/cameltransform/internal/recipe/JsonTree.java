@@ -33,7 +33,7 @@ final class JsonTree {
             }
             return root;
         } catch (JsonProcessingException e) {
-            String cause = e.getOriginalMessage().replaceAll("\\[Source: [^;]*; ([^]]*)]", "$1");
+            String cause = Json.plainWords(e);
             throw document.malformed("JSON", position(requireNonNullElse(e.getLocation(), JsonLocation.NA)), cause);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

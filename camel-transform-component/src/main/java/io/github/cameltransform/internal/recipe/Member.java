@@ -6,8 +6,10 @@ import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -112,6 +114,32 @@ final class Member {
 
     boolean isNull() {
         return node.isNull();
+    }
+
+    boolean isMapping() {
+        return node instanceof Node.Mapping;
+    }
+
+    String mappingAsJson() {
+        if (!isMapping()) {
+            throw wrongShape("a mapping of columns to values");
+        }
+        return NodeJson.of(node);
+    }
+
+    Integer count() {
+        if (!(node instanceof Node.Scalar scalar) || !scalar.text().matches("\\d{1,9}")) {
+            throw wrongShape("a whole number, 0 or more");
+        }
+        return Integer.valueOf(scalar.text());
+    }
+
+    /** A constant, spelled in lower case. */
+    <E extends Enum<E>> E oneOf(Class<E> type) {
+        String[] choices = Arrays.stream(type.getEnumConstants())
+                .map(choice -> Names.key(choice.name()))
+                .toArray(String[]::new);
+        return Enum.valueOf(type, oneOf(choices).toUpperCase(Locale.ROOT));
     }
 
     boolean flag() {

@@ -10,7 +10,8 @@ public record RecipeDefinition(
         String engine,
         List<Step> steps,
         TableDefinition table,
-        List<Unit> units) {
+        List<Unit> units,
+        List<CheckDefinition> checks) {
     public static final String DUCKDB_ENGINE = "duckdb_sql";
 
     public record Step(String id, String sql) {}

@@ -39,7 +39,8 @@ public final class RecipeReader {
         Optional<TableDefinition> table = problems.attempt(() -> table(root.required("table")));
         Optional<List<Unit>> units = root.optional("units")
                 .flatMap(list -> problems.attempt(() -> distinct(list, RecipeReader::unit, Unit::column)));
-        for (String reserved : List.of("checks", "parameters", "tests")) {
+        List<CheckDefinition> checks = root.list("checks", CheckDefinition::read);
+        for (String reserved : List.of("parameters", "tests")) {
             root.list(reserved, item -> {
                 throw item.invalid("cannot be honoured: this release has no " + reserved + ". Remove it.");
             });
@@ -53,7 +54,8 @@ public final class RecipeReader {
                 transform.orElseThrow().engine(),
                 transform.orElseThrow().steps(),
                 table.orElseThrow(),
-                units.orElse(List.of())));
+                units.orElse(List.of()),
+                checks));
     }
 
     private static Transform transform(Member member) {

@@ -1,12 +1,63 @@
 package io.github.cameltransform.internal.recipe;
 
+import io.github.cameltransform.api.InputFormat;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * A source as the recipe states it.
  *
- * @param path absent when the caller supplies the data
  * @param columns those that the data must have; may be empty
  */
-public record SourceDefinition(String name, Optional<String> path, List<String> columns) {}
+public record SourceDefinition(
+        String name,
+        Origin origin,
+        Kind kind,
+        Binding binding,
+        Optional<InputFormat> format,
+        List<String> columns,
+        CsvOptions csv,
+        XlsxOptions xlsx) {
+    public enum Kind {
+        FILE,
+        STREAM,
+        COLLECTION
+    }
+
+    public enum Binding {
+        TEXT,
+        TYPED
+    }
+
+    /** Where the recipe says that the data is. */
+    public sealed interface Origin {}
+
+    public record FromCaller() implements Origin {}
+
+    public record FromPath(String path) implements Origin {}
+
+    /** Rows written in the recipe, as a JSON array. */
+    public record FromRows(String json) implements Origin {}
+
+    public record FromGlob(String glob) implements Origin {}
+
+    public record FromPages(List<Page> pages) implements Origin {}
+
+    /** One file of a collection, with what the recipe says of where it came from. */
+    public record Page(
+            String path,
+            Optional<String> id,
+            Optional<String> url,
+            Optional<String> fetchedAt,
+            Optional<String> revision,
+            Optional<String> discoveredAt) {
+        public static Page at(String path) {
+            return new Page(
+                    path, Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+        }
+    }
+
+    public boolean isTyped() {
+        return binding == Binding.TYPED;
+    }
+}

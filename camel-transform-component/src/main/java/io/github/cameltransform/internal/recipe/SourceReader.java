@@ -1,22 +1,136 @@
 package io.github.cameltransform.internal.recipe;
 
+import io.github.cameltransform.api.InputFormat;
+import io.github.cameltransform.internal.recipe.SourceDefinition.Binding;
+import io.github.cameltransform.internal.recipe.SourceDefinition.Kind;
+import io.github.cameltransform.internal.recipe.SourceDefinition.Origin;
+import io.github.cameltransform.internal.recipe.SourceDefinition.Page;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the members of one source. */
 final class SourceReader {
+    private static final Pattern RANGE =
+            Pattern.compile("\\$?([A-Z]{1,3})\\$?([1-9]\\d{0,6}):\\$?([A-Z]{1,3})\\$?([1-9]\\d{0,6})");
+
     private SourceReader() {}
 
     static SourceDefinition read(Member member) {
-        Member.Members source = member.members("name", "description", "path", "binding", "format", "kind", "columns");
+        Member.Members source = member.members(
+                "name",
+                "description",
+                "path",
+                "rows",
+                "glob",
+                "pages",
+                "binding",
+                "format",
+                "kind",
+                "columns",
+                "csv",
+                "xlsx");
         source.optional("description").ifPresent(Member::text);
-        source.optional("binding").ifPresent(binding -> binding.oneOf("text"));
-        source.optional("format").ifPresent(format -> format.oneOf("csv"));
-        source.optional("kind").ifPresent(kind -> kind.oneOf("file"));
+        Kind kind =
+                source.optional("kind").map(given -> given.oneOf(Kind.class)).orElse(Kind.FILE);
+        Binding binding = source.optional("binding")
+                .map(given -> given.oneOf(Binding.class))
+                .orElse(Binding.TEXT);
+        if (kind == Kind.STREAM && binding == Binding.TYPED) {
+            throw source.required("binding")
+                    .invalid("is typed, but a stream is all text. Remove it, and cast in a step.");
+        }
         return new SourceDefinition(
                 source.required("name").name(),
-                source.optional("path").map(Member::name),
+                origin(member, source, kind, binding),
+                kind,
+                binding,
+                source.optional("format").map(format -> format.oneOf(InputFormat.class)),
                 source.optional("columns")
                         .map(columns -> RecipeReader.distinct(columns, Member::name, name -> name))
-                        .orElse(List.of()));
+                        .orElse(List.of()),
+                source.optional("csv")
+                        .map(csv -> CsvOptionsReader.read(csv, binding))
+                        .orElse(CsvOptions.DEFAULTS),
+                source.optional("xlsx")
+                        .map(SourceReader::xlsx)
+                        .orElse(new XlsxOptions(Optional.empty(), Optional.empty())));
+    }
+
+    private static Origin origin(Member member, Member.Members source, Kind kind, Binding binding) {
+        List<String> given = Stream.of("path", "rows", "glob", "pages")
+                .filter(name -> source.optional(name).isPresent())
+                .toList();
+        if (given.size() > 1) {
+            throw member.invalid("has " + String.join(" and ", given) + ". Keep one.");
+        }
+        String origin = given.isEmpty() ? "" : given.get(0);
+        if ((kind == Kind.COLLECTION) != (origin.equals("glob") || origin.equals("pages"))) {
+            throw member.invalid("must have both kind: collection and either glob or pages, or none of these.");
+        }
+        return switch (origin) {
+            case "path" -> new SourceDefinition.FromPath(source.required("path").name());
+            case "glob" -> new SourceDefinition.FromGlob(source.required("glob").name());
+            case "pages" -> new SourceDefinition.FromPages(source.list("pages", page -> page(page, binding)));
+            case "rows" ->
+                new SourceDefinition.FromRows(
+                        "[" + String.join(",\n", source.list("rows", Member::mappingAsJson)) + "]");
+            default -> new SourceDefinition.FromCaller();
+        };
+    }
+
+    private static Page page(Member member, Binding binding) {
+        Member.Members page = member.members("path", "id", "url", "fetched_at", "revision", "discovered_at");
+        return new Page(
+                page.required("path").name(),
+                page.optional("id").map(Member::text),
+                page.optional("url").map(Member::text),
+                page.optional("fetched_at").map(SourceReader::instant),
+                page.optional("revision")
+                        .map(revision ->
+                                binding == Binding.TYPED ? revision.count().toString() : revision.text()),
+                page.optional("discovered_at").map(SourceReader::instant));
+    }
+
+    private static String instant(Member member) {
+        if (!member.text().matches("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6})?(Z|[-+]\\d\\d:\\d\\d)")) {
+            throw member.invalid("is not a timestamp with seconds and a zone. Write it as 2024-03-01T10:00:00Z.");
+        }
+        try {
+            DateTimeFormatter.ISO_OFFSET_DATE_TIME.parse(member.text());
+            return member.text();
+        } catch (DateTimeParseException e) {
+            throw member.invalid("is not a real date and time. Mend it.");
+        }
+    }
+
+    private static XlsxOptions xlsx(Member member) {
+        Member.Members xlsx = member.members("sheet", "range");
+        return new XlsxOptions(
+                xlsx.optional("sheet").map(Member::name), xlsx.optional("range").map(SourceReader::range));
+    }
+
+    private static XlsxOptions.Range range(Member member) {
+        Matcher corners = RANGE.matcher(member.text().toUpperCase(Locale.ROOT));
+        if (corners.matches()) {
+            XlsxOptions.Range range = new XlsxOptions.Range(
+                    Integer.parseInt(corners.group(2)),
+                    column(corners.group(1)),
+                    Integer.parseInt(corners.group(4)),
+                    column(corners.group(3)));
+            if (range.firstRow() <= range.lastRow() && range.firstColumn() <= range.lastColumn()) {
+                return range;
+            }
+        }
+        throw member.invalid("is not a range. Write its top left and bottom right cells, as in A5:F15.");
+    }
+
+    private static int column(String letters) {
+        return letters.chars().reduce(0, (number, letter) -> number * 26 + letter - 'A' + 1);
     }
 }

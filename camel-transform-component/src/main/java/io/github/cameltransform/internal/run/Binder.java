@@ -4,6 +4,7 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.check.Checker;
 import io.github.cameltransform.internal.recipe.RecipeDefinition;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
@@ -19,7 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Has DuckDB bind every step, and holds the last one to the declared table. No row is computed. */
+/** Has DuckDB bind every step and check, and holds the last one to the declared table. No row is computed. */
 final class Binder {
     private final Plan plan;
     private final Sandbox sandbox;
@@ -50,7 +51,11 @@ final class Binder {
         List<String> unbound =
                 new ArrayList<>(candidates.stream().map(Relation::name).toList());
         unbound.removeAll(relations.stream().map(Relation::name).collect(Collectors.toSet()));
-        return new Binding(relations, contract(relations), unbound);
+        Optional<Contract> contract = contract(relations);
+        if (contract.isPresent()) {
+            new Checker(plan.checks(), relations, contract.get(), sandbox).bind(problems);
+        }
+        return new Binding(relations, contract, unbound);
     }
 
     /** The columns of a step, from a DESCRIBE of its own text: through a subquery, a repeated name would be renamed. */

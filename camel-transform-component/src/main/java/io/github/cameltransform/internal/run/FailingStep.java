@@ -1,7 +1,9 @@
 package io.github.cameltransform.internal.run;
 
 import static io.github.cameltransform.internal.support.Quote.identifier;
+import static java.util.stream.Collectors.joining;
 
+import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
@@ -13,46 +15,59 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * Finds the step in which an expression failed on a row, when DuckDB gives no position. The steps ran as one query, so
- * it walks back from the last for as long as a step that is read fails in the same way on its own.
+ * Finds the step in which an expression failed on a row, when DuckDB gives no position. The steps ran as one query, so it
+ * walks back from the last for as long as a step that is read fails with the very same words on its own. All steps are
+ * fenced for this, so that each meets the same first bad row alone as it does in the chain.
  */
 final class FailingStep {
+    private final Bound bound;
     private final List<Relation> relations;
     private final Sandbox sandbox;
-    private final DuckDbException failure;
 
-    FailingStep(List<Relation> relations, Sandbox sandbox, DuckDbException failure) {
-        this.relations = relations;
+    FailingStep(Bound bound, Sandbox sandbox) {
+        this.bound = bound;
+        this.relations = bound.relations().stream()
+                .map(relation -> relation instanceof Relation.Step step ? step.fenced() : relation)
+                .toList();
         this.sandbox = sandbox;
-        this.failure = failure;
     }
 
-    Relation.Step before(Relation.Step last) {
-        Relation.Step suspect = last;
+    TransformError blame(DuckDbException original) {
+        Relation.Step suspect = (Relation.Step) relations.get(relations.size() - 1);
+        DuckDbException failure = original;
         try {
-            for (int i = relations.indexOf(last) - 1; i >= 0; i--) {
+            if (!suspect.reads().isEmpty()) {
+                failure = compute(
+                                suspect,
+                                bound.contract().columns().stream()
+                                        .map(column -> "#" + column.position())
+                                        .collect(joining(", ")))
+                        .orElse(original);
+            }
+            for (int i = relations.size() - 2; i >= 0; i--) {
                 if (relations.get(i) instanceof Relation.Step step
                         && suspect.reads().contains(Names.key(step.name()))
-                        && failsAlike(step)) {
+                        && failsWith(failure.words(), step)) {
                     suspect = step;
                 }
             }
         } catch (TransformException pastCeiling) {
             // The run's own failure matters more than that the search for its step was cut short.
         }
-        return suspect;
+        return suspect.select().snippet().failed(failure);
     }
 
-    private boolean failsAlike(Relation.Step step) {
-        Optional<DuckDbException> whole = compute(step, "columns(*)");
-        if (whole.isEmpty() || isAlike(whole.get())) {
+    private boolean failsWith(String words, Relation.Step step) {
+        Optional<DuckDbException> whole = compute(step, "*columns(*)");
+        if (whole.isEmpty() || whole.get().words().equals(words)) {
             return whole.isPresent();
         }
         // A column that the run never used failed first, and may hide the one that matters.
         return IntStream.rangeClosed(
                         1, Binder.columnsOf(step, relations, sandbox).size())
-                .anyMatch(position ->
-                        compute(step, "#" + position).filter(this::isAlike).isPresent());
+                .anyMatch(position -> compute(step, "#" + position)
+                        .filter(failure -> failure.words().equals(words))
+                        .isPresent());
     }
 
     private Optional<DuckDbException> compute(Relation.Step step, String columns) {
@@ -65,19 +80,5 @@ final class FailingStep {
         } catch (DuckDbException e) {
             return Optional.of(e);
         }
-    }
-
-    // On its own a step may meet another bad row first, so the values in the message do not count.
-    private boolean isAlike(DuckDbException other) {
-        return other.reason().equals(failure.reason()) && withoutValues(other).equals(withoutValues(failure));
-    }
-
-    private static String withoutValues(DuckDbException e) {
-        return e.words()
-                .lines()
-                .findFirst()
-                .orElse("")
-                .replaceFirst("\"[^\"]*\"|'[^']*'", "")
-                .replaceAll("-?\\b\\d[\\d.]*", "");
     }
 }

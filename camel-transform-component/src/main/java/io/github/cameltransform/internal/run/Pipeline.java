@@ -16,8 +16,6 @@ import io.github.cameltransform.internal.source.SourceSupply;
 import io.github.cameltransform.internal.sql.SqlParser;
 import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.support.Problems;
-import io.github.cameltransform.internal.table.Derived;
-import io.github.cameltransform.internal.table.NotNullCheck;
 import io.github.cameltransform.internal.table.SealedTable;
 import java.util.List;
 import java.util.Optional;
@@ -39,32 +37,16 @@ public final class Pipeline implements AutoCloseable {
 
     public Table run(Recipe recipe, RunOptions options, Workspace workspace) {
         Stopwatch stopwatch = new Stopwatch();
-        Plan plan = stopwatch.time(
-                "plan",
-                () -> Problems.strictly(problems -> planner.plan(recipe, problems))
-                        .orElseThrow());
-
-        workspace.enter(Stage.SOURCE);
-        OpenSources sources = stopwatch.time(
-                "sources", () -> Problems.strictly(problems -> open(plan, options, workspace, problems)));
-        return sources.whileUnchanged(() -> {
-            workspace.enter(Stage.TRANSFORM);
+        Plan plan = stopwatch.time("plan", () -> plan(recipe));
+        OpenSources opened = stopwatch.time("sources", () -> open(plan, options, workspace));
+        return opened.read(workspace, sources -> {
             Sandbox sandbox = workspace.openSandbox(sources.readableFiles());
-            Binder.Binding binding = stopwatch.time(
-                    "bind",
-                    () -> Problems.strictly(problems -> new Binder(plan, sandbox, problems).bind(sources.relations())));
-
+            Bound bound = stopwatch.time("bind", () -> bind(plan, sources, sandbox, workspace));
             Workspace.Task<List<SourceDigest>> digests = workspace.fork(() -> sources.digests(workspace));
-            Deriver deriver =
-                    new Deriver(binding.relations(), binding.contract().orElseThrow(), options, workspace);
-            Derived derived = stopwatch.time("derive", () -> deriver.derive(sandbox, sources));
-
+            Derived derived = stopwatch.time("derive", () -> new Deriver(bound, options, workspace).derive(sandbox));
             RunRecord record = new RecordWriter(recipe, vetter.engineVersion(), options)
                     .write(sources, digests.result(), derived, stopwatch);
-            Table table = new SealedTable(derived, record, workspace.detached());
-            workspace.enter(Stage.CHECK);
-            NotNullCheck.enforce(derived, table, workspace);
-            return table;
+            return new SealedTable(derived.table(), derived.rejects(), record, workspace.detached());
         });
     }
 
@@ -73,7 +55,13 @@ public final class Pipeline implements AutoCloseable {
         return report(recipe, workspace, (plan, problems) -> {
             SourceSupply supply = new SourceSupply(plan.definition().sources(), options, problems);
             return OpenSources.open(
-                    plan.definition().sources().stream().filter(supply::has).toList(), supply, workspace, problems);
+                            plan.definition().sources().stream()
+                                    .filter(supply::has)
+                                    .toList(),
+                            supply,
+                            workspace,
+                            problems)
+                    .confirmed(problems);
         });
     }
 
@@ -87,9 +75,22 @@ public final class Pipeline implements AutoCloseable {
         parser.close();
     }
 
-    private static OpenSources open(Plan plan, RunOptions options, Workspace workspace, Problems problems) {
+    private Plan plan(Recipe recipe) {
+        return Problems.strictly(problems -> planner.plan(recipe, problems)).orElseThrow();
+    }
+
+    private static OpenSources open(Plan plan, RunOptions options, Workspace workspace) {
+        workspace.enter(Stage.SOURCE);
         List<SourceDefinition> sources = plan.definition().sources();
-        return OpenSources.open(sources, new SourceSupply(sources, options, problems), workspace, problems);
+        return Problems.strictly(problems ->
+                OpenSources.open(sources, new SourceSupply(sources, options, problems), workspace, problems));
+    }
+
+    private static Bound bind(Plan plan, OpenSources sources, Sandbox sandbox, Workspace workspace) {
+        workspace.enter(Stage.TRANSFORM);
+        Binder.Binding binding =
+                Problems.strictly(problems -> new Binder(plan, sandbox, problems).bind(sources.relations()));
+        return new Bound(sources, binding.relations(), binding.contract().orElseThrow(), plan.checks());
     }
 
     private CheckReport report(Recipe recipe, Workspace workspace, BiFunction<Plan, Problems, OpenSources> opener) {

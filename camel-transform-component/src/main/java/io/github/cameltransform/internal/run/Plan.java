@@ -1,6 +1,6 @@
 package io.github.cameltransform.internal.run;
 
-import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.internal.check.Check;
 import io.github.cameltransform.internal.recipe.RecipeDefinition;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.table.DeclaredTable;
@@ -12,4 +12,5 @@ import java.util.Optional;
  *
  * @param steps those that passed vetting, in order
  */
-record Plan(Recipe recipe, RecipeDefinition definition, List<Relation.Step> steps, Optional<DeclaredTable> table) {}
+record Plan(
+        RecipeDefinition definition, List<Relation.Step> steps, Optional<DeclaredTable> table, List<Check> checks) {}

@@ -3,6 +3,8 @@ package io.github.cameltransform.internal.run;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.internal.check.Check;
+import io.github.cameltransform.internal.check.CheckCompiler;
 import io.github.cameltransform.internal.recipe.RecipeDefinition;
 import io.github.cameltransform.internal.recipe.RecipeReader;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Reads and vets recipes, and remembers the sound ones. Thread-safe. */
 final class Planner {
@@ -56,7 +59,14 @@ final class Planner {
         }
         Optional<Plan> plan = RecipeReader.read(recipe, problems).map(definition -> {
             checkOutline(definition, problems);
-            return new Plan(recipe, definition, vetSteps(definition, problems), DeclaredTable.of(definition, problems));
+            List<Relation.Step> steps = vetSteps(definition, problems);
+            Optional<DeclaredTable> table = DeclaredTable.of(definition, problems);
+            return new Plan(
+                    definition,
+                    steps,
+                    table,
+                    table.map(declared -> vetChecks(definition, declared, problems))
+                            .orElse(List.of()));
         });
         if (problems.isEmpty() && recipe.text().length() <= LONGEST_RECIPE_KEPT) {
             recent.put(recipe, plan.orElseThrow());
@@ -121,5 +131,16 @@ final class Planner {
             visible.add(step.id());
         }
         return List.copyOf(steps);
+    }
+
+    private List<Check> vetChecks(RecipeDefinition recipe, DeclaredTable table, Problems problems) {
+        List<String> visible = Stream.of(
+                        recipe.sources().stream().map(SourceDefinition::name),
+                        recipe.steps().stream().map(RecipeDefinition.Step::id),
+                        Stream.of(table.name()))
+                .flatMap(names -> names)
+                .toList();
+        return new CheckCompiler(parser, select -> nameChecks.vet(select, visible), table, problems)
+                .compile(recipe.checks());
     }
 }

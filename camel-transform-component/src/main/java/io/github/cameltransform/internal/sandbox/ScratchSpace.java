@@ -132,6 +132,11 @@ public final class ScratchSpace {
 
     // The lock file goes last, so that a directory is never left without one.
     private static void remove(Path directory) throws IOException {
+        removeTree(directory);
+        Files.deleteIfExists(directory.resolveSibling(directory.getFileName() + LOCK_SUFFIX));
+    }
+
+    static void removeTree(Path directory) throws IOException {
         if (Files.exists(directory, LinkOption.NOFOLLOW_LINKS)) {
             try (Stream<Path> tree = Files.walk(directory)) {
                 for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
@@ -139,7 +144,6 @@ public final class ScratchSpace {
                 }
             }
         }
-        Files.deleteIfExists(directory.resolveSibling(directory.getFileName() + LOCK_SUFFIX));
     }
 
     // java.io.File, because it takes a file that DuckDB has just deleted as empty, not as an error.

@@ -4,6 +4,7 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformError;
+import java.io.Closeable;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,7 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -37,6 +40,8 @@ public final class Workspace implements AutoCloseable {
     private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
     private final AtomicReference<@Nullable TransformError> stopReason = new AtomicReference<>();
     private final AtomicInteger files = new AtomicInteger();
+    private final Map<Thread, Closeable> blocked = new HashMap<>();
+    private volatile boolean abandoning;
     private volatile Stage stage = Stage.RECIPE;
     private volatile ScratchSpace.@Nullable Lease lease;
 
@@ -84,8 +89,8 @@ public final class Workspace implements AutoCloseable {
     /** A fresh DuckDB that may read these files, and write in a directory of its own. */
     public Sandbox openSandbox(Set<Path> readableFiles) {
         try {
-            Sandbox sandbox =
-                    Sandbox.open(Files.createDirectory(newFile("sandbox")), readableFiles, limits, this::checkpoint);
+            Sandbox sandbox = Sandbox.open(
+                    Files.createDirectory(newFile("sandbox")), readableFiles, limits, this::queryCheckpoint);
             sandboxes.add(sandbox);
             return sandbox;
         } catch (IOException e) {
@@ -125,6 +130,43 @@ public final class Workspace implements AutoCloseable {
         };
     }
 
+    /** Reads a caller's stream, which may stall. If the run must stop meanwhile, the read is interrupted and the stream closed. */
+    public <T> T whileBlockedOn(Closeable stream, Supplier<T> read) {
+        synchronized (blocked) {
+            blocked.put(Thread.currentThread(), stream);
+        }
+        try {
+            return read.get();
+        } finally {
+            synchronized (blocked) {
+                blocked.remove(Thread.currentThread());
+            }
+            Thread.interrupted();
+            checkpoint();
+        }
+    }
+
+    /** Makes every query fail from now until {@link #startOver}, because its result would be dropped. */
+    public void abandonQueries() {
+        abandoning = true;
+        sandboxes.forEach(Sandbox::cancel);
+    }
+
+    /** Ends all queries and tasks, and removes the sandboxes with what they wrote. Other files stay. */
+    public void startOver() {
+        abandonQueries();
+        closeSandboxes();
+        for (Sandbox sandbox : sandboxes) {
+            try {
+                ScratchSpace.removeTree(sandbox.file(""));
+            } catch (IOException e) {
+                throw ScratchSpace.unavailable(e);
+            }
+        }
+        sandboxes.clear();
+        abandoning = false;
+    }
+
     /** Stops the run if it has passed a ceiling. Whoever supervises it calls this often. */
     public void enforceCeilings() {
         ScratchSpace.Lease current = lease;
@@ -139,7 +181,7 @@ public final class Workspace implements AutoCloseable {
                             + " bytes of scratch space. Raise scratchLimit (--scratch-limit).")
                     .withReason("OUT_OF_MEMORY_ERROR")
                     .withStage(stage));
-        } else if (isStopped()) {
+        } else if (abandoning || stopReason.get() != null) {
             sandboxes.forEach(Sandbox::cancel);
         }
     }
@@ -156,18 +198,11 @@ public final class Workspace implements AutoCloseable {
                 .asRetryable();
     }
 
-    boolean isStopped() {
-        return stopReason.get() != null;
-    }
-
     @Override
     public void close() {
         interrupt("it has ended");
-        CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new))
-                .exceptionally(reportedOrMoot -> null)
-                .join();
         try {
-            sandboxes.forEach(Sandbox::close);
+            closeSandboxes();
         } finally {
             ScratchSpace.Lease current = lease;
             if (current != null) {
@@ -176,9 +211,39 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
+    private void closeSandboxes() {
+        CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new))
+                .exceptionally(reportedOrMoot -> null)
+                .join();
+        sandboxes.forEach(Sandbox::close);
+    }
+
+    private void queryCheckpoint() {
+        checkpoint();
+        if (abandoning) {
+            throw interrupted("its result is not wanted").exception();
+        }
+    }
+
     private void stop(TransformError reason) {
         stopReason.compareAndSet(null, reason);
         sandboxes.forEach(Sandbox::cancel);
+        synchronized (blocked) {
+            blocked.forEach((thread, stream) -> {
+                thread.interrupt();
+                // A socket ignores interrupts. Closing can block too, so it gets a thread of its own.
+                threads.execute(() -> closeQuietly(stream));
+            });
+            blocked.clear();
+        }
+    }
+
+    private static void closeQuietly(Closeable stream) {
+        try {
+            stream.close();
+        } catch (IOException e) {
+            // The run already has its error.
+        }
     }
 
     private synchronized Path directory() {

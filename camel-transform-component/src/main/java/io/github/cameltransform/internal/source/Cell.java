@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.source;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+
 /** A value as text, with what its file says about its type. NULL is a null cell. */
 record Cell(Kind kind, @JsonValue String text) {
     enum Kind {

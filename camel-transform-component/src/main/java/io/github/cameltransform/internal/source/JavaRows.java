@@ -1,97 +1,103 @@
 package io.github.cameltransform.internal.source;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.io.NumberOutput;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.POJONode;
+import com.fasterxml.jackson.databind.ser.std.StdDelegatingSerializer;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import com.fasterxml.jackson.databind.util.StdConverter;
 import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.support.Json;
-import io.github.cameltransform.internal.support.Names;
 import java.io.IOException;
+import java.sql.Timestamp;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalAmount;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Maps, records and beans as rows of text. The columns are the union of their keys, in order of first appearance. */
+/** Reads maps, records and beans as rows. */
 final class JavaRows {
     private static final ObjectMapper MAPPER = Json.MAPPER
             .copy()
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+            .disable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .registerModule(new SimpleModule()
                     .addSerializer(TemporalAccessor.class, new IsoSerializer())
+                    .addSerializer(Timestamp.class, new StdDelegatingSerializer(new WallClock()))
                     .addSerializer(TemporalAmount.class, ToStringSerializer.instance));
 
     private JavaRows() {}
 
-    /** Writes the rows, and gives the names of the columns. */
-    static List<String> stage(Iterable<?> rows, StagedRows staged, SourceErrors errors) {
-        List<String> columns = new ArrayList<>();
-        Map<String, Integer> places = new HashMap<>();
+    static void read(Iterable<?> rows, RowSink sink, SourceErrors errors) {
         if (rows instanceof Table table) {
-            table.columns().forEach(column -> place(column.name(), columns, places));
+            table.columns().forEach(column -> sink.column(column.name()));
         }
-        long number = 0;
-        for (Object row : rows) {
-            JsonNode object = toObject(row, ++number, errors);
-            for (String name : Names.repeated(
-                    object.propertyStream().map(Map.Entry::getKey).toList())) {
-                throw errors.invalidAt(number, "two columns are named " + name + ". Rename one.");
-            }
-            object.fieldNames().forEachRemaining(name -> place(name, columns, places));
-            @Nullable String[] cells = new String[columns.size()];
-            object.forEachEntry((name, value) -> cells[place(name, columns, places)] = text(value));
-            staged.add(Arrays.asList(cells));
-        }
-        if (columns.stream().anyMatch(name -> name.isEmpty() || name.indexOf('\0') >= 0)) {
-            throw errors.invalid("has a column whose name is empty or holds a NUL character. Rename it.");
-        }
-        return columns;
-    }
-
-    private static int place(String name, List<String> columns, Map<String, Integer> places) {
-        return places.computeIfAbsent(Names.key(name), key -> {
-            columns.add(name);
-            return columns.size() - 1;
-        });
-    }
-
-    private static JsonNode toObject(@Nullable Object row, long number, SourceErrors errors) {
+        KeyedRows keyed = new KeyedRows(sink, errors);
+        long number = 1;
         try {
-            JsonNode object = MAPPER.valueToTree(row);
-            if (!object.isObject()) {
-                throw errors.invalidAt(
-                        number,
-                        "the row is "
-                                + (row == null ? "null" : "a " + row.getClass().getName())
-                                + ". Send maps, records or beans.");
+            for (Object row : rows) {
+                JsonNode object = MAPPER.valueToTree(rows instanceof Table ? withJsonAsText((Map<?, ?>) row) : row);
+                if (!object.isObject()) {
+                    throw errors.invalidAt(
+                            number,
+                            "the row is "
+                                    + (row == null
+                                            ? "null"
+                                            : "a " + row.getClass().getName()) + ". Send maps, records or beans.");
+                }
+                for (Map.Entry<String, JsonNode> value : object.properties()) {
+                    keyed.put(value.getKey(), cell(value.getValue()), number);
+                }
+                keyed.endRow();
+                number++;
             }
-            return object;
-        } catch (IllegalArgumentException e) {
-            throw errors.invalidAt(number, "the row cannot be taken apart: " + e.getMessage());
+        } catch (TransformException e) {
+            throw e;
+        } catch (RuntimeException | JsonProcessingException e) {
+            throw errors.invalidAt(number, "the row cannot be fetched or taken apart: " + e.getMessage());
         }
     }
 
-    private static @Nullable String text(JsonNode value) {
-        if (value.isNull()) {
-            return null;
+    // Or the JSON string "1" would become the text 1, which is another JSON value.
+    private static Map<Object, @Nullable Object> withJsonAsText(Map<?, ?> row) {
+        Map<Object, @Nullable Object> copy = new LinkedHashMap<>(row);
+        copy.replaceAll((name, value) -> value instanceof JsonNode json ? json.toString() : value);
+        return copy;
+    }
+
+    private static @Nullable Cell cell(JsonNode value) throws JsonProcessingException {
+        if (value instanceof POJONode embedded && embedded.getPojo() instanceof Cell temporal) {
+            return temporal;
         }
-        if (value.isBigDecimal()) {
-            return value.decimalValue().toPlainString();
+        if (value.isDouble() || value.isFloat()) {
+            // Unlike Double.toString, this is the same on every JDK.
+            return new Cell(
+                    Cell.Kind.DOUBLE,
+                    value.isFloat()
+                            ? NumberOutput.toString(value.floatValue(), true)
+                            : NumberOutput.toString(value.doubleValue(), true));
         }
-        return value.isValueNode() ? value.asText() : value.toString();
+        return switch (value.getNodeType()) {
+            case NULL -> null;
+            case NUMBER -> new Cell(Cell.Kind.NUMBER, value.decimalValue().toPlainString());
+            case BOOLEAN -> new Cell(Cell.Kind.BOOLEAN, value.asText());
+            case OBJECT, ARRAY -> new Cell(Cell.Kind.JSON, MAPPER.writeValueAsString(value));
+            default -> new Cell(Cell.Kind.STRING, value.asText());
+        };
     }
 
     /** Unlike {@code toString}, it always writes the seconds and never a zone's name, so that SQL can cast it. */
@@ -99,13 +105,21 @@ final class JavaRows {
         @Override
         public void serialize(TemporalAccessor value, JsonGenerator json, SerializerProvider provider)
                 throws IOException {
+            String text = value.toString();
             if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
-                json.writeString(DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(value));
+                text = DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(value);
             } else if (value instanceof LocalDateTime) {
-                json.writeString(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(value));
-            } else {
-                json.writeString(value.toString());
+                text = DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(value);
             }
+            json.writeEmbeddedObject(new Cell(Cell.Kind.TEMPORAL, text));
+        }
+    }
+
+    /** A JDBC timestamp is the database's date and time, which the driver has put in the host's zone. */
+    private static final class WallClock extends StdConverter<Timestamp, LocalDateTime> {
+        @Override
+        public LocalDateTime convert(Timestamp value) {
+            return value.toLocalDateTime();
         }
     }
 }

@@ -1,9 +1,13 @@
 package io.github.cameltransform.internal.source;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** One row of a CSV file or a sheet, with its number there from 1. */
 record Line(long number, List<@Nullable Cell> cells) {
     /** Past these a row is refused, so that no input needs more than a small heap. */
@@ -11,9 +15,41 @@ record Line(long number, List<@Nullable Cell> cells) {
 
     static final int MAX_CELLS = 16_384;
 
+    /** The number of cells up to the last that holds anything. A line of spaces has none. */
+    int filledWidth() {
+        int width = cells.size();
+        while (width > 0 && isEmpty(cells.get(width - 1))) {
+            width--;
+        }
+        return width == 1
+                        && cells.size() == 1
+                        && requireNonNull(cells.get(0)).text().isBlank()
+                ? 0
+                : width;
+    }
+
+    /** Nothing but separators or spaces. An empty cell that is text for certain is data. */
+    boolean isBlank() {
+        return filledWidth() == 0 && cells.stream().allMatch(cell -> cell == null || cell.kind() == Cell.Kind.UNTYPED);
+    }
+
+    String preview() {
+        String text = cells.stream()
+                .filter(cell -> !isEmpty(cell))
+                .map(cell -> requireNonNull(cell).text())
+                .collect(joining(" "))
+                .replaceAll("\\p{Cc}", " ");
+        return text.length() > 60 ? text.substring(0, 60) + "…" : text;
+    }
+
+    private static boolean isEmpty(@Nullable Cell cell) {
+        return cell == null || cell.text().isEmpty();
+    }
+
     /** Reads lines in order. What is wrong with the file is a typed error. */
     interface Reader extends Closeable {
         /** Null at the end. */
-        @Nullable Line next() throws IOException;
+        @Nullable
+        Line next() throws IOException;
     }
 }

@@ -1,73 +1,59 @@
 package io.github.cameltransform.internal.source;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
-import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.Relation;
-import io.github.cameltransform.internal.support.Json;
+import io.github.cameltransform.internal.support.Sha256;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 
-/** A source that is ready for DuckDB. */
-public final class OpenSource {
-    private final SourceDefinition definition;
-    private final StoredFile file;
-    private final StoredFile.Access access;
-    private final String sql;
-    private final Optional<Path> readInPlace;
+/**
+ * A source that is ready for DuckDB.
+ *
+ * @param readableFiles what a sandbox must be allowed to read
+ * @param originals the bytes as they came, which identify it
+ * @param parquetFiles those whose damage would show only in a query
+ * @param confirmation for a large CSV that is to be read where it lies, unless a scan finds that DuckDB would misread it
+ */
+public record OpenSource(
+        SourceDefinition definition,
+        String sql,
+        Set<Path> readableFiles,
+        List<StoredFile> originals,
+        ObjectNode dialect,
+        List<String> warnings,
+        List<ParquetFile> parquetFiles,
+        Optional<Confirmation> confirmation) {
+    record Confirmation(Supplier<Boolean> isPlain, Supplier<OpenSource> rewritten) {}
 
-    OpenSource(
-            SourceDefinition definition,
-            StoredFile file,
-            StoredFile.Access access,
-            String sql,
-            Optional<Path> readInPlace) {
-        this.definition = definition;
-        this.file = file;
-        this.access = access;
-        this.sql = sql;
-        this.readInPlace = readInPlace;
-    }
-
-    public SourceDefinition definition() {
-        return definition;
-    }
-
-    public Relation.Source relation() {
+    Relation.Source relation() {
         return new Relation.Source(definition.name(), sql);
     }
 
-    /** What a sandbox must be allowed to read. */
-    public Path readableFile() {
-        return access.grant();
+    /** Scans the file, if that is still to do. */
+    boolean needsRewriting() {
+        return confirmation.filter(pending -> !pending.isPlain().get()).isPresent();
     }
 
-    /** The user's own file, where there is one. */
-    public Optional<Path> readInPlace() {
-        return readInPlace;
+    OpenSource rewritten() {
+        return confirmation.orElseThrow().rewritten().get();
     }
 
-    public ObjectNode dialect() {
-        return Json.object()
-                .put("format", "csv")
-                .put("delimiter", ",")
-                .put("quote", "\"")
-                .put("encoding", "UTF-8");
-    }
-
-    public SourceDigest digest(Workspace workspace) {
-        return file.digest(workspace);
-    }
-
-    public void requireUnchanged() {
-        file.requireUnchanged();
-    }
-
-    /** Throws this source's error, if it is what DuckDB failed on. */
-    public void rejectIfCause(DuckDbException failure) {
-        if (failure.words().contains("\n  file = " + access.name() + "\n")) {
-            throw CsvFile.explain(failure.words(), new SourceErrors(definition.name()));
+    /** That of the file; for a collection, of its pages' digests, a line each. */
+    SourceDigest digest(Workspace workspace) {
+        List<SourceDigest> digests =
+                originals.stream().map(file -> file.digest(workspace)).toList();
+        if (definition.kind() != SourceDefinition.Kind.COLLECTION) {
+            return digests.get(0);
         }
+        return new SourceDigest(
+                Sha256.of(digests.stream().map(page -> page.sha256() + "\n").collect(joining())),
+                digests.stream().mapToLong(SourceDigest::size).sum());
     }
 }

@@ -1,14 +1,18 @@
 package io.github.cameltransform.internal.source;
 
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.support.Problems;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -18,43 +22,103 @@ public record OpenSources(List<OpenSource> all) {
     public static OpenSources open(
             List<SourceDefinition> sources, SourceSupply supply, Workspace workspace, Problems problems) {
         return new OpenSources(sources.stream()
-                .flatMap(source -> problems.attempt(() -> Sources.open(source, supply, workspace)).stream())
+                .flatMap(source -> problems.attempt(() -> open(source, supply, workspace)).stream())
                 .toList());
+    }
+
+    private static OpenSource open(SourceDefinition source, SourceSupply supply, Workspace workspace) {
+        return source.kind() == SourceDefinition.Kind.COLLECTION
+                ? new CollectionSource(source, supply, workspace).open()
+                : new SingleSource(source, supply.inputOf(source), workspace).open();
     }
 
     public List<Relation.Source> relations() {
         return all.stream().map(OpenSource::relation).toList();
     }
 
-    /** The open sources, and a stand-in for each other one whose columns the recipe lists. */
+    /** The open sources, and an empty stand-in for each other one whose columns and types the recipe states. */
     public List<Relation.Source> orStandIns(List<SourceDefinition> declared) {
-        Set<SourceDefinition> open = all.stream().map(OpenSource::definition).collect(Collectors.toSet());
+        Set<String> open =
+                all.stream().map(source -> source.definition().name()).collect(Collectors.toSet());
         return Stream.concat(
                         relations().stream(),
                         declared.stream()
-                                .filter(source -> !open.contains(source))
-                                .flatMap(source -> Sources.standIn(source).stream()))
+                                .filter(source -> !open.contains(source.name()))
+                                .flatMap(source -> ExpectedColumns.standIn(source).stream()))
                 .toList();
     }
 
     public Set<Path> readableFiles() {
-        return all.stream().map(OpenSource::readableFile).collect(Collectors.toSet());
+        return all.stream().flatMap(source -> source.readableFiles().stream()).collect(Collectors.toSet());
+    }
+
+    /** The users' own files. */
+    public List<Path> filesReadInPlace() {
+        return originals().filter(StoredFile::isUsers).map(StoredFile::path).toList();
+    }
+
+    public List<String> warnings() {
+        return all.stream()
+                .flatMap(source -> source.warnings().stream()
+                        .map(warning -> "source " + source.definition().name() + ": " + warning))
+                .toList();
     }
 
     public List<SourceDigest> digests(Workspace workspace) {
         return all.stream().map(source -> source.digest(workspace)).toList();
     }
 
-    public void rejectIfCause(DuckDbException failure) {
-        all.forEach(source -> source.rejectIfCause(failure));
+    /** Throws the error of a damaged file, if there is one. */
+    public void requireIntact(Sandbox sandbox) {
+        all.forEach(source -> source.parquetFiles().forEach(file -> file.requireIntact(sandbox)));
     }
 
-    /** Does the work. If a source changed meanwhile, that is the error, whatever the work made of it. */
-    public <T> T whileUnchanged(Supplier<T> work) {
+    /** Scans the files, and rewrites those that need it. Those that cannot be read are left out. */
+    public OpenSources confirmed(Problems problems) {
+        return new OpenSources(all.stream()
+                .flatMap(source ->
+                        problems.attempt(() -> source.needsRewriting() ? source.rewritten() : source).stream())
+                .toList());
+    }
+
+    /**
+     * Does the work while the scans go on. If one finds that its file needs rewriting, whatever came of the work is dropped
+     * and it is done again. If a file changed meanwhile, that is the error.
+     */
+    public <T> T read(Workspace workspace, Function<OpenSources, T> work) {
         try {
-            return work.get();
+            if (all.stream().allMatch(source -> source.confirmation().isEmpty())) {
+                return work.apply(this);
+            }
+            return attempt(workspace, work).orElseGet(() -> {
+                workspace.startOver();
+                workspace.enter(Stage.SOURCE);
+                return work.apply(Problems.strictly(this::confirmed));
+            });
         } finally {
-            all.forEach(OpenSource::requireUnchanged);
+            originals().forEach(StoredFile::requireUnchanged);
         }
+    }
+
+    private <T> Optional<T> attempt(Workspace workspace, Function<OpenSources, T> work) {
+        Workspace.Task<Boolean> allPlain = workspace.fork(() -> {
+            boolean plain = all.stream().noneMatch(OpenSource::needsRewriting);
+            if (!plain) {
+                workspace.abandonQueries();
+            }
+            return plain;
+        });
+        try {
+            return Optional.of(work.apply(this)).filter(result -> allPlain.result());
+        } catch (TransformException | DuckDbException failure) {
+            if (allPlain.result()) {
+                throw failure;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private Stream<StoredFile> originals() {
+        return all.stream().flatMap(source -> source.originals().stream());
     }
 }

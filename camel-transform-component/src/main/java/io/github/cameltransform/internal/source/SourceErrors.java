@@ -7,10 +7,18 @@ import io.github.cameltransform.internal.support.IoFailures;
 import java.io.IOException;
 
 /** The refusals of one source. */
-record SourceErrors(String source) {
+record SourceErrors(String source, String subject) {
+    SourceErrors(String source) {
+        this(source, "source " + source);
+    }
+
+    SourceErrors inPage(String path) {
+        return new SourceErrors(source, "page " + path + " of " + subject);
+    }
+
     TransformError error(String predicate) {
         return ErrorCode.TRANSFORM_SOURCE_INVALID
-                .error("source " + source + " " + predicate)
+                .error(subject + " " + predicate)
                 .withSource(source);
     }
 

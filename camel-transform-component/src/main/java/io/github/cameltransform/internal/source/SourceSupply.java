@@ -1,15 +1,17 @@
 package io.github.cameltransform.internal.source;
 
+import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Decides where each source's data comes from: the caller, or the recipe's path. */
+/** Decides where each source's data comes from: the caller, or what the recipe says. */
 public final class SourceSupply {
     private final RunOptions options;
     private final Map<String, SourceData> supplied = new HashMap<>();
@@ -40,19 +42,46 @@ public final class SourceSupply {
     }
 
     public boolean has(SourceDefinition source) {
-        return supplied.containsKey(Names.key(source.name())) || source.path().isPresent();
+        return supplied.containsKey(Names.key(source.name()))
+                || !(source.origin() instanceof SourceDefinition.FromCaller);
     }
 
-    SourceData dataOf(SourceDefinition source) {
+    /** The data of a source that is not a collection. */
+    Input inputOf(SourceDefinition source) {
         SourceData data = supplied.get(Names.key(source.name()));
         if (data != null) {
-            return data;
+            return new Input(data, source.format().or(options::inputFormat).orElseGet(() -> Formats.of(data)));
         }
         SourceErrors errors = new SourceErrors(source.name());
-        String path = source.path()
-                .orElseThrow(() ->
-                        errors.invalid("has no data. Give it a path, or supply it: as the body, in the variable source_"
-                                + source.name() + ", or with --source " + source.name() + "=FILE."));
-        return SourceData.file(SourceRoot.resolve(options.sourceRoot(), path, errors));
+        if (source.origin() instanceof SourceDefinition.FromRows rows) {
+            return new Input(SourceData.text(rows.json()), InputFormat.JSON);
+        }
+        if (source.origin() instanceof SourceDefinition.FromPath file) {
+            return inputAt(file.path(), source, errors);
+        }
+        throw errors.invalid("has no data. Give it a path, or supply it: as the body, in the variable source_"
+                + source.name() + ", or with --source " + source.name() + "=FILE.");
+    }
+
+    Input inputAt(String path, SourceDefinition source, SourceErrors errors) {
+        SourceData data = SourceData.file(SourceRoot.resolve(options.sourceRoot(), path, errors))
+                .withFileName(path);
+        return new Input(data, source.format().orElseGet(() -> Formats.of(data)));
+    }
+
+    List<SourceDefinition.Page> pagesOf(SourceDefinition source, Workspace workspace) {
+        SourceErrors errors = new SourceErrors(source.name());
+        if (supplied.containsKey(Names.key(source.name()))) {
+            throw errors.invalid("is a collection, so it cannot be supplied. Put its pages under the source root.");
+        }
+        List<SourceDefinition.Page> pages = source.origin() instanceof SourceDefinition.FromGlob glob
+                ? Glob.expand(options.sourceRoot(), glob.glob(), errors, workspace).stream()
+                        .map(SourceDefinition.Page::at)
+                        .toList()
+                : ((SourceDefinition.FromPages) source.origin()).pages();
+        if (pages.isEmpty()) {
+            throw errors.invalid("has no pages. Check its glob or pages, and sourceRoot (--source-root).");
+        }
+        return pages;
     }
 }

@@ -38,6 +38,9 @@ final class FunctionRules {
             "current_catalog",
             "current_schema");
 
+    private static final Set<String> SCHEMAS =
+            Set.of("main", "pg_catalog", "information_schema", "system", "memory", "temp");
+
     /** Syntax that parses as a call. */
     private static final Set<String> SYNTAX = Set.of("unnest", "unlist");
 
@@ -55,23 +58,33 @@ final class FunctionRules {
 
     private Optional<String> objection(JsonNode expression, int depth) {
         if (SyntaxTree.expressionClass(expression).equals("COLUMN_REF")) {
-            List<String> parts = SyntaxTree.texts(expression.path("column_names"));
-            return parts.size() == 1 ? bareWord(parts.get(0)) : Optional.empty();
+            return bareWord(SyntaxTree.texts(expression.path("column_names")));
+        }
+        if (Set.of("timetz", "time with time zone")
+                .contains(Names.key(expression.path("type_name").asText()))) {
+            return Optional.of(
+                    "uses TIME WITH TIME ZONE, which takes a zone's offset from today's date. Use TIMESTAMPTZ.");
         }
         if (!SyntaxTree.isCall(expression)) {
             return Optional.empty();
         }
         // In current_date.year(), what parses as a schema is the first argument.
         List<String> parts = SyntaxTree.qualifiedName(expression);
-        Optional<String> receiver = parts.size() == 2 ? bareWord(parts.get(0)) : Optional.empty();
+        List<String> receiver = parts.subList(0, Math.max(0, parts.size() - 1));
         String name = SyntaxTree.functionName(expression);
-        if (name.equals("age") && expression.path("arguments").size() < 2) {
+        if (name.equals("age")
+                && expression.path("arguments").size() + (SCHEMAS.containsAll(Names.keys(receiver)) ? 0 : 1) < 2) {
             return Optional.of("calls age with one argument, which " + CLOCK + ". Write age(later, earlier).");
         }
-        return receiver.or(() -> call(name, depth));
+        // A macro raises error() to refuse its arguments, and does so the same way every time.
+        return bareWord(receiver).or(() -> depth > 0 && name.equals("error") ? Optional.empty() : call(name, depth));
     }
 
-    private static Optional<String> bareWord(String word) {
+    // The qualifier "alias" stands for the select list, and falls back to the function just as a bare word does.
+    private static Optional<String> bareWord(List<String> parts) {
+        boolean bare = parts.size() == 1
+                || (parts.size() == 2 && Names.key(parts.get(0)).equals("alias"));
+        String word = bare ? parts.get(parts.size() - 1) : "";
         if (!BARE_WORDS.contains(Names.key(word))) {
             return Optional.empty();
         }

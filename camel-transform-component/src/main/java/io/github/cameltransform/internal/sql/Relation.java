@@ -10,5 +10,10 @@ public sealed interface Relation {
     record Source(String name, String sql) implements Relation {}
 
     /** A vetted step, with the key of a relation for each time that it reads one. */
-    record Step(String name, Select select, List<String> reads) implements Relation {}
+    record Step(String name, Select select, List<String> reads) implements Relation {
+        /** The same step, which no later filter is moved into. */
+        public Step fenced() {
+            return new Step(name, select.asIfRemovingRows(), reads);
+        }
+    }
 }

@@ -19,10 +19,18 @@ public final class Select {
     private final boolean keepsEveryRow;
 
     Select(Snippet snippet, SqlText text, JsonNode tree) {
+        this(snippet, text, tree, keepsEveryRow(tree));
+    }
+
+    private Select(Snippet snippet, SqlText text, JsonNode tree, boolean keepsEveryRow) {
         this.snippet = snippet;
         this.text = text;
         this.tree = tree;
-        this.keepsEveryRow = keepsEveryRow(tree);
+        this.keepsEveryRow = keepsEveryRow;
+    }
+
+    Select asIfRemovingRows() {
+        return new Select(snippet, text, tree, false);
     }
 
     public Snippet snippet() {

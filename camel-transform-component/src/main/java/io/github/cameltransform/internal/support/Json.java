@@ -42,4 +42,11 @@ public final class Json {
             throw new UncheckedIOException(e);
         }
     }
+
+    /** A syntax error's message, without Jackson's advice about its own features. */
+    public static String plainWords(JsonProcessingException failure) {
+        return failure.getOriginalMessage()
+                .replaceAll("\\[Source: [^;]*; ([^]]*)]", "$1")
+                .replaceAll(": enable `.*| \\(not recognized as one since.*", "");
+    }
 }

@@ -38,6 +38,11 @@ public final class Names {
         return names.stream().filter(name -> !seen.add(key(name))).toList();
     }
 
+    /** The wanted name, with underscores added until it differs from all that are taken. */
+    public static String unused(String wanted, Collection<String> taken) {
+        return keys(taken).contains(key(wanted)) ? unused(wanted + "_", taken) : wanted;
+    }
+
     /** The names for a message; a very long list is cut short. */
     public static String list(Collection<String> names) {
         String shown = names.stream().limit(MOST_LISTED).collect(joining(", "));

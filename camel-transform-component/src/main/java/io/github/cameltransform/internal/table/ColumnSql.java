@@ -15,6 +15,8 @@ final class ColumnSql {
     /** DuckDB's JSON also takes NaN, Infinity and a trailing comma. This finds them outside strings. */
     private static final String LAX_JSON = "^(?:\"(?:\\\\.|[^\"\\\\])*\"|[^\"])*?(?:(?i:nan|inf)|,\\s*[\\]}])";
 
+    private static final String FORMULA_START = "=+-@\t\r";
+
     private final Contract.Bound column;
     private final int index;
     private final String value;
@@ -57,13 +59,26 @@ final class ColumnSql {
 
     /** The value for DuckDB's CSV writer, which spells the other types as we want them. */
     String csvCell() {
+        return csvValue() + " as " + value;
+    }
+
+    /** As {@link #csvCell}, with an apostrophe before a name or a text that a spreadsheet would take for a formula. */
+    String spreadsheetSafeCell() {
+        String name = (FORMULA_START.indexOf(column.name().charAt(0)) >= 0 ? "'" : "") + column.name();
+        String cell = column.type() == ColumnType.STRING
+                ? "case when %1$s <> '' and contains(%2$s, %1$s[1]) then %3$s || %1$s else %1$s end"
+                        .formatted(value, literal(FORMULA_START), literal("'"))
+                : csvValue();
+        return cell + " as " + identifier(name);
+    }
+
+    private String csvValue() {
         return switch (column.type()) {
-                    case STRING, INTEGER, BOOLEAN, DATE, JSON -> value;
-                    case DECIMAL -> decimal();
-                    case FLOAT -> floatOr("NaN", "Infinity", "-Infinity");
-                    case TIMESTAMP -> timestamp();
-                }
-                + " as " + value;
+            case STRING, INTEGER, BOOLEAN, DATE, JSON -> value;
+            case DECIMAL -> decimal();
+            case FLOAT -> floatOr("NaN", "Infinity", "-Infinity");
+            case TIMESTAMP -> timestamp();
+        };
     }
 
     /** The text of {@code "name":value}. DuckDB's own JSON writer would respell decimals. */
@@ -81,12 +96,11 @@ final class ColumnSql {
         return literal(JsonNodeFactory.instance.textNode(column.name()) + ":") + ", coalesce(" + text + ", 'null')";
     }
 
-    // JSON's null becomes NULL, because the JSON formats could not tell the two apart.
     private String json(String text) {
-        String valid = "(case when trim(%1$s, ' ' || chr(9) || chr(10) || chr(13)) <> 'null' then %1$s end)::json"
-                .formatted(text);
         return unless(
-                "not json_valid(" + text + ") or regexp_matches(" + text + ", " + literal(LAX_JSON) + ")", text, valid);
+                "not json_valid(" + text + ") or regexp_matches(" + text + ", " + literal(LAX_JSON) + ")",
+                text,
+                text + "::json");
     }
 
     private String unless(String bad, String shown, String good) {

@@ -1,5 +1,8 @@
 package io.github.cameltransform.internal.table;
 
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static java.util.stream.Collectors.joining;
+
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.internal.sql.Snippet;
@@ -14,6 +17,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The declared table, matched column by column with what the last step returns. */
 public record Contract(DeclaredTable table, List<Bound> columns) {
@@ -31,6 +35,15 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
         ColumnType type() {
             return declared.type();
         }
+
+        private String finishedType() {
+            return switch (type()) {
+                case INTEGER -> "BIGINT";
+                case FLOAT -> "DOUBLE";
+                case JSON -> "JSON";
+                case STRING, DECIMAL, BOOLEAN, DATE, TIMESTAMP -> engineType;
+            };
+        }
     }
 
     /** The contract; or nothing, when the step breaks it. Every breach is added. */
@@ -47,6 +60,32 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
         return columns.size() == table.columns().size()
                 ? Optional.of(new Contract(table, List.copyOf(columns)))
                 : Optional.empty();
+    }
+
+    /** An empty relation of the finished table's columns and types. */
+    public String standIn() {
+        return columns.stream()
+                .map(column -> "null::" + column.finishedType() + " as " + identifier(column.name()))
+                .collect(joining(", ", "select ", " where false"));
+    }
+
+    /** The contract of a table that has this one's name with a suffix, and one more column. */
+    public Contract withTextColumn(String name, String suffix) {
+        DeclaredColumn last = new DeclaredColumn(name, ColumnType.STRING, false, Optional.empty(), Optional.empty());
+        // Its rows may be the very ones that break nullable.
+        List<Bound> all = Stream.concat(
+                        columns.stream()
+                                .map(column -> new Bound(
+                                        column.declared().asNullable(), column.position(), column.engineType())),
+                        Stream.of(new Bound(last, columns.size() + 1, "VARCHAR")))
+                .toList();
+        return new Contract(
+                new DeclaredTable(
+                        table.name() + suffix,
+                        Optional.empty(),
+                        table.grain(),
+                        all.stream().map(Bound::declared).toList()),
+                all);
     }
 
     private static Bound bind(DeclaredColumn column, List<Integer> places, Snippet step, List<Returned> returned) {

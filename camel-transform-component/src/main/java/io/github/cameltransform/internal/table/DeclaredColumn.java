@@ -7,4 +7,8 @@ import java.util.Optional;
 /** A declared column whose type is known. */
 public record DeclaredColumn(
         String name, ColumnType type, boolean nullable, Optional<String> description, Optional<String> unit)
-        implements Column {}
+        implements Column {
+    DeclaredColumn asNullable() {
+        return new DeclaredColumn(name, type, true, description, unit);
+    }
+}

@@ -21,37 +21,35 @@ import java.util.stream.Stream;
 /** The table that a recipe asks for, with its parts known to fit together. */
 public record DeclaredTable(
         String name, Optional<String> description, List<String> grain, List<DeclaredColumn> columns) {
-    /** The table; or nothing, when the declaration has problems. All of those are added. */
+    /** The table, with those of its columns whose types are known; nothing, when it has none. Every problem is added. */
     public static Optional<DeclaredTable> of(RecipeDefinition recipe, Problems problems) {
         RecipeDefinition.TableDefinition table = recipe.table();
         List<String> names = table.columns().stream()
                 .map(RecipeDefinition.ColumnDefinition::name)
                 .toList();
-        Problems own = new Problems();
         if (names.isEmpty()) {
-            own.add(ErrorCode.TRANSFORM_PLAN_INVALID.error(
+            problems.add(ErrorCode.TRANSFORM_PLAN_INVALID.error(
                     "the table declares no column. List them under table.columns."));
         }
         Names.repeated(names)
-                .forEach(name -> own.add(invalid(name, "the table declares " + name + " twice. Keep one.")));
-        requireDeclared("grain", table.grain(), names, own);
+                .forEach(name -> problems.add(invalid(name, "the table declares " + name + " twice. Keep one.")));
+        requireDeclared("grain", table.grain(), names, problems);
         requireDeclared(
                 "units",
                 recipe.units().stream().map(RecipeDefinition.Unit::column).toList(),
                 names,
-                own);
+                problems);
 
         Map<String, String> units = recipe.units().stream()
                 .collect(Collectors.toMap(unit -> Names.key(unit.column()), RecipeDefinition.Unit::unit));
         List<DeclaredColumn> columns = new ArrayList<>();
         for (RecipeDefinition.ColumnDefinition column : table.columns()) {
             Optional<String> unit = Optional.ofNullable(units.get(Names.key(column.name())));
-            own.attempt(() -> new DeclaredColumn(
+            problems.attempt(() -> new DeclaredColumn(
                             column.name(), typeOf(column), column.nullable(), column.description(), unit))
                     .ifPresent(columns::add);
         }
-        own.all().forEach(problems::add);
-        return own.isEmpty()
+        return !columns.isEmpty()
                 ? Optional.of(new DeclaredTable(table.name(), table.description(), table.grain(), List.copyOf(columns)))
                 : Optional.empty();
     }

@@ -16,10 +16,10 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Counts each column's NULLs in the written bytes, which costs far less than another pass through the steps. */
-public final class NullCounts {
+final class NullCounts {
     private NullCounts() {}
 
-    public static List<Long> of(Path file, TableFormat format, int width, Sandbox sandbox, Workspace workspace)
+    static List<Long> of(Path file, TableFormat format, int width, Sandbox sandbox, Workspace workspace)
             throws IOException {
         long[] counts = new long[width];
         try (InputStream bytes = workspace.watched(Files.newInputStream(file))) {
@@ -27,6 +27,7 @@ public final class NullCounts {
                 case CSV -> inCsv(bytes, counts);
                 case JSON, NDJSON -> inJson(bytes, counts);
                 case PARQUET -> inParquet(file, sandbox, counts);
+                case XLSX -> throw new IllegalArgumentException("a workbook is written by way of Parquet");
             }
         }
         return Arrays.stream(counts).boxed().toList();
@@ -62,7 +63,7 @@ public final class NullCounts {
             for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
                 if (token == JsonToken.FIELD_NAME) {
                     counts[column] += json.nextToken() == JsonToken.VALUE_NULL ? 1 : 0;
-                    json.skipChildren();
+
                     column = (column + 1) % counts.length;
                 }
             }

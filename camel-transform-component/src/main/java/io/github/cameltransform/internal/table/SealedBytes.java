@@ -16,7 +16,7 @@ public abstract sealed class SealedBytes {
     static final int MOST_IN_MEMORY = 256 << 10;
 
     /** Takes the file over; it may be deleted afterwards. */
-    public static SealedBytes seal(Path file) throws IOException {
+    static SealedBytes seal(Path file) throws IOException {
         long size = Files.size(file);
         return size <= MOST_IN_MEMORY ? new InMemory(Files.readAllBytes(file)) : new Unlinked(file, size);
     }

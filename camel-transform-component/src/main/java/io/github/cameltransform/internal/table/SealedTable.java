@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -27,46 +28,48 @@ import org.jspecify.annotations.Nullable;
 /** The one {@link Table}. It is neither {@code Closeable} nor a stream, so nothing in a route can use it up. */
 @JsonSerialize(using = SealedTable.Serializer.class)
 public final class SealedTable implements Table {
-    private final Derived derived;
+    private final Sealed sealed;
+    private final Optional<Table> rejects;
     private final RunRecord runRecord;
     private final Supplier<Workspace> workspaces;
     private @Nullable SealedBytes parquetAsCsv;
 
     /** The workspaces are for DuckDB to read Parquet back in, should anyone ask for its rows. */
-    public SealedTable(Derived derived, RunRecord runRecord, Supplier<Workspace> workspaces) {
-        this.derived = derived;
+    public SealedTable(Sealed sealed, Optional<Sealed> rejects, RunRecord runRecord, Supplier<Workspace> workspaces) {
+        this.sealed = sealed;
+        this.rejects = rejects.map(rows -> new SealedTable(rows, Optional.empty(), runRecord, workspaces));
         this.runRecord = runRecord;
         this.workspaces = workspaces;
     }
 
     @Override
     public String name() {
-        return derived.contract().table().name();
+        return sealed.contract().table().name();
     }
 
     @Override
     public List<Column> columns() {
-        return List.copyOf(derived.contract().table().columns());
+        return List.copyOf(sealed.contract().table().columns());
     }
 
     @Override
     public long rowCount() {
-        return derived.rowCount();
+        return sealed.rowCount();
     }
 
     @Override
     public TableFormat format() {
-        return derived.format();
+        return sealed.format();
     }
 
     @Override
     public long size() {
-        return derived.size();
+        return sealed.size();
     }
 
     @Override
     public String sha256() {
-        return derived.sha256();
+        return sealed.sha256();
     }
 
     @Override
@@ -75,18 +78,23 @@ public final class SealedTable implements Table {
     }
 
     @Override
+    public Optional<Table> rejects() {
+        return rejects;
+    }
+
+    @Override
     public InputStream openStream() {
-        return derived.bytes().open();
+        return sealed.bytes().open();
     }
 
     @Override
     public Iterator<Map<String, @Nullable Object>> iterator() {
-        List<DeclaredColumn> columns = derived.contract().table().columns();
-        Stream<List<@Nullable String>> cells = switch (format()) {
-            case CSV -> WrittenCells.ofCsv(openStream());
-            case JSON, NDJSON -> WrittenCells.ofJson(openStream(), columns);
-            case PARQUET -> WrittenCells.ofCsv(parquetAsCsv().open());
-        };
+        List<DeclaredColumn> columns = sealed.contract().table().columns();
+        Stream<List<@Nullable String>> cells = sealed.parquet()
+                .map(parquet -> WrittenCells.ofCsv(asCsv(parquet).open()))
+                .orElseGet(() -> format() == TableFormat.CSV
+                        ? WrittenCells.ofCsv(openStream())
+                        : WrittenCells.ofJson(openStream()));
         return cells.<Map<String, @Nullable Object>>map(row -> new Row(columns, row))
                 .iterator();
     }
@@ -97,15 +105,15 @@ public final class SealedTable implements Table {
     }
 
     // All at once, not through an open query: nobody closes an iterator.
-    private synchronized SealedBytes parquetAsCsv() {
+    private synchronized SealedBytes asCsv(SealedBytes parquet) {
         if (parquetAsCsv == null) {
             try (Workspace workspace = workspaces.get()) {
                 Sandbox sandbox = workspace.openSandbox(Set.of());
-                Path parquet = sandbox.file("table");
+                FinishedRows rows = new FinishedRows(sealed.contract(), sandbox.file("table"), rowCount());
                 Path csv = sandbox.file("rows");
-                Files.copy(openStream(), parquet);
-                new TableSql(derived.contract())
-                        .convert(parquet, TableFormat.CSV, csv)
+                Files.copy(parquet.open(), rows.file());
+                new TableSql(sealed.contract())
+                        .convert(rows, TableFormat.CSV, csv)
                         .runIn(sandbox);
                 parquetAsCsv = SealedBytes.seal(csv);
             } catch (IOException e) {

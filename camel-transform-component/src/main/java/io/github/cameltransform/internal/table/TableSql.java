@@ -31,8 +31,15 @@ public final class TableSql {
     private final Contract contract;
     private final List<ColumnSql> columns;
 
+    private final Function<ColumnSql, String> csvCell;
+
     public TableSql(Contract contract) {
+        this(contract, ColumnSql::csvCell);
+    }
+
+    private TableSql(Contract contract, Function<ColumnSql, String> csvCell) {
         this.contract = contract;
+        this.csvCell = csvCell;
         this.columns = IntStream.range(0, contract.columns().size())
                 .mapToObj(i -> new ColumnSql(contract.columns().get(i), i))
                 .toList();
@@ -43,17 +50,28 @@ public final class TableSql {
         String last = identifier(relations.get(relations.size() - 1).name());
         String narrowed = "select " + each(ColumnSql::narrowed, ", ") + " from " + last + " limit "
                 + (Math.min(maxRows, 1L << 60) + 1);
-        String order = Stream.concat(
-                        contract.table().sortOrder().stream()
-                                .map(i -> columns.get(i).sortKey()),
-                        columns.stream().flatMap(column -> column.tiebreak().stream()))
-                .collect(joining(", "));
-        return write(relations, "(select * from (" + narrowed + ") order by " + order + ")", format, file);
+        return sorted(relations, narrowed, format, file);
     }
 
-    /** Writes a finished Parquet table again in another format. */
-    Query convert(Path parquet, TableFormat format, Path file) {
-        return write(List.of(), "read_parquet(" + literal(parquet) + ", hive_partitioning = false)", format, file);
+    /** Orders and writes rows that have the table's columns and types already. Its result is the row count. */
+    public Query sorted(List<Relation> relations, String rows, TableFormat format, Path file) {
+        return write(relations, ordered(rows), format, file);
+    }
+
+    /** The first of such rows, each as a JSON object. */
+    public Query firstAsJson(List<Relation> relations, String rows, int count) {
+        return new Query()
+                .with(relations)
+                .add("select " + jsonObject() + " from (" + ordered(rows) + " limit " + count + ")");
+    }
+
+    /** Writes finished rows again in another format. */
+    Query convert(FinishedRows rows, TableFormat format, Path file) {
+        return write(List.of(), rows.select(), format, file);
+    }
+
+    TableSql spreadsheetSafe() {
+        return new TableSql(contract, ColumnSql::spreadsheetSafeCell);
     }
 
     /** The error for a value that the declared type cannot hold, if that is what DuckDB failed on. */
@@ -74,17 +92,30 @@ public final class TableSql {
                 .withColumn(column.name()));
     }
 
+    private String ordered(String rows) {
+        return "select * from (" + rows + ") order by "
+                + Stream.concat(
+                                contract.table().sortOrder().stream()
+                                        .map(i -> columns.get(i).sortKey()),
+                                columns.stream().flatMap(column -> column.tiebreak().stream()))
+                        .collect(joining(", "));
+    }
+
+    private String jsonObject() {
+        return "concat('{', " + each(ColumnSql::jsonMember, ", ',', ") + ", '}')";
+    }
+
     // Values are spelled after the sort, which then carries them in their compact form.
     private Query write(List<Relation> relations, String orderedRows, TableFormat format, Path file) {
         String cells = switch (format) {
-            case CSV -> each(ColumnSql::csvCell, ", ");
-            case JSON, NDJSON -> "concat('{', " + each(ColumnSql::jsonMember, ", ',', ") + ", '}')";
-            case PARQUET -> "*";
+            case CSV -> each(csvCell, ", ");
+            case JSON, NDJSON -> jsonObject();
+            case PARQUET, XLSX -> "*";
         };
         return new Query()
                 .add("copy (")
                 .with(relations)
-                .add("select " + cells + " from " + orderedRows + ") to " + literal(file) + " (" + options(format)
+                .add("select " + cells + " from (" + orderedRows + ")) to " + literal(file) + " (" + options(format)
                         + ")");
     }
 
@@ -95,6 +126,7 @@ public final class TableSql {
             case NDJSON -> lines + "new_line '\n'";
             case JSON -> lines + "prefix '[\n', new_line ',\n', suffix '\n]\n'";
             case PARQUET -> "format parquet" + unitsOption();
+            case XLSX -> throw new IllegalArgumentException("DuckDB cannot write a workbook");
         };
     }
 

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
-import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.internal.support.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -32,27 +31,20 @@ final class WrittenCells {
                 .skip(1);
     }
 
-    /** Both JSON formats have one row a line; the array adds a line at each end. */
-    static Stream<List<@Nullable String>> ofJson(InputStream bytes, List<DeclaredColumn> columns) {
+    /** Both JSON formats have one row a line; the array adds a line at each end. No value may be nested. */
+    static Stream<List<@Nullable String>> ofJson(InputStream bytes) {
         return new BufferedReader(new InputStreamReader(bytes, UTF_8))
                 .lines()
                 .filter(line -> line.startsWith("{"))
-                .map(line -> cells(line, columns));
+                .map(WrittenCells::cells);
     }
 
-    private static List<@Nullable String> cells(String line, List<DeclaredColumn> columns) {
+    private static List<@Nullable String> cells(String line) {
         try (JsonParser json = Json.MAPPER.createParser(line)) {
-            List<@Nullable String> cells = new ArrayList<>(columns.size());
+            List<@Nullable String> cells = new ArrayList<>();
             json.nextToken();
-            for (DeclaredColumn column : columns) {
-                if (json.nextValue() == JsonToken.VALUE_NULL) {
-                    cells.add(null);
-                } else {
-                    cells.add(
-                            column.type() == ColumnType.JSON
-                                    ? Json.MAPPER.readTree(json).toString()
-                                    : json.getText());
-                }
+            while (json.nextValue() != JsonToken.END_OBJECT) {
+                cells.add(json.getValueAsString());
             }
             return cells;
         } catch (IOException e) {

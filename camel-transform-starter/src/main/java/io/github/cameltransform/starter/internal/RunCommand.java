@@ -29,7 +29,7 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     private final EngineFlags engine = new EngineFlags();
 
-    @Option(names = "--format", paramLabel = "F", description = "csv (the default), json, ndjson or parquet.")
+    @Option(names = "--format", paramLabel = "F", description = "csv (the default), json, ndjson, parquet or xlsx.")
     private TableFormat format = TableFormat.CSV;
 
     @Option(names = "--out", paramLabel = "FILE", description = "Writes the table here, whole or not at all.")
@@ -38,21 +38,38 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--record", paramLabel = "FILE", description = "Writes the run record here.")
     private @Nullable Path record;
 
+    @Option(
+            names = "--rejects",
+            paramLabel = "FILE",
+            description = "Writes the rows that checks reject here, in the same format.")
+    private @Nullable Path rejects;
+
+    @Option(names = "--spreadsheet-safe", description = "In CSV, keeps text from being taken for a formula.")
+    private boolean spreadsheetSafe;
+
     @Option(names = "--no-verify", description = "Derives the table once, not twice.")
     private boolean noVerify;
 
     @Override
     public Integer call() {
         Logging.warningsOnly();
-        RunOptions options = recipe.options(engine.limits()).withFormat(format);
+        RunOptions options = options();
         Recipe document = Recipe.read(recipe.file());
-        Table table = engine.call(started -> started.run(document, noVerify ? options.withoutVerification() : options));
+        Table table = engine.call(started -> started.run(document, options));
 
         List<Path> inputs = Stream.concat(Stream.of(recipe.file()), table.runRecord().sourceFiles().stream())
                 .toList();
         try (Outputs outputs = new Outputs(inputs)) {
             if (out != null) {
                 outputs.stage(out, table.openStream());
+            }
+            if (rejects != null) {
+                outputs.stage(
+                        rejects,
+                        table.rejects()
+                                .orElseThrow(() -> new IllegalArgumentException(
+                                        "--rejects needs a check with on_failure: reject, and the recipe has none."))
+                                .openStream());
             }
             if (record != null) {
                 outputs.stage(
@@ -64,5 +81,11 @@ final class RunCommand implements Callable<Integer> {
             outputs.commit();
         }
         return CommandLine.ExitCode.OK;
+    }
+
+    private RunOptions options() {
+        RunOptions options = recipe.options(engine.limits()).withFormat(format);
+        options = spreadsheetSafe ? options.withSpreadsheetSafety() : options;
+        return noVerify ? options.withoutVerification() : options;
     }
 }

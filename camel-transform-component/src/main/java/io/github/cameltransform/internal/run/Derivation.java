@@ -1,0 +1,117 @@
+package io.github.cameltransform.internal.run;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.check.Check;
+import io.github.cameltransform.internal.check.Checker;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sandbox.ScratchSpace;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.sql.Query;
+import io.github.cameltransform.internal.table.Encoder;
+import io.github.cameltransform.internal.table.FinishedRows;
+import io.github.cameltransform.internal.table.TableSql;
+import io.github.cameltransform.internal.table.Written;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One computation of the table, in one sandbox. */
+final class Derivation {
+    private final Bound bound;
+    private final TableSql sql;
+    private final RunOptions options;
+    private final Sandbox sandbox;
+    private final Workspace workspace;
+
+    record Result(Written table, Optional<Written> rejects, List<Check.Result> checks, List<String> warnings) {
+        boolean hasBytesOf(Result other) {
+            return table.sha256().equals(other.table.sha256())
+                    && rejects.map(Written::sha256).equals(other.rejects.map(Written::sha256));
+        }
+    }
+
+    Derivation(Bound bound, RunOptions options, Sandbox sandbox, Workspace workspace) {
+        this.bound = bound;
+        this.sql = new TableSql(bound.contract());
+        this.options = options;
+        this.sandbox = sandbox;
+        this.workspace = workspace;
+    }
+
+    /** Straight into the run's format where it can, leaving {@code nullable} to whoever counts the NULLs. */
+    Result run() {
+        if (!bound.checks().isEmpty() || !Encoder.isLossless(bound.contract(), options)) {
+            return runByWayOfChecks();
+        }
+        try {
+            Path file = sandbox.file("table");
+            long rowCount = computeRows(options.format(), file);
+            List<Check.Result> checks = Check.implicitIn(bound.contract().table()).stream()
+                    .map(check -> new Check.Result(check, 0))
+                    .toList();
+            return new Result(
+                    Written.of(bound.contract(), options.format(), file, rowCount, Optional.empty(), workspace),
+                    Optional.empty(),
+                    checks,
+                    List.of());
+        } catch (IOException e) {
+            throw ScratchSpace.unavailable(e);
+        }
+    }
+
+    Result runByWayOfChecks() {
+        Path file = sandbox.file("rows");
+        FinishedRows rows = new FinishedRows(bound.contract(), file, computeRows(TableFormat.PARQUET, file));
+        workspace.enter(Stage.CHECK);
+        List<Check> checks = Stream.concat(
+                        bound.checks().stream(),
+                        Check.implicitIn(bound.contract().table()).stream())
+                .toList();
+        Checker.Outcome outcome = new Checker(checks, bound.relations(), bound.contract(), sandbox).apply(rows);
+        workspace.enter(Stage.TRANSFORM);
+        try {
+            Encoder encoder = new Encoder(options, sandbox, workspace);
+            Optional<Written> rejects = outcome.rejected().isPresent()
+                    ? Optional.of(encoder.encode(outcome.rejected().get()))
+                    : Optional.empty();
+            return new Result(encoder.encode(outcome.kept()), rejects, outcome.results(), outcome.warnings());
+        } catch (IOException e) {
+            throw ScratchSpace.unavailable(e);
+        }
+    }
+
+    private long computeRows(TableFormat format, Path file) {
+        long maxRows = options.limits().maxRows();
+        Query query = sql.derive(bound.relations(), maxRows, format, file);
+        try {
+            long rowCount = Long.parseLong(query.runIn(sandbox).get(0).get(0));
+            if (rowCount > maxRows) {
+                throw ErrorCode.TRANSFORM_LIMIT_EXCEEDED
+                        .error("the table has more than " + maxRows
+                                + " rows. Raise maxRows (--max-rows), or filter the rows.")
+                        .exception();
+            }
+            return rowCount;
+        } catch (DuckDbException e) {
+            throw explain(e, query).exception();
+        }
+    }
+
+    private TransformError explain(DuckDbException failure, Query query) {
+        if (failure.isExhaustion()) {
+            return failure.toError(
+                    "the query that ends in step " + bound.lastStep().name());
+        }
+        bound.sources().requireIntact(sandbox);
+        return sql.explain(failure, bound.lastStep().select().snippet())
+                .or(() -> query.locate(failure))
+                .orElseGet(() -> new FailingStep(bound, sandbox).blame(failure));
+    }
+}

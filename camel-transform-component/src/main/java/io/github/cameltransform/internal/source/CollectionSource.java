@@ -1,0 +1,196 @@
+package io.github.cameltransform.internal.source;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.api.InputFormat;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.support.Names;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Opens many files as one relation, with their columns matched by name. */
+final class CollectionSource {
+    private static final int MOST_WARNINGS = 10;
+
+    private final SourceDefinition source;
+    private final Workspace workspace;
+    private final SourceErrors errors;
+    private final List<SourceDefinition.Page> pages;
+    private final List<StoredFile> originals = new ArrayList<>();
+    private final List<FileRows> files = new ArrayList<>();
+
+    CollectionSource(SourceDefinition source, SourceSupply supply, Workspace workspace) {
+        this.source = source;
+        this.workspace = workspace;
+        this.errors = new SourceErrors(source.name());
+        this.pages = supply.pagesOf(source, workspace);
+        for (SourceDefinition.Page page : pages) {
+            workspace.checkpoint();
+            SourceErrors pageErrors = errors.inPage(page.path());
+            Input input = supply.inputAt(page.path(), source, pageErrors);
+            if (!files.isEmpty() && input.format() != format()) {
+                throw pageErrors.invalid("is " + input.format().id() + ", but the first page is " + format().id()
+                        + ". Narrow the glob, or state the format.");
+            }
+            StoredFile original = input.store(pageErrors, workspace);
+            originals.add(original);
+            files.add(new FileRows(source, input, original.unpacked(workspace), pageErrors, workspace));
+        }
+    }
+
+    OpenSource open() {
+        Provenance provenance = new Provenance(source, pages, originals, errors, workspace);
+        return format() == InputFormat.PARQUET ? parquet(provenance) : staged(provenance);
+    }
+
+    private InputFormat format() {
+        return files.get(0).input().format();
+    }
+
+    private OpenSource staged(Provenance provenance) {
+        TextColumns columns = new TextColumns(source, format(), errors);
+        StagedRows rows = new StagedRows(columns, workspace);
+        List<String> warnings = new ArrayList<>();
+        Settled first = Settled.nothing();
+        try (rows) {
+            for (int i = 0; i < files.size(); i++) {
+                List<String> expected = columns.names();
+                PageRows page = new PageRows(rows);
+                rows.startPage(i);
+                Settled settled = files.get(i).read(page, first.delimiter());
+                first = i == 0 ? settled : first;
+                requireLikeFirst(page.names, expected, files.get(i).errors());
+                if (settled.warning().isPresent() && warnings.size() < MOST_WARNINGS) {
+                    warnings.add("page " + pages.get(i).path() + ": "
+                            + settled.warning().get());
+                }
+            }
+        }
+        if (columns.names().isEmpty()) {
+            ExpectedColumns.withoutData(source).forEach(rows::column);
+        }
+        requireListedColumns(columns.names());
+        String sql = provenance.select(
+                columns.selectList(rows.select(), rows.file(), workspace),
+                "staged.page",
+                "(" + rows.select() + ") staged");
+        warnings.addAll(columns.warnings());
+        return new OpenSource(
+                source,
+                sql,
+                Set.of(rows.file(), provenance.file()),
+                originals,
+                dialect(first),
+                warnings,
+                List.of(),
+                Optional.empty());
+    }
+
+    private OpenSource parquet(Provenance provenance) {
+        List<StoredFile.Access> accesses =
+                files.stream().map(file -> file.unpacked().access(workspace)).toList();
+        Set<Path> readable = Stream.concat(
+                        accesses.stream().map(StoredFile.Access::grant), Stream.of(provenance.file()))
+                .collect(Collectors.toSet());
+        List<ParquetFile> parquet = new ArrayList<>();
+        try (Sandbox sandbox = workspace.openSandbox(readable)) {
+            for (int i = 0; i < files.size(); i++) {
+                ParquetFile page = ParquetFile.describe(
+                        accesses.get(i), sandbox, files.get(i).errors());
+                parquet.add(page);
+                requireLikeFirst(page.names(), parquet.get(0).names(), page.errors());
+                requireTypesOfFirst(page, parquet.get(0));
+            }
+        }
+        requireListedColumns(parquet.get(0).names());
+        if (Names.keys(parquet.get(0).names()).contains("file_index")) {
+            throw errors.invalid(
+                    "has a column named file_index, which DuckDB needs to tell Parquet pages apart. Rename it.");
+        }
+        String sql =
+                provenance.select(parquet.get(0).selectList(source), "file_index::bigint", ParquetFile.scan(accesses));
+        return new OpenSource(
+                source, sql, readable, originals, dialect(Settled.nothing()), List.of(), parquet, Optional.empty());
+    }
+
+    // A JSON page without rows names no columns, and so cannot differ.
+    private static void requireLikeFirst(List<String> names, List<String> expected, SourceErrors errors) {
+        names.stream().filter(Provenance::isReserved).findFirst().ifPresent(name -> {
+            throw errors.error("has the column " + name + ", which a collection reserves. Rename it.")
+                    .withColumn(name)
+                    .exception();
+        });
+        if (!names.isEmpty() && !expected.isEmpty() && !Names.keys(names).equals(Names.keys(expected))) {
+            throw errors.invalid("has the columns " + Names.list(names) + ", but the first page has "
+                    + Names.list(expected) + ". Make them the same, or leave the page out.");
+        }
+    }
+
+    private static void requireTypesOfFirst(ParquetFile page, ParquetFile first) {
+        Map<String, String> types = first.fields().stream()
+                .collect(Collectors.toMap(field -> Names.key(field.name()), ParquetFile.Field::type));
+        for (ParquetFile.Field field : page.fields()) {
+            if (!field.type().equals(types.get(Names.key(field.name())))) {
+                throw page.errors()
+                        .invalid("has " + field.name() + " as " + field.type() + ", but the first page has it as "
+                                + types.get(Names.key(field.name())) + ". Make them the same, or leave the page out.");
+            }
+        }
+    }
+
+    private void requireListedColumns(List<String> own) {
+        ExpectedColumns.require(
+                source, Stream.concat(own.stream(), Provenance.NAMES.stream()).toList(), errors);
+    }
+
+    // The paths are here because they decide page_id.
+    private ObjectNode dialect(Settled first) {
+        ObjectNode dialect = first.dialectOf(format());
+        ArrayNode paths = dialect.putArray("pages");
+        pages.forEach(page -> paths.add(page.path()));
+        return dialect;
+    }
+
+    /** Moves one page's cells to the collection's order of columns. */
+    private static final class PageRows implements RowSink {
+        private final RowSink collection;
+        private final List<String> names = new ArrayList<>();
+        private final List<Integer> placesInCollection = new ArrayList<>();
+        private final Map<Integer, Integer> placesInPage = new HashMap<>();
+        private int width;
+
+        PageRows(RowSink collection) {
+            this.collection = collection;
+        }
+
+        @Override
+        public int column(String name) {
+            return placesInPage.computeIfAbsent(collection.column(name), place -> {
+                names.add(name);
+                placesInCollection.add(place);
+                width = Math.max(width, place + 1);
+                return names.size() - 1;
+            });
+        }
+
+        @Override
+        public void add(List<@Nullable Cell> row) {
+            @Nullable Cell[] moved = new Cell[width];
+            for (int i = 0; i < row.size(); i++) {
+                moved[placesInCollection.get(i)] = row.get(i);
+            }
+            collection.add(Arrays.asList(moved));
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package io.github.cameltransform.internal.source;
+
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import java.io.IOException;
+import java.util.Optional;
+
+/** One file of a source, unpacked, whose rows Java can read. */
+record FileRows(SourceDefinition source, Input input, StoredFile unpacked, SourceErrors errors, Workspace workspace) {
+    interface Read<T> {
+        T run() throws IOException;
+    }
+
+    TextFile text() {
+        return new TextFile(unpacked.path(), input.charset(source), errors, workspace);
+    }
+
+    CsvDialect settleCsv(Optional<Character> earlierDelimiter) {
+        return typed(() -> CsvDialect.settle(
+                text(), source, earlierDelimiter.or(() -> Optional.of('\t').filter(tab -> input.isNamedTsv()))));
+    }
+
+    Settled readCsv(CsvDialect dialect, RowSink sink) {
+        return typed(() -> {
+            CsvRows.read(text(), dialect, source.csv(), sink);
+            return Settled.of(dialect, source.csv(), text().charset());
+        });
+    }
+
+    Settled read(RowSink sink, Optional<Character> earlierDelimiter) {
+        return typed(() -> switch (input.format()) {
+            case CSV -> readCsv(settleCsv(earlierDelimiter), sink);
+            case XLSX -> SheetRows.read(unpacked.path(), source.xlsx(), sink, errors, workspace);
+            case JSON, NDJSON -> {
+                JsonRows.read(text(), input.format(), sink);
+                yield Settled.nothing();
+            }
+            case PARQUET -> throw new IllegalStateException("only DuckDB reads Parquet");
+        });
+    }
+
+    /** A file that is being written looks malformed, so a change is ruled out before any other fault is reported. */
+    <T> T typed(Read<T> read) {
+        try {
+            return read.run();
+        } catch (IOException e) {
+            unpacked.requireUnchanged();
+            throw text().failure(e);
+        } catch (TransformException e) {
+            unpacked.requireUnchanged();
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package io.github.cameltransform.internal.source;
+
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.LineNumberReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A file of text in a known encoding. Bytes that are not in that encoding are an error, never a replacement character. */
+record TextFile(Path path, Charset charset, SourceErrors errors, Workspace workspace) {
+    /** The text, after its byte-order mark if it has one. */
+    BufferedReader open() throws IOException {
+        BufferedReader text = new BufferedReader(
+                new InputStreamReader(workspace.watched(Files.newInputStream(path)), charset.newDecoder()));
+        try {
+            text.mark(1);
+            if (text.read() != '\uFEFF') {
+                text.reset();
+            }
+            return text;
+        } catch (IOException | RuntimeException e) {
+            text.close();
+            throw e;
+        }
+    }
+
+    /** The error for a failure while reading. */
+    TransformException failure(IOException cause) {
+        if (!(cause instanceof CharacterCodingException)) {
+            return errors.unreadable(cause);
+        }
+        return errors.invalidAt(
+                firstUndecodableLine(),
+                "the bytes are not in the encoding " + charset
+                        + ". State the file's own as csv.encoding, such as windows-1252 or UTF-16; or its format, if it is not text.");
+    }
+
+    // The decoder works ahead of the parser, so the place is found in a pass of its own.
+    private long firstUndecodableLine() {
+        char marker = '\uFFFF';
+        try (LineNumberReader text = new LineNumberReader(new InputStreamReader(
+                workspace.watched(Files.newInputStream(path)),
+                charset.newDecoder()
+                        .onMalformedInput(CodingErrorAction.REPLACE)
+                        .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                        .replaceWith(String.valueOf(marker))))) {
+            int c = text.read();
+            while (c >= 0 && c != marker) {
+                c = text.read();
+            }
+            return text.getLineNumber() + 1L;
+        } catch (IOException e) {
+            throw errors.unreadable(e);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package io.github.cameltransform.internal.source;
+
+import io.github.cameltransform.internal.recipe.CsvOptions;
+import io.github.cameltransform.internal.support.Names;
+
+/** Infers one column's type from every one of its values. A column whose values disagree stays text. */
+final class TypeEvidence {
+    private final NumberEvidence numbers;
+    private final DateEvidence dates = new DateEvidence();
+    private boolean any;
+    private boolean allNumbers = true;
+    private boolean allDates = true;
+    private boolean allBooleans = true;
+    private boolean allJson = true;
+    private boolean allUntyped = true;
+
+    TypeEvidence(CsvOptions.Spelling spelling) {
+        this.numbers = new NumberEvidence(spelling);
+    }
+
+    void accept(Cell cell) {
+        Cell.Kind kind = cell.kind();
+        boolean untyped = kind == Cell.Kind.UNTYPED;
+        String text = untyped ? withoutSpaces(cell.text()) : cell.text();
+        any = true;
+        allUntyped &= untyped;
+        allJson &= kind == Cell.Kind.JSON;
+        allBooleans = allBooleans
+                && (kind == Cell.Kind.BOOLEAN
+                        || (untyped
+                                && (Names.key(text).equals("true")
+                                        || Names.key(text).equals("false"))));
+        allDates = allDates && (untyped || kind == Cell.Kind.TEMPORAL) && dates.accept(text);
+        if (kind == Cell.Kind.DOUBLE) {
+            numbers.acceptDouble();
+        } else {
+            allNumbers = allNumbers && (untyped || kind == Cell.Kind.NUMBER) && numbers.accept(text);
+        }
+    }
+
+    /** Whether the recipe's date format could apply. */
+    boolean isUntyped() {
+        return any && allUntyped;
+    }
+
+    /** Dates whose day and month cannot be told apart. */
+    boolean isAmbiguous() {
+        return any && allDates && dates.isAmbiguous();
+    }
+
+    /** The recipe states how its dates are spelled, so no other order of day and month is considered. */
+    void ruleOutGuessedDates() {
+        allDates = allDates && dates.isYearFirst();
+    }
+
+    /** SQL that gives the column of text its type. */
+    String cast(String column) {
+        String trimmed = "trim(" + column + ", ' ')";
+        if (!any || isAmbiguous()) {
+            return column;
+        }
+        if (allNumbers) {
+            return numbers.type()
+                    .map(type -> numbers.plainSql(trimmed) + "::" + type)
+                    .orElse(column);
+        }
+        if (allDates) {
+            return dates.cast(trimmed);
+        }
+        return allBooleans ? trimmed + "::boolean" : allJson ? column + "::json" : column;
+    }
+
+    private static String withoutSpaces(String text) {
+        int start = 0;
+        int end = text.length();
+        while (start < end && text.charAt(start) == ' ') {
+            start++;
+        }
+        while (end > start && text.charAt(end - 1) == ' ') {
+            end--;
+        }
+        return text.substring(start, end);
+    }
+}

@@ -1,0 +1,197 @@
+package io.github.cameltransform.internal.source;
+
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.recipe.XlsxOptions;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one sheet. They are known to be intact only once {@link #next} has returned null. */
+final class XlsxLines implements Line.Reader {
+    private static final XlsxOptions.Range ALL = new XlsxOptions.Range(1, 1, Integer.MAX_VALUE, Line.MAX_CELLS);
+    // How deep these elements lie in a sheet.
+    private static final int SHEET_DATA = 2;
+    private static final int ROW = 3;
+    private static final int CELL = 4;
+
+    private final XlsxArchive archive;
+    private final XlsxStrings strings;
+    private final XlsxNumbers numbers;
+    private final XlsxPart sheet;
+    private final String sheetName;
+    private final XlsxOptions.Range range;
+    private final SourceErrors errors;
+    private long row;
+    private boolean ended;
+
+    private XlsxLines(
+            XlsxArchive archive, XlsxStrings strings, XlsxOptions options, SourceErrors errors, Workspace workspace)
+            throws IOException {
+        this.archive = archive;
+        this.strings = strings;
+        this.errors = errors;
+        range = options.range().orElse(ALL);
+        XlsxWorkbook book = XlsxWorkbook.find(archive, options.sheet(), errors);
+        sheetName = book.sheetName();
+        numbers = new XlsxNumbers(book.from1904());
+        if (book.styles() != null) {
+            XlsxPart styles = archive.open(book.styles());
+            numbers.loadStyles(styles, archive);
+            styles.finish();
+        }
+        // Some writers list shared strings that they never wrote. A cell that needs one is refused.
+        if (book.strings() != null && archive.has(book.strings())) {
+            strings.load(archive.open(book.strings()), workspace);
+        }
+        sheet = archive.open(book.sheet());
+        if (!sheet.nextChild(1, "sheetData")) {
+            throw archive.damaged(book.sheet() + " is not a sheet");
+        }
+    }
+
+    static XlsxLines open(Path file, XlsxOptions options, SourceErrors errors, Workspace workspace) throws IOException {
+        XlsxArchive archive = new XlsxArchive(file, errors, workspace);
+        XlsxStrings strings = new XlsxStrings(archive);
+        try {
+            return new XlsxLines(archive, strings, options, errors, workspace);
+        } catch (IOException | RuntimeException e) {
+            try (archive;
+                    strings) {
+                throw e;
+            }
+        }
+    }
+
+    String sheetName() {
+        return sheetName;
+    }
+
+    @Override
+    public @Nullable Line next() throws IOException {
+        if (ended) {
+            return null;
+        }
+        while (row < range.lastRow() && sheet.nextChild(SHEET_DATA, "row")) {
+            int number = sheet.number(sheet.attribute("r"), (int) row + 1);
+            if (number <= row) {
+                throw archive.damaged("row " + number + " is out of order");
+            }
+            row = number;
+            if (row >= range.firstRow() && row <= range.lastRow()) {
+                return new Line(row, cells());
+            }
+        }
+        sheet.finish();
+        ended = true;
+        return null;
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (archive) {
+            strings.close();
+        }
+    }
+
+    private List<@Nullable Cell> cells() {
+        List<@Nullable Cell> cells = new ArrayList<>();
+        int column = 0;
+        long characters = 0;
+        while (sheet.nextChild(ROW, "c")) {
+            column = columnAfter(column, sheet.attribute("r"));
+            Cell cell = column >= range.firstColumn() && column <= range.lastColumn() ? cell(column) : null;
+            if (cell != null) {
+                characters += cell.text().length();
+                if (characters > Line.MAX_CHARACTERS) {
+                    throw tooLong();
+                }
+                while (cells.size() < column - range.firstColumn()) {
+                    cells.add(null);
+                }
+                cells.add(cell);
+            }
+        }
+        return cells;
+    }
+
+    private int columnAfter(int previous, String reference) {
+        int column = reference.isEmpty() ? previous + 1 : 0;
+        for (int i = 0; i < reference.length() && column <= Line.MAX_CELLS; i++) {
+            char letter = Character.toUpperCase(reference.charAt(i));
+            if (letter >= 'A' && letter <= 'Z') {
+                column = column * 26 + letter - 'A' + 1;
+            }
+        }
+        if (column > Line.MAX_CELLS) {
+            throw errors.invalidAt(row, "the row has more than " + Line.MAX_CELLS + " cells. Remove some columns.");
+        } else if (column <= previous) {
+            throw archive.damaged("the cells of row " + row + " are out of order");
+        }
+        return column;
+    }
+
+    private @Nullable Cell cell(int column) {
+        String type = sheet.attribute("t");
+        int style = sheet.number(sheet.attribute("s"), 0);
+        boolean formula = false;
+        String value = null;
+        String inline = null;
+        while (sheet.nextChild(CELL)) {
+            if (sheet.is("f")) {
+                formula = true;
+            } else if (sheet.is("v")) {
+                value = sheet.text(this::tooLong);
+            } else if (sheet.is("is")) {
+                inline = sheet.richText(this::tooLong);
+            }
+        }
+        if (inline != null) {
+            return new Cell(Cell.Kind.STRING, inline);
+        } else if (value != null && (type.equals("str") || type.equals("inlineStr"))) {
+            return new Cell(Cell.Kind.STRING, value);
+        } else if (value != null && !value.isBlank()) {
+            return typed(type, value.strip(), style, column);
+        } else if (formula) {
+            throw errors.invalidAt(
+                    row,
+                    "cell " + letters(column) + row + " has a formula that was never calculated."
+                            + " Open the workbook in a spreadsheet program and save it.");
+        }
+        return null;
+    }
+
+    private Cell typed(String type, String value, int style, int column) {
+        Cell cell = switch (type) {
+            case "", "n" -> numbers.number(value, style);
+            case "d" -> numbers.iso(value, style);
+            case "s" -> new Cell(Cell.Kind.STRING, strings.get(sheet.number(value, -1)));
+            case "e" -> new Cell(Cell.Kind.STRING, value);
+            case "b" ->
+                switch (value) {
+                    case "1", "true" -> new Cell(Cell.Kind.BOOLEAN, "true");
+                    case "0", "false" -> new Cell(Cell.Kind.BOOLEAN, "false");
+                    default -> null;
+                };
+            default -> null;
+        };
+        if (cell == null) {
+            throw errors.invalidAt(
+                    row,
+                    "cell " + letters(column) + row + " has a value that does not fit its type."
+                            + " Correct it, or fetch or save the workbook again.");
+        }
+        return cell;
+    }
+
+    private TransformException tooLong() {
+        return errors.invalidAt(
+                row, "the row has more than " + Line.MAX_CHARACTERS + " characters. Shorten it, or narrow xlsx.range.");
+    }
+
+    private static String letters(int column) {
+        return column == 0 ? "" : letters((column - 1) / 26) + (char) ('A' + (column - 1) % 26);
+    }
+}

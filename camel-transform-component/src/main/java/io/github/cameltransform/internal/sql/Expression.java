@@ -1,0 +1,47 @@
+package io.github.cameltransform.internal.sql;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.internal.support.Names;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Text that DuckDB's parser has shown to be exactly one expression. It is vetted as the SELECT of it. */
+public record Expression(Select select) {
+    private static final String PREFIX = "select ";
+    private static final Set<String> BARE_SELECT =
+            Set.of("type", "cte_map", "select_list", "from_table", "aggregate_handling");
+
+    public static Expression parse(String subject, String text, SqlParser parser) {
+        Select select = parser.parse(new Snippet(subject, Optional.empty(), PREFIX + text));
+        JsonNode tree = select.tree();
+        boolean single = SyntaxTree.type(tree).equals("SELECT_NODE")
+                && tree.propertyStream().allMatch(clause -> BARE_SELECT.contains(clause.getKey()))
+                && SyntaxTree.type(tree.path("from_table")).equals("EMPTY")
+                && tree.path("select_list").size() == 1
+                && !tree.path("select_list").path(0).has("alias");
+        if (!single) {
+            throw select.snippet()
+                    .error(
+                            ErrorCode.TRANSFORM_PLAN_INVALID,
+                            "is not one expression. Put a name with spaces in double quotes.")
+                    .exception();
+        }
+        return new Expression(select);
+    }
+
+    /** In brackets, so that it can stand anywhere. */
+    public String sql() {
+        return "(" + select.body().substring(PREFIX.length()) + "\n)";
+    }
+
+    /** Whether it names this column, unqualified. */
+    public boolean mentions(String column) {
+        return SyntaxTree.descendants(select.tree()).stream()
+                .anyMatch(node -> SyntaxTree.texts(node.path("column_names")).stream()
+                        .map(Names::key)
+                        .toList()
+                        .equals(List.of(column)));
+    }
+}

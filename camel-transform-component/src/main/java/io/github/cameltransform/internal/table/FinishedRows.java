@@ -1,0 +1,12 @@
+package io.github.cameltransform.internal.table;
+
+import static io.github.cameltransform.internal.support.Quote.literal;
+
+import java.nio.file.Path;
+
+/** A table's rows, typed and in order, in a Parquet file in a sandbox. */
+public record FinishedRows(Contract contract, Path file, long rowCount) {
+    public String select() {
+        return "select * from read_parquet(" + literal(file) + ", hive_partitioning = false)";
+    }
+}
