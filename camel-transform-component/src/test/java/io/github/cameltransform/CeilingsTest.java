@@ -18,6 +18,8 @@ import io.github.cameltransform.api.TransformError;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -131,6 +133,17 @@ class CeilingsTest {
                 recipe, under(limits -> limits.withScratchBytes(1 << 20)).withData(endless)));
         assertThat(error.reason()).contains("OUT_OF_MEMORY_ERROR");
         assertThat(error.failedStage()).isEqualTo(Stage.SOURCE);
+    }
+
+    @Test
+    void aStalledStreamStopsAtTheTimeout() throws IOException {
+        try (PipedOutputStream silent = new PipedOutputStream()) {
+            RunOptions options = under(limits -> limits.withTimeout(Duration.ofSeconds(1)))
+                    .withData(SourceData.stream(() -> new PipedInputStream(silent)));
+            TransformError error = errorOf(
+                    () -> engine.run(select("from t", "k:string").source("t").recipe(), options));
+            assertThat(error.code()).isEqualTo(ErrorCode.TRANSFORM_LIMIT_EXCEEDED);
+        }
     }
 
     @Test

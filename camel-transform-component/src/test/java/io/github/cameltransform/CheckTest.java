@@ -57,6 +57,13 @@ class CheckTest {
     }
 
     @Test
+    void anUnknownTypeHidesNoOtherColumn() {
+        assertThat(check(select("select 1 as a, 1 as b", "a:int b:date")).problems())
+                .extracting(problem -> problem.column().orElseThrow())
+                .containsExactly("a", "b");
+    }
+
+    @Test
     void computesNoRow() {
         assertThat(check(select("select sum(('x' || i)::int)::bigint as n from range(100000000000) r(i)", "n:integer"))
                         .valid())

@@ -175,4 +175,31 @@ class SourceSupplyTest {
         assertThat(error.code()).isEqualTo(ErrorCode.TRANSFORM_SOURCE_INVALID);
         assertThat(error.retryable()).isTrue();
     }
+
+    @Test
+    void javaValuesLoseNothing() {
+        Map<String, Object> row = Map.of("at", java.sql.Timestamp.valueOf("2024-03-01 10:00:00.123456"), "f", 0.1f);
+        assertThat(text(select("from t", "at:string f:string")
+                        .source("t")
+                        .run(DEFAULTS.withData(SourceData.rows(List.of(row))))))
+                .isEqualTo("at,f\n2024-03-01T10:00:00.123456,0.1\n");
+
+        Table json = select("select unnest([to_json('123'), to_json(123)]) as j", "j:json")
+                .run();
+        assertThat(text(select("from t", "j:json").source("t").run(DEFAULTS.withData(SourceData.rows(json)))))
+                .isEqualTo(text(json));
+    }
+
+    @Test
+    void rowsThatCannotBeFetchedAreTheSourcesFault() {
+        Iterable<Object> broken = () -> {
+            throw new IllegalStateException("connection reset");
+        };
+        assertThat(select("from t", "k:string")
+                        .source("t")
+                        .refusal(DEFAULTS.withData(SourceData.rows(broken)))
+                        .toString())
+                .startsWith("TRANSFORM_SOURCE_INVALID")
+                .contains("connection reset");
+    }
 }

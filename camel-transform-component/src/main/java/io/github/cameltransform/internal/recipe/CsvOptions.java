@@ -20,9 +20,9 @@ public record CsvOptions(
         boolean quotedNulls,
         Spelling spelling) {
     /** Those among which a file's own is looked for. */
-public static final List<Character> USUAL_DELIMITERS = List.of(',', ';', '\t', '|');
+    public static final List<Character> USUAL_DELIMITERS = List.of(',', ';', '\t', '|');
 
-public static final CsvOptions DEFAULTS = new CsvOptions(
+    public static final CsvOptions DEFAULTS = new CsvOptions(
             Optional.empty(),
             Optional.of('"'),
             Optional.empty(),

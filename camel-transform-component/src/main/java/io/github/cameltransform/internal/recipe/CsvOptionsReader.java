@@ -26,7 +26,8 @@ final class CsvOptionsReader {
                 .map(given -> given.text().isEmpty() ? Optional.<Character>empty() : Optional.of(character(given)))
                 .orElse(CsvOptions.DEFAULTS.quote());
         if (quote.isPresent()
-                && (quote.equals(delimiter) || (delimiter.isEmpty() && CsvOptions.USUAL_DELIMITERS.contains(quote.get())))) {
+                && (quote.equals(delimiter)
+                        || (delimiter.isEmpty() && CsvOptions.USUAL_DELIMITERS.contains(quote.get())))) {
             throw member.invalid("has a quote that could be the delimiter. State two different characters.");
         }
         return new CsvOptions(

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
  * @param skippedLines those that are not even split into cells: the recipe's {@code skip}, or a {@code sep=} line
  */
 record CsvDialect(char delimiter, int skippedLines, Header header) {
-    
+
     private static final Pattern SEP_LINE = Pattern.compile("(?i)(\"?)sep=([^\\r\\n\"])\\1[,;\\t| ]*+(?:[\\r\\n]|$)");
 
     /** The file as it looks under one delimiter. */
@@ -60,7 +60,8 @@ record CsvDialect(char delimiter, int skippedLines, Header header) {
         CsvOptions options = source.csv();
         Optional<Character> announced = announcedDelimiter(file);
         int skipped = Math.max(options.skip().orElse(0), announced.isPresent() ? 1 : 0);
-        List<Character> candidates = options.delimiter().or(() -> announced).map(List::of).orElse(CsvOptions.USUAL_DELIMITERS);
+        List<Character> candidates =
+                options.delimiter().or(() -> announced).map(List::of).orElse(CsvOptions.USUAL_DELIMITERS);
 
         List<Reading> readings = new ArrayList<>();
         List<TransformException> failures = new ArrayList<>();

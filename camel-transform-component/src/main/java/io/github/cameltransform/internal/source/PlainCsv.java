@@ -2,6 +2,7 @@ package io.github.cameltransform.internal.source;
 
 import static io.github.cameltransform.internal.support.Quote.literal;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.github.cameltransform.internal.recipe.CsvOptions;
 import io.github.cameltransform.internal.support.Quote;
@@ -55,6 +56,8 @@ final class PlainCsv {
                 && options.header()
                 && header.line().number() == 1
                 && header.line().cells().size() == header.names().size()
+                // After a byte-order mark DuckDB misses the first cell's opening quote, and can lose every row.
+                && requireNonNull(header.line().cells().get(0)).text().chars().noneMatch(c -> reserved.indexOf(c) >= 0)
                 && !options.nulls().isEmpty()
                 && options.nulls().stream().flatMapToInt(String::chars).noneMatch(c -> reserved.indexOf(c) >= 0);
     }
