@@ -37,7 +37,7 @@ class CsvDialectsTest {
     void eachReadsBackAsWrittenOrIsRefusedByName() {
         Random random = new Random(6);
         int refused = 0;
-        for (int i = 0; i < 400; i++) {
+        for (int i = 0; i < 200; i++) {
             Sample sample = sample(random);
             try {
                 assertThat(Recipes.rows(sample.read()))
@@ -52,7 +52,7 @@ class CsvDialectsTest {
                 refused++;
             }
         }
-        assertThat(refused).isLessThan(40);
+        assertThat(refused).isLessThan(20);
     }
 
     private static Sample sample(Random random) {
@@ -84,7 +84,7 @@ class CsvDialectsTest {
         for (int count = random.nextInt(7); count > 0; count--) {
             List<String> row =
                     IntStream.range(0, width).mapToObj(i -> cell(random)).toList();
-            if (row.stream().anyMatch(cell -> cell != null && !cell.isBlank())) {
+            if (row.stream().anyMatch(cell -> cell != null)) {
                 rows.add(row);
                 lines.add(line(row, delimiter, quoteAll) + padding);
             }

@@ -43,7 +43,10 @@ final class CsvRows {
 
     private void add(Line line, RowSink sink) {
         int width = header.names().size();
-        if (line.isBlank()) {
+        // In a file of one column, a line of spaces is a value.
+        boolean spaces =
+                width == 1 && !requireNonNull(line.cells().get(0)).text().isEmpty();
+        if (line.isBlank() && !spaces) {
             if (!options.skipBlankRows() && (width == 1 || line.cells().size() > 1)) {
                 sink.add(List.of());
             }
