@@ -35,11 +35,17 @@ record Script(Process process, Path log) implements AutoCloseable {
     }
 
     String outputOnSuccess() throws IOException, InterruptedException {
+        assertThat(outputWithWarnings()).doesNotContain("WARN");
+        return output();
+    }
+
+    /** Like {@link #outputOnSuccess}, for a script that is meant to warn. */
+    String outputWithWarnings() throws IOException, InterruptedException {
         assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
                 .as("it ends by itself")
                 .isTrue();
         assertThat(process.exitValue()).as(output()).isZero();
-        assertThat(output()).doesNotContain("\tat ", "Exception", "WARN", "INFO");
+        assertThat(output()).doesNotContain("\tat ", "Exception", "INFO");
         return output();
     }
 
