@@ -10,10 +10,19 @@ import java.util.stream.Stream;
 /** Runs the comparisons whose names start with one of the arguments, or all of them. */
 public final class Benchmarks {
     private static final int ROWS = Integer.getInteger("rows", 3_000_000);
+    private static final int STREAM_ROWS = Math.min(ROWS, 1_000_000);
+    private static final int PAGES = Integer.getInteger("pages", 5_000);
     private static final int ROUNDS = Integer.getInteger("rounds", 5);
 
-    private static final List<Comparison> ALL = List.of(
-            CastSortWrite.comparison(TableFormat.PARQUET, ROWS), CastSortWrite.comparison(TableFormat.CSV, ROWS));
+    private static final List<Comparison> ALL = Stream.concat(
+                    Stream.of(
+                            CastSortWrite.comparison(TableFormat.PARQUET, ROWS),
+                            CastSortWrite.comparison(TableFormat.CSV, ROWS),
+                            ReadCleanCsv.unverified(ROWS),
+                            ReadCleanCsv.verified(ROWS),
+                            Growth.ofPages(PAGES)),
+                    Stream.of(SalesFile.values()).map(kind -> Growth.ofRows(kind, STREAM_ROWS)))
+            .toList();
 
     private Benchmarks() {}
 
@@ -34,6 +43,6 @@ public final class Benchmarks {
                 measurements.add(harness.measure(comparison));
             }
         }
-        System.out.print(Report.of(measurements, ROUNDS));
+        System.out.print(Report.of(measurements));
     }
 }

@@ -15,7 +15,6 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Locale;
 
 /** What the engine's guarantees cost on a large file: a verified run, beside the same SQL over plain JDBC on one thread. */
 final class CastSortWrite implements Comparison.Contest {
@@ -45,9 +44,7 @@ final class CastSortWrite implements Comparison.Contest {
             copy (
               select %s from (
                 select %s
-                from read_csv(%s, auto_detect = false, header = true, delim = ',', quote = '"', escape = '"',
-                  columns = {id: 'varchar', site: 'varchar', day: 'varchar', epoch_seconds: 'varchar',
-                             amount: 'varchar', note: 'varchar'})
+                from %s
                 order by site, day, id, sold_at, amount, note)
             ) to %s (format %s)
             """;
@@ -80,8 +77,7 @@ final class CastSortWrite implements Comparison.Contest {
 
     @Override
     public String workload() {
-        return String.format(
-                Locale.ROOT, "%,d rows, %.1f MB of CSV", rows, source.toFile().length() / 1e6);
+        return SalesCsv.describe(source, rows);
     }
 
     @Override
@@ -92,8 +88,8 @@ final class CastSortWrite implements Comparison.Contest {
             statement.execute(BY_HAND.formatted(
                     format == TableFormat.CSV ? CSV_CELLS : "*",
                     CASTS,
-                    literal(source),
-                    literal(baselineOutput),
+                    SalesCsv.pinnedReader(source),
+                    SalesCsv.literal(baselineOutput),
                     format.id()));
         }
     }
@@ -119,15 +115,11 @@ final class CastSortWrite implements Comparison.Contest {
     private boolean sameRowsInOrder() throws SQLException {
         String differing =
                 "select count(*) from read_parquet(%s) a positional join read_parquet(%s) b where a is distinct from b"
-                        .formatted(literal(baselineOutput), literal(candidateOutput));
+                        .formatted(SalesCsv.literal(baselineOutput), SalesCsv.literal(candidateOutput));
         try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = duckDb.createStatement();
                 ResultSet count = statement.executeQuery(differing)) {
             return count.next() && count.getLong(1) == 0;
         }
-    }
-
-    private static String literal(Path file) {
-        return "'" + file.toString().replace("'", "''") + "'";
     }
 }

@@ -7,6 +7,8 @@ import java.util.function.LongSupplier;
 
 /** Compares the outputs, warms up, and then times the two sides in turn. */
 record Harness(Path directory, int rounds, LongSupplier nanoClock) {
+    private static final int SLOW_ROUNDS = 3;
+
     private interface Side {
         void run() throws Exception;
     }
@@ -24,12 +26,15 @@ record Harness(Path directory, int rounds, LongSupplier nanoClock) {
                 throw new IllegalStateException(
                         comparison.name() + ": the outputs differ, so the times would mean nothing.");
             }
-            runUntimed(contest);
+            if (!comparison.slow()) {
+                runUntimed(contest);
+            }
 
-            long[] baseline = new long[rounds];
-            long[] candidate = new long[rounds];
+            int timed = comparison.slow() ? Math.min(rounds, SLOW_ROUNDS) : rounds;
+            long[] baseline = new long[timed];
+            long[] candidate = new long[timed];
             // The sides take turns to go first, so that drift in the machine's speed favours neither.
-            for (int round = 0; round < rounds; round++) {
+            for (int round = 0; round < timed; round++) {
                 if (round % 2 == 0) {
                     baseline[round] = time(contest::baseline);
                     candidate[round] = time(contest::candidate);
@@ -38,7 +43,7 @@ record Harness(Path directory, int rounds, LongSupplier nanoClock) {
                     baseline[round] = time(contest::baseline);
                 }
             }
-            return new Measurement(comparison, contest.workload(), median(baseline), median(candidate));
+            return new Measurement(comparison, contest.workload(), timed, median(baseline), median(candidate));
         }
     }
 

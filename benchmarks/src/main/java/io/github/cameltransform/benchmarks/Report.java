@@ -8,45 +8,56 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
 /** Spells measurements as a Markdown table, with the hardware below it. */
 final class Report {
     private Report() {}
 
-    static String of(List<Measurement> measurements, int rounds) {
+    static String of(List<Measurement> measurements) {
         StringBuilder text = new StringBuilder("""
-                | Comparison | Workload | Baseline | Candidate | Ratio | Target | Met |
-                |---|---|--:|--:|--:|--:|---|
+                | Comparison | Workload | Rounds | Baseline | Candidate | Ratio | Target | Met |
+                |---|---|--:|--:|--:|--:|--:|---|
                 """);
         measurements.forEach(measurement -> text.append(row(measurement)));
-        return text + "\nMedians of " + rounds + " rounds on " + hardware() + ".\n";
+        return text + "\nMedians on " + hardware() + ".\n";
     }
 
     private static String row(Measurement measurement) {
         return String.format(
                 Locale.ROOT,
-                "| %s | %s | %,.1f ms | %,.1f ms | %.2fx | at most %.2fx | %s |\n",
+                "| %s | %s | %d | %,.1f ms | %,.1f ms | %.2fx | %s |\n",
                 measurement.comparison().name(),
                 measurement.workload(),
+                measurement.rounds(),
                 measurement.baseline().toNanos() / 1e6,
                 measurement.candidate().toNanos() / 1e6,
                 measurement.ratio(),
-                measurement.comparison().targetRatio(),
-                measurement.meetsTarget() ? "yes" : "no");
+                verdict(measurement));
+    }
+
+    private static String verdict(Measurement measurement) {
+        OptionalDouble target = measurement.comparison().targetRatio();
+        if (target.isEmpty()) {
+            return "none |";
+        }
+        double most = target.getAsDouble();
+        return String.format(Locale.ROOT, "at most %.2fx | %s", most, measurement.ratio() <= most ? "yes" : "no");
     }
 
     private static String hardware() {
         OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
         return String.format(
                 Locale.ROOT,
-                "%s, %d logical cores, %.1f GiB, %s %s, Java %s",
+                "%s, %d logical cores, %.1f GiB, %s %s, Java %s with a heap of %d MiB",
                 processor().orElse("an unnamed processor"),
                 system.getAvailableProcessors(),
                 system.getTotalMemorySize() / (double) (1L << 30),
                 system.getName(),
                 system.getArch(),
-                Runtime.version());
+                Runtime.version(),
+                Runtime.getRuntime().maxMemory() >> 20);
     }
 
     private static Optional<String> processor() {

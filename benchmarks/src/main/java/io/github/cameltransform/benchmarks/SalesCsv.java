@@ -37,6 +37,24 @@ final class SalesCsv {
         return file;
     }
 
+    static String describe(Path file, int rows) {
+        return String.format(
+                Locale.ROOT, "%,d rows, %.1f MB of CSV", rows, file.toFile().length() / 1e6);
+    }
+
+    /** DuckDB's reader of the file as SQL, with nothing left for it to guess. */
+    static String pinnedReader(Path file) {
+        return """
+                read_csv(%s, auto_detect = false, header = true, delim = ',', quote = '"', escape = '"',
+                  columns = {id: 'varchar', site: 'varchar', day: 'varchar', epoch_seconds: 'varchar',
+                             amount: 'varchar', note: 'varchar'})
+                """.formatted(literal(file));
+    }
+
+    static String literal(Path file) {
+        return "'" + file.toString().replace("'", "''") + "'";
+    }
+
     private static String row(int id, Random random) {
         long second = FIRST_SECOND + random.nextInt(366 * SECONDS_A_DAY);
         return String.format(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalDouble;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -61,8 +62,19 @@ class HarnessTest {
         Measurement measurement = measure(contest);
 
         assertThat(contest.calls).hasToString("bcbcbccbbc.");
-        assertThat(Report.of(List.of(measurement), 3))
-                .contains("| fake | a script | 20.0 ms | 30.0 ms | 1.50x | at most 1.25x | no |", "logical cores");
+        assertThat(Report.of(List.of(measurement)))
+                .contains("| fake | a script | 3 | 20.0 ms | 30.0 ms | 1.50x | at most 1.25x | no |", "logical cores");
+    }
+
+    @Test
+    void aSlowComparisonWarmsUpOnceAndHasThreeRounds() throws Exception {
+        Scripted contest = new Scripted(900, 900, 10, 30, 500, 20, 90, 25);
+        Comparison slow = new Comparison("fake", OptionalDouble.empty(), true, unused -> contest);
+
+        Measurement measurement = new Harness(directory, 5, () -> contest.nanos).measure(slow);
+
+        assertThat(contest.calls).hasToString("bcbccbbc.");
+        assertThat(Report.of(List.of(measurement))).contains("| 3 | 20.0 ms | 30.0 ms | 1.50x | none | |");
     }
 
     @Test
