@@ -1,5 +1,6 @@
 package io.github.cameltransform.starter.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -42,6 +43,27 @@ class RunCommandTest {
         assertThat(Outcome.of("run", recipe, "--format", "parquet").result())
                 .startsWith("PAR1")
                 .endsWith("PAR1");
+    }
+
+    @Test
+    void writesAWorkbookThatReadsBackAsTheTable() {
+        Path workbook = directory.resolve("table.xlsx");
+
+        assertThat(Outcome.of("run", recipe, "--format", "xlsx", "--out", workbook)
+                        .result())
+                .isEmpty();
+
+        assertThat(workbook).content(ISO_8859_1).startsWith("PK").contains("xl/workbook.xml");
+        assertThat(Outcome.of("run", recipe, "--source", "readings=" + workbook).result())
+                .isEqualTo(Samples.TABLE);
+    }
+
+    @Test
+    void spreadsheetSafeDisarmsFormulasAndLeavesNumbers() throws IOException {
+        Files.writeString(directory.resolve("readings.csv"), "site,mm\n=1+1,-2\n");
+
+        assertThat(Outcome.of("run", recipe).result()).endsWith("\n=1+1,-2\n");
+        assertThat(Outcome.of("run", recipe, "--spreadsheet-safe").result()).endsWith("\n'=1+1,-2\n");
     }
 
     @Test
