@@ -216,7 +216,7 @@ class FixedRecipeTest extends RouteFixture {
                 Exchange.FILE_PATH,
                 other.toString(),
                 Exchange.CONTENT_TYPE,
-                "application/json",
+                "text/csv; charset=UTF-16",
                 Exchange.CHARSET_NAME,
                 "UTF-16");
 

@@ -40,6 +40,17 @@ class OptionsTest extends RouteFixture {
     }
 
     @Test
+    void spreadsheetSafeDisarmsFormulasInCsvOnly() {
+        String formula = recipe("", "select '=1+1' as note, -2 as n from range(1)", "note string", "n integer");
+
+        assertThat(text("transform:run", formula)).isEqualTo("note,n\n=1+1,-2\n");
+        assertThat(text("transform:run?spreadsheetSafe=true", formula)).isEqualTo("note,n\n'=1+1,-2\n");
+        assertThat(text("transform:run?spreadsheetSafe=true&format=ndjson", formula))
+                .contains("=1+1")
+                .doesNotContain("'");
+    }
+
+    @Test
     void theTimeoutCancelsTheQuery() {
         TransformError error = errorOf(send("transform:run?timeout=1s", ENDLESS_RECIPE));
 
@@ -99,6 +110,7 @@ class OptionsTest extends RouteFixture {
     @ParameterizedTest
     @CsvSource({
         "run?format=xml, xml",
+        "run?inputFormat=xml, xml",
         "run?verify=perhaps, perhaps",
         "run?maxRows=0, maxRows must be greater than zero",
         "run?threads=-1, threads must be greater than zero",
