@@ -168,6 +168,28 @@ class FileFormatsTest {
     }
 
     @Test
+    void whatMayNotBeDataStaysButIsAWarning() {
+        Recipes recipe = select("from t", "k:string v:string").source("t");
+        Table table = recipe.run(with("k, v\na, 1\nTotal, 1\n,\n".getBytes(UTF_8), "t.csv"));
+        assertThat(text(table)).isEqualTo("k,v\nTotal, 1\na, 1\n");
+        assertThat(table.runRecord().warnings())
+                .satisfiesExactly(
+                        padding -> assertThat(padding).contains("a space follows"),
+                        total -> assertThat(total).contains("looks like a total"));
+
+        Table workbook =
+                select("select 'Total' as k, '1' as v", "k:string v:string").run(DEFAULTS.withFormat(TableFormat.XLSX));
+        assertThat(recipe.run(with(bytes(workbook), "t.xlsx")).runRecord().warnings())
+                .singleElement()
+                .asString()
+                .contains("total");
+        assertThat(recipe.run(with("k, v\nTotally,1\n".getBytes(UTF_8), "t.csv"))
+                        .runRecord()
+                        .warnings())
+                .isEmpty();
+    }
+
+    @Test
     void spreadsheetSafetyChangesOnlyTheBytesOfText() {
         Table table = select(
                         "select unnest(['=1', '+1', '-1', '@a', chr(9), '', 'a=']) as \"=k\", -1 as n",

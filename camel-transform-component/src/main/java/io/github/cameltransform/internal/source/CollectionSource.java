@@ -71,10 +71,10 @@ final class CollectionSource {
                 Settled settled = files.get(i).read(page, first.delimiter());
                 first = i == 0 ? settled : first;
                 requireLikeFirst(page.names, expected, files.get(i).errors());
-                if (settled.warning().isPresent() && warnings.size() < MOST_WARNINGS) {
-                    warnings.add("page " + pages.get(i).path() + ": "
-                            + settled.warning().get());
-                }
+                String prefix = "page " + pages.get(i).path() + ": ";
+                settled.warnings().stream()
+                        .limit(MOST_WARNINGS - warnings.size())
+                        .forEachOrdered(warning -> warnings.add(prefix + warning));
             }
         }
         if (columns.names().isEmpty()) {

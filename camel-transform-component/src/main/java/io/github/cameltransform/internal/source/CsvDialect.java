@@ -16,13 +16,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * How a CSV file is to be read, settled once from the recipe and the file's first lines.
  *
  * @param skippedLines those that are not even split into cells: the recipe's {@code skip}, or a {@code sep=} line
  */
-record CsvDialect(char delimiter, int skippedLines, Header header) {
+record CsvDialect(char delimiter, int skippedLines, Header header, Optional<String> paddingWarning) {
 
     private static final Pattern SEP_LINE = Pattern.compile("(?i)(\"?)sep=([^\\r\\n\"])\\1[,;\\t| ]*+(?:[\\r\\n]|$)");
 
@@ -48,6 +49,22 @@ record CsvDialect(char delimiter, int skippedLines, Header header) {
                     .toList();
             int total = rows.size() + (head.failure().isPresent() ? 1 : 0);
             return total == 0 ? 1 : (double) rows.stream().filter(this::fits).count() / total;
+        }
+
+        Optional<String> paddingWarning() {
+            Line last = head.entries().get(head.entries().size() - 1).line();
+            boolean padded = width() > 1
+                    && last.number() > headerLine()
+                    && Stream.of(header.line(), last)
+                            .allMatch(line -> line.cells().stream()
+                                            .skip(1)
+                                            .allMatch(cell -> cell == null
+                                                    || cell.text().isEmpty()
+                                                    || cell.text().startsWith(" "))
+                                    && line.filledWidth() > 1);
+            return Optional.of(
+                            "a space follows each separator, and is read as part of the value. If it is not, trim it in a step")
+                    .filter(warning -> padded);
         }
 
         boolean hasRowAt(long number) {
@@ -80,7 +97,7 @@ record CsvDialect(char delimiter, int skippedLines, Header header) {
         Reading chosen = choose(withListedColumns(readings, source), preferred, file.errors());
         chosen.header()
                 .requireSoundNames(file.errors(), "state csv.skip or csv.header if this line is not the header.");
-        return new CsvDialect(chosen.delimiter(), skipped, chosen.header());
+        return new CsvDialect(chosen.delimiter(), skipped, chosen.header(), chosen.paddingWarning());
     }
 
     ObjectNode toJson(CsvOptions options, Charset charset) {

@@ -24,7 +24,7 @@ record FileRows(SourceDefinition source, Input input, StoredFile unpacked, Sourc
     Settled readCsv(CsvDialect dialect, RowSink sink) {
         return typed(() -> {
             CsvRows.read(text(), dialect, source.csv(), sink);
-            return Settled.of(dialect, source.csv(), text().charset());
+            return Settled.of(text(), dialect, source.csv());
         });
     }
 

@@ -4,22 +4,27 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.CsvOptions;
 import io.github.cameltransform.internal.support.Json;
-import java.nio.charset.Charset;
+import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What a reader decided about a file that the recipe did not state.
  *
  * @param dialect for the run record
  */
-record Settled(ObjectNode dialect, Optional<String> warning, Optional<Character> delimiter) {
+record Settled(ObjectNode dialect, List<String> warnings, Optional<Character> delimiter) {
     static Settled nothing() {
-        return new Settled(Json.object(), Optional.empty(), Optional.empty());
+        return new Settled(Json.object(), List.of(), Optional.empty());
     }
 
-    static Settled of(CsvDialect dialect, CsvOptions options, Charset charset) {
-        return new Settled(
-                dialect.toJson(options, charset), dialect.header().warning(), Optional.of(dialect.delimiter()));
+    static Settled of(TextFile file, CsvDialect dialect, CsvOptions options) throws IOException {
+        List<String> warnings = Stream.of(
+                        dialect.header().warning(), dialect.paddingWarning(), TotalsRow.warningFor(file))
+                .flatMap(Optional::stream)
+                .toList();
+        return new Settled(dialect.toJson(options, file.charset()), warnings, Optional.of(dialect.delimiter()));
     }
 
     ObjectNode dialectOf(InputFormat format) {

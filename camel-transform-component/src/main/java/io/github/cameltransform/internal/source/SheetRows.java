@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the table on a sheet. Its header is found as a CSV file's is, unless the recipe gives a range. */
@@ -36,10 +37,12 @@ final class SheetRows {
         }
         header.requireSoundNames(errors, CURE);
         header.names().forEach(sink::column);
+        Cell lastLabel = null;
         try (XlsxLines lines = XlsxLines.open(file, options, errors, workspace)) {
             for (Line line = lines.next(); line != null; line = lines.next()) {
                 if (line.number() > header.line().number() && line.filledWidth() > 0) {
                     sink.add(row(line, header, errors));
+                    lastLabel = line.cells().get(0);
                 }
             }
         }
@@ -47,7 +50,11 @@ final class SheetRows {
                 Json.object()
                         .put("sheet", sheet)
                         .put("header_row", header.line().number()),
-                header.warning(),
+                Stream.of(
+                                header.warning(),
+                                Optional.ofNullable(lastLabel).map(Cell::text).flatMap(TotalsRow::warningFor))
+                        .flatMap(Optional::stream)
+                        .toList(),
                 Optional.empty());
     }
 

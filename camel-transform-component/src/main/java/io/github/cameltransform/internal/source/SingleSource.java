@@ -1,7 +1,5 @@
 package io.github.cameltransform.internal.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
@@ -71,7 +69,7 @@ final class SingleSource {
                 columns,
                 PlainCsv.select(access.name(), dialect, source.csv()),
                 access.grant(),
-                Settled.of(dialect, source.csv(), UTF_8),
+                file.typed(() -> Settled.of(file.text(), dialect, source.csv())),
                 confirmation);
     }
 
@@ -107,7 +105,7 @@ final class SingleSource {
             Settled settled,
             Optional<OpenSource.Confirmation> confirmation) {
         String sql = "select " + columns.selectList(textSql, readable, workspace) + " from (" + textSql + ")";
-        List<String> warnings = Stream.concat(settled.warning().stream(), columns.warnings().stream())
+        List<String> warnings = Stream.concat(settled.warnings().stream(), columns.warnings().stream())
                 .toList();
         return new OpenSource(
                 source,

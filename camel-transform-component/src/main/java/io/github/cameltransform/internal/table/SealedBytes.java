@@ -4,6 +4,7 @@ import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,7 +84,19 @@ public abstract sealed class SealedBytes {
                             return (int) Math.min(size - position, Integer.MAX_VALUE);
                         }
                     },
-                    64 << 10);
+                    64 << 10) {
+                @Override
+                public long transferTo(OutputStream out) throws IOException {
+                    // The default moves 8 KiB at a time, which makes a large table mostly system calls.
+                    byte[] buffer = new byte[256 << 10];
+                    long total = 0;
+                    for (int count = read(buffer); count >= 0; count = read(buffer)) {
+                        out.write(buffer, 0, count);
+                        total += count;
+                    }
+                    return total;
+                }
+            };
         }
 
         // Holding the monitor also keeps this object reachable, and so the handle open, until the read is done.
