@@ -11,7 +11,6 @@ import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.source.OpenSources;
-import io.github.cameltransform.internal.source.SourceDigest;
 import io.github.cameltransform.internal.source.SourceSupply;
 import io.github.cameltransform.internal.sql.SqlParser;
 import io.github.cameltransform.internal.sql.Vetter;
@@ -39,13 +38,13 @@ public final class Pipeline implements AutoCloseable {
         Stopwatch stopwatch = new Stopwatch();
         Plan plan = stopwatch.time("plan", () -> plan(recipe));
         OpenSources opened = stopwatch.time("sources", () -> open(plan, options, workspace));
-        return opened.read(workspace, sources -> {
+        return opened.read(workspace, (sources, digests) -> {
             Sandbox sandbox = workspace.openSandbox(sources.readableFiles());
             Bound bound = stopwatch.time("bind", () -> bind(plan, sources, sandbox, workspace));
-            Workspace.Task<List<SourceDigest>> digests = workspace.fork(() -> sources.digests(workspace));
+
             Derived derived = stopwatch.time("derive", () -> new Deriver(bound, options, workspace).derive(sandbox));
             RunRecord record = new RecordWriter(recipe, vetter.engineVersion(), options)
-                    .write(sources, digests.result(), derived, stopwatch);
+                    .write(sources, digests.get(), derived, stopwatch);
             return new SealedTable(derived.table(), derived.rejects(), record, workspace.detached());
         });
     }

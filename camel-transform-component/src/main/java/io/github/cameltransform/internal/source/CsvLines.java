@@ -3,17 +3,15 @@ package io.github.cameltransform.internal.source;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import de.siegmar.fastcsv.reader.RecordType;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.CsvOptions;
+import io.github.cameltransform.internal.support.CsvCollector;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -103,10 +101,9 @@ final class CsvLines implements Line.Reader {
         }
     }
 
-    private final class Collector extends CsvCallbackHandler<Line> {
+    private final class Collector extends CsvCollector<@Nullable Cell, Line> {
         private final int skippedLines;
         private final Cell.Kind quotedKind;
-        private List<@Nullable Cell> cells = new ArrayList<>();
         private long line;
         private int characters;
 
@@ -117,42 +114,22 @@ final class CsvLines implements Line.Reader {
 
         @Override
         protected void beginRecord(long startingLine) {
+            super.beginRecord(startingLine);
             line = startingLine + skippedLines;
-            cells = new ArrayList<>(cells.size());
             characters = 0;
         }
 
         @Override
-        protected void addField(char[] buffer, int offset, int length, boolean quoted) {
-            characters += length;
-            if (characters > Line.MAX_CHARACTERS || cells.size() == Line.MAX_CELLS) {
+        protected Cell cell(String text, boolean quoted) {
+            characters += text.length();
+            if (characters > Line.MAX_CHARACTERS || getFieldCount() == Line.MAX_CELLS) {
                 throw tooLarge();
             }
-            cells.add(new Cell(quoted ? quotedKind : Cell.Kind.UNTYPED, new String(buffer, offset, length)));
+            return new Cell(quoted ? quotedKind : Cell.Kind.UNTYPED, text);
         }
 
         @Override
-        protected void setEmpty() {
-            cells.add(new Cell(Cell.Kind.UNTYPED, ""));
-        }
-
-        @Override
-        protected void setComment(char[] buffer, int offset, int length) {
-            throw new IllegalStateException("comments are off");
-        }
-
-        @Override
-        protected RecordType getRecordType() {
-            return RecordType.DATA;
-        }
-
-        @Override
-        protected int getFieldCount() {
-            return cells.size();
-        }
-
-        @Override
-        protected Line buildRecord() {
+        protected Line row(List<@Nullable Cell> cells) {
             return new Line(line, cells);
         }
     }

@@ -41,6 +41,11 @@ public record OpenSource(
         return confirmation.filter(pending -> !pending.isPlain().get()).isPresent();
     }
 
+    OpenSource asConfirmed() {
+        return new OpenSource(
+                definition, sql, readableFiles, originals, dialect, warnings, parquetFiles, Optional.empty());
+    }
+
     OpenSource rewritten() {
         return confirmation.orElseThrow().rewritten().get();
     }

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -64,10 +64,6 @@ public record OpenSources(List<OpenSource> all) {
                 .toList();
     }
 
-    public List<SourceDigest> digests(Workspace workspace) {
-        return all.stream().map(source -> source.digest(workspace)).toList();
-    }
-
     /** Throws the error of a damaged file, if there is one. */
     public void requireIntact(Sandbox sandbox) {
         all.forEach(source -> source.parquetFiles().forEach(file -> file.requireIntact(sandbox)));
@@ -77,30 +73,36 @@ public record OpenSources(List<OpenSource> all) {
     public OpenSources confirmed(Problems problems) {
         return new OpenSources(all.stream()
                 .flatMap(source ->
-                        problems.attempt(() -> source.needsRewriting() ? source.rewritten() : source).stream())
+                        problems
+                                .attempt(() -> source.needsRewriting() ? source.rewritten() : source.asConfirmed())
+                                .stream())
                 .toList());
     }
 
+    /** What is done with the sources. It may ask for their digests once it has read them. */
+    public interface Work<T> {
+        T with(OpenSources sources, Supplier<List<SourceDigest>> digests);
+    }
+
     /**
-     * Does the work while the scans go on. If one finds that its file needs rewriting, whatever came of the work is dropped
-     * and it is done again. If a file changed meanwhile, that is the error.
+     * Does the work while the files are scanned and then hashed, which takes one more core. If a file turns out to need rewriting, whatever came
+     * of the work is dropped and it is done again. If a file changed meanwhile, that is the error.
      */
-    public <T> T read(Workspace workspace, Function<OpenSources, T> work) {
+    public <T> T read(Workspace workspace, Work<T> work) {
         try {
-            if (all.stream().allMatch(source -> source.confirmation().isEmpty())) {
-                return work.apply(this);
-            }
             return attempt(workspace, work).orElseGet(() -> {
                 workspace.startOver();
                 workspace.enter(Stage.SOURCE);
-                return work.apply(Problems.strictly(this::confirmed));
+                return Problems.strictly(this::confirmed)
+                        .attempt(workspace, work)
+                        .orElseThrow();
             });
         } finally {
             originals().forEach(StoredFile::requireUnchanged);
         }
     }
 
-    private <T> Optional<T> attempt(Workspace workspace, Function<OpenSources, T> work) {
+    private <T> Optional<T> attempt(Workspace workspace, Work<T> work) {
         Workspace.Task<Boolean> allPlain = workspace.fork(() -> {
             boolean plain = all.stream().noneMatch(OpenSource::needsRewriting);
             if (!plain) {
@@ -108,8 +110,12 @@ public record OpenSources(List<OpenSource> all) {
             }
             return plain;
         });
+        Workspace.Task<List<SourceDigest>> digests = workspace.fork(() -> {
+            allPlain.result();
+            return all.stream().map(source -> source.digest(workspace)).toList();
+        });
         try {
-            return Optional.of(work.apply(this)).filter(result -> allPlain.result());
+            return Optional.of(work.with(this, digests::result)).filter(result -> allPlain.result());
         } catch (TransformException | DuckDbException failure) {
             if (allPlain.result()) {
                 throw failure;

@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.RecordType;
+import io.github.cameltransform.internal.support.CsvCollector;
 import io.github.cameltransform.internal.support.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -52,41 +51,14 @@ final class WrittenCells {
         }
     }
 
-    private static final class CsvCells extends CsvCallbackHandler<List<@Nullable String>> {
-        private List<@Nullable String> cells = new ArrayList<>();
-
+    private static final class CsvCells extends CsvCollector<@Nullable String, List<@Nullable String>> {
         @Override
-        protected void beginRecord(long line) {
-            cells = new ArrayList<>(cells.size());
+        protected @Nullable String cell(String text, boolean quoted) {
+            return text.isEmpty() && !quoted ? null : text;
         }
 
         @Override
-        protected void addField(char[] text, int offset, int length, boolean quoted) {
-            cells.add(length == 0 && !quoted ? null : new String(text, offset, length));
-        }
-
-        @Override
-        protected void setEmpty() {
-            cells.add(null);
-        }
-
-        @Override
-        protected void setComment(char[] text, int offset, int length) {
-            throw new IllegalStateException("comments are off");
-        }
-
-        @Override
-        protected RecordType getRecordType() {
-            return RecordType.DATA;
-        }
-
-        @Override
-        protected int getFieldCount() {
-            return cells.size();
-        }
-
-        @Override
-        protected List<@Nullable String> buildRecord() {
+        protected List<@Nullable String> row(List<@Nullable String> cells) {
             return cells;
         }
     }
