@@ -50,6 +50,23 @@ class CollectionsTest {
     }
 
     @Test
+    void eachDoubleStarMatchesAnyNumberOfFoldersAndLinksAreFollowed() throws IOException {
+        for (String page : List.of("p/a/1.csv", "p/a/z/2.csv", "p/y/a/3.csv", "elsewhere/a/4.csv")) {
+            write(page, "k\nv\n");
+        }
+        Files.createSymbolicLink(root.resolve("p/link"), root.resolve("elsewhere"));
+        assertThat(glob("p/**/a/**/*.csv", "k:string").run(options()).rowCount())
+                .isEqualTo(4);
+    }
+
+    @Test
+    void aLaterPageOfOneColumnIsNotSplitByAnotherDelimiter() throws IOException {
+        write("a.csv", "tags\nx\n");
+        write("b.csv", "tags\na;b\nc;d\n");
+        assertThat(text(glob("*.csv", "tags:string").run(options()))).isEqualTo("tags\na;b\nc;d\nx\n");
+    }
+
+    @Test
     void provenanceFollowsTheBinding() throws IOException {
         write("p.json", "[{\"n\": 1}]");
         write("empty.json", "[]");

@@ -75,7 +75,7 @@ public final class CheckCompiler {
             Expression values = parse(accepted.group(2), check);
             return new Check(
                     check,
-                    "list_contains(" + values.sql() + ", " + identifier(column) + ")",
+                    "list_contains(" + values.sql() + listCast(column) + ", " + identifier(column) + ")",
                     false,
                     vet(values),
                     Optional.of(column));
@@ -88,6 +88,16 @@ public final class CheckCompiler {
                     .exception();
         }
         return new Check(check, predicate.sql(), onRowCount, vet(predicate), Optional.empty());
+    }
+
+    // Dates are written as text, and codes as numbers. A number is never cast, which could round it into the list.
+    private String listCast(String column) {
+        return switch (table.columns().get(declared().indexOf(column)).type()) {
+            case STRING -> "::varchar[]";
+            case DATE -> "::date[]";
+            case TIMESTAMP -> "::timestamptz[]";
+            case INTEGER, DECIMAL, FLOAT, BOOLEAN, JSON -> "";
+        };
     }
 
     private Expression parse(String text, CheckDefinition check) {

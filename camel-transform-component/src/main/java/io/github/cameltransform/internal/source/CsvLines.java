@@ -101,7 +101,7 @@ final class CsvLines implements Line.Reader {
         }
     }
 
-    private final class Collector extends CsvCollector<@Nullable Cell, Line> {
+    private final class Collector extends CsvCollector<Cell, Line> {
         private final int skippedLines;
         private final Cell.Kind quotedKind;
         private long line;

@@ -19,6 +19,7 @@ final class CsvRows {
     private final SourceErrors errors;
     private final Set<String> nulls;
     private @Nullable Line first;
+    private long count;
 
     private CsvRows(CsvOptions options, Header header, SourceErrors errors) {
         this.options = options;
@@ -39,6 +40,7 @@ final class CsvRows {
                 }
             }
         }
+        rows.requirePaddingIsUsual();
     }
 
     private void add(Line line, RowSink sink) {
@@ -68,10 +70,19 @@ final class CsvRows {
                 || line.filledWidth() > header.names().size()) {
             throw misfit(line);
         }
+        count++;
         if (first == null) {
             first = line;
         } else if (first.cells().size() != line.cells().size()) {
             throw misfit(line.cells().size() == header.line().cells().size() ? first : line);
+        }
+    }
+
+    private void requirePaddingIsUsual() {
+        if (count == 1
+                && first != null
+                && first.cells().size() > header.line().cells().size()) {
+            throw misfit(first);
         }
     }
 

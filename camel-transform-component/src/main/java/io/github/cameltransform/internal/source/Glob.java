@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystems;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
@@ -32,16 +33,16 @@ final class Glob {
         String pattern = String.join("/", parts.subList(fixed, parts.size()));
         Path directory = SourceRoot.resolve(root, prefix.isEmpty() ? "." : prefix, errors);
         boolean wantsHidden = pattern.startsWith(".") || pattern.contains("/.");
-        try (Stream<Path> tree =
-                Files.walk(directory, pattern.contains("**") ? Integer.MAX_VALUE : parts.size() - fixed)) {
+        try (Stream<Path> tree = Files.walk(
+                directory,
+                pattern.contains("**") ? Integer.MAX_VALUE : parts.size() - fixed,
+                FileVisitOption.FOLLOW_LINKS)) {
             // Java's **/ needs a directory; people expect it to match none as well.
-            List<PathMatcher> matchers = Stream.of(pattern, pattern.replace("**/", ""))
-                    .map(each -> FileSystems.getDefault().getPathMatcher("glob:" + each))
-                    .toList();
+            PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + pattern.replace("**/", "{**/,}"));
             return tree.peek(file -> workspace.checkpoint())
                     .filter(file -> !Files.isDirectory(file))
                     .map(directory::relativize)
-                    .filter(file -> matchers.stream().anyMatch(matcher -> matcher.matches(file)))
+                    .filter(matcher::matches)
                     .map(file -> file.toString().replace(File.separatorChar, '/'))
                     .filter(file -> wantsHidden || !(file.startsWith(".") || file.contains("/.")))
                     .map(file -> prefix + file)

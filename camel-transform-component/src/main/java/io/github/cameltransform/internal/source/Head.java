@@ -62,28 +62,27 @@ record Head(List<Entry> entries, Optional<TransformException> failure) {
                         || (entry.blankBelow() && entry.line().filledWidth() < tableWidth))
                 .count();
         // "c0 / v0 / a;b" is one column, not two titles over a header without rows.
-        boolean unmarked = titles > 0
-                && !entries.get(titles - 1).blankBelow()
-                && entries.get(titles - 1).line().cells().size() == 1;
-        return unmarked && titles == entries.size() - 1 ? 0 : titles;
+        int rows = entries.size() - titles - 1;
+        return endsInBareLine(titles) && titles > 2 * rows + 1 ? 0 : titles;
     }
 
-    /** The width of the first line that cannot be a title; or zero, when so few lines are that wide that it is the odd one. */
+    /** Whether nothing but its width tells the last of so many titles from a value: no padding, and no blank line. */
+    boolean endsInBareLine(int titles) {
+        return titles > 0
+                && !entries.get(titles - 1).blankBelow()
+                && entries.get(titles - 1).line().cells().size() == 1;
+    }
+
+    /** The greatest width that is filled in some line and that half of the lines have. */
     private static int tableWidth(List<Entry> wide) {
-        int width = wide.stream()
-                .filter(entry -> !entry.blankBelow())
-                .findFirst()
-                .map(entry -> entry.line().filledWidth())
-                .orElseGet(() -> wide.stream()
-                        .mapToInt(entry -> entry.line().filledWidth())
-                        .max()
-                        .orElse(0));
-        return 2
+        return wide.stream()
+                .mapToInt(entry -> entry.line().filledWidth())
+                .filter(width -> 2
                                 * wide.stream()
                                         .filter(entry -> entry.line().cells().size() >= width)
                                         .count()
-                        >= wide.size()
-                ? width
-                : 0;
+                        >= wide.size())
+                .max()
+                .orElse(0);
     }
 }

@@ -23,7 +23,7 @@ record Header(Line line, List<String> names, List<Line> titles) {
         Line line = head.entries().get(titleCount).line();
         List<String> names = new ArrayList<>();
         for (Cell cell : line.cells()) {
-            names.add(cell == null ? "" : PADDING.matcher(cell.text()).replaceAll(""));
+            names.add(cell == null ? "" : name(cell.text()));
         }
         while (names.size() > 1 && names.get(names.size() - 1).isEmpty()) {
             names.remove(names.size() - 1);
@@ -43,10 +43,10 @@ record Header(Line line, List<String> names, List<Line> titles) {
     }
 
     void requireSoundNames(SourceErrors errors, String cure) {
-        if (names.stream().anyMatch(name -> name.indexOf('\0') >= 0)) {
+        if (line.cells().stream().anyMatch(cell -> cell != null && cell.text().indexOf('\0') >= 0)) {
             throw errors.invalidAt(
                     line.number(),
-                    "the header holds NUL characters. State the file's encoding as csv.encoding, such as UTF-16LE.");
+                    "the first line holds NUL characters. State the file's encoding as csv.encoding, such as UTF-16LE.");
         }
         for (String name : Names.repeated(names)) {
             throw errors.invalidAt(line.number(), "two columns are named " + name + ". Rename one, or " + cure);
@@ -59,6 +59,12 @@ record Header(Line line, List<String> names, List<Line> titles) {
                 .map(lines -> lines.stream()
                         .map(title -> "line " + title.number() + " (" + title.preview() + ")")
                         .collect(joining(", ", "title lines above the header were skipped: ", "")));
+    }
+
+    // After a space, a quote does not open a cell, so the quotes of such a name are still in it.
+    private static String name(String cell) {
+        String name = PADDING.matcher(cell).replaceAll("");
+        return cell.startsWith(" ") && name.matches("\"[^\"]*\"") ? name.substring(1, name.length() - 1) : name;
     }
 
     private static List<String> numbered(List<String> names) {

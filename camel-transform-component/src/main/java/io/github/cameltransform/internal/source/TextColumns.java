@@ -19,8 +19,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,12 +28,15 @@ import org.jspecify.annotations.Nullable;
  * reads the text they are c0, c1 and so on; this gives them their names and types.
  */
 final class TextColumns implements RowSink {
+    private static final Pattern TIME_OF_DAY = Pattern.compile("%-?[HIMSfgnpzZTXc]");
+
     private final SourceDefinition source;
     private final CsvOptions.Spelling spelling;
     private final SourceErrors errors;
     private final List<String> names = new ArrayList<>();
     private final Map<String, Integer> places = new HashMap<>();
     private final List<TypeEvidence> evidence = new ArrayList<>();
+    private final List<String> nearMisses = new ArrayList<>();
 
     TextColumns(SourceDefinition source, InputFormat format, SourceErrors errors) {
         this.source = source;
@@ -97,39 +100,50 @@ final class TextColumns implements RowSink {
     }
 
     List<String> warnings() {
-        return IntStream.range(0, evidence.size())
-                .filter(i -> evidence.get(i).isAmbiguous())
-                .mapToObj(
-                        i -> "column " + names.get(i)
-                                + " stays text, because no row says whether its day or its month comes first. State csv.date_format")
+        return Stream.concat(
+                        nearMisses.stream(),
+                        IntStream.range(0, evidence.size())
+                                .filter(i -> evidence.get(i).isAmbiguous())
+                                .mapToObj(
+                                        i -> "column " + names.get(i)
+                                                + " stays text, because no row says whether its day or its month comes first. State csv.date_format"))
                 .toList();
     }
 
-    // The format is DuckDB's, so DuckDB says which columns it fits. Its %Y would also take 24 for a year.
+    // The format is DuckDB's, so DuckDB says which values it fits.
     private Map<Integer, String> statedDates(String format, String textSql, Path readableFile, Workspace workspace) {
         evidence.forEach(TypeEvidence::ruleOutGuessedDates);
         IntFunction<String> parsed = i -> "try_strptime(trim(c" + i + ", ' '), " + literal(format) + ")";
-        String fits = IntStream.range(0, names.size())
-                .mapToObj(i -> "bool_and(c" + i + " is null or coalesce(" + parsed.apply(i)
-                        + " between '1000-01-01' and '9999-12-31 23:59:59.999999', false))")
+        String counts = IntStream.range(0, names.size())
+                .mapToObj(i -> "count(c" + i + "), count(*) filter (" + isPlausibleDate("c" + i, parsed.apply(i)) + ")")
                 .collect(joining(", "));
+        List<String> row;
         try (Sandbox sandbox = workspace.openSandbox(Set.of(readableFile))) {
-            List<String> verdicts =
-                    sandbox.query("select " + fits + " from (" + textSql + ")").get(0);
-            String cast = Pattern.compile("%-?[HIMSfgnpzZTXc]")
-                            .matcher(format.replace("%%", ""))
-                            .find()
-                    ? ""
-                    : "::date";
-            return IntStream.range(0, names.size())
-                    .filter(i -> evidence.get(i).isUntyped() && Boolean.parseBoolean(verdicts.get(i)))
-                    .boxed()
-                    .collect(Collectors.toMap(i -> i, i -> parsed.apply(i) + cast));
+            row = sandbox.query("select " + counts + " from (" + textSql + ")").get(0);
         } catch (DuckDbException e) {
             throw e.isExhaustion()
                     ? e
                     : errors.invalid(
                             "has a csv.date_format that DuckDB refuses: " + e.words() + ". Write it as for strptime.");
         }
+        String cast = TIME_OF_DAY.matcher(format.replace("%%", "")).find() ? "" : "::date";
+        Map<Integer, String> dates = new HashMap<>();
+        for (int i = 0; i < names.size(); i++) {
+            long values = Long.parseLong(row.get(2 * i));
+            long misfits = values - Long.parseLong(row.get(2 * i + 1));
+            if (misfits == 0 && evidence.get(i).isUntyped()) {
+                dates.put(i, parsed.apply(i) + cast);
+            } else if (misfits > 0 && 2 * misfits <= values) {
+                nearMisses.add("column " + names.get(i) + " is not read as dates, because csv.date_format does not fit "
+                        + misfits + " of its " + values + " values");
+            }
+        }
+        return dates;
+    }
+
+    // strptime also takes the word epoch, 24 for a four-digit year, and any order number for %Y%m%d.
+    private static String isPlausibleDate(String text, String parsed) {
+        return "regexp_matches(%1$s, '[0-9]') and if(regexp_full_match(%1$s, ' *[0-9]+ *'), year(%2$s) between 1900 and 2199, year(%2$s) between 1000 and 9999)"
+                .formatted(text, parsed);
     }
 }

@@ -19,8 +19,15 @@ record TextFile(Path path, Charset charset, SourceErrors errors, Workspace works
         BufferedReader text = new BufferedReader(
                 new InputStreamReader(workspace.watched(Files.newInputStream(path)), charset.newDecoder()));
         try {
-            text.mark(1);
-            if (text.read() != '\uFEFF') {
+            text.mark(3);
+            int first = text.read();
+            if (first == 'ï' && text.read() == '»' && text.read() == '¿') {
+                throw errors.invalidAt(
+                        1,
+                        "it starts with UTF-8's byte-order mark, but its encoding is given as " + charset
+                                + ". State csv.encoding: UTF-8.");
+            }
+            if (first != '\uFEFF') {
                 text.reset();
             }
             return text;

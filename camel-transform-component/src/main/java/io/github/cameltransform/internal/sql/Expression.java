@@ -36,12 +36,14 @@ public record Expression(Select select) {
         return "(" + select.body().substring(PREFIX.length()) + "\n)";
     }
 
-    /** Whether it names this column, unqualified. */
+    /** Whether it names this column, unqualified and outside any subquery. */
     public boolean mentions(String column) {
-        return SyntaxTree.descendants(select.tree()).stream()
-                .anyMatch(node -> SyntaxTree.texts(node.path("column_names")).stream()
-                        .map(Names::key)
-                        .toList()
-                        .equals(List.of(column)));
+        return mentions(select.tree().path("select_list"), column);
+    }
+
+    private static boolean mentions(JsonNode node, String column) {
+        List<String> parts = SyntaxTree.texts(node.path("column_names"));
+        return (parts.size() == 1 && Names.key(parts.get(0)).equals(column))
+                || (!SyntaxTree.isQuery(node) && node.valueStream().anyMatch(child -> mentions(child, column)));
     }
 }

@@ -7,12 +7,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Builds each CSV record as a list of cells that know whether they were quoted. A blank line is one empty cell. */
-public abstract class CsvCollector<C extends @Nullable Object, R> extends CsvCallbackHandler<R> {
-    private List<C> cells = new ArrayList<>();
+public abstract class CsvCollector<C, R> extends CsvCallbackHandler<R> {
+    private List<@Nullable C> cells = new ArrayList<>();
 
-    protected abstract C cell(String text, boolean quoted);
+    protected abstract @Nullable C cell(String text, boolean quoted);
 
-    protected abstract R row(List<C> cells);
+    protected abstract R row(List<@Nullable C> cells);
 
     @Override
     protected void beginRecord(long startingLine) {

@@ -51,7 +51,7 @@ final class WrittenCells {
         }
     }
 
-    private static final class CsvCells extends CsvCollector<@Nullable String, List<@Nullable String>> {
+    private static final class CsvCells extends CsvCollector<String, List<@Nullable String>> {
         @Override
         protected @Nullable String cell(String text, boolean quoted) {
             return text.isEmpty() && !quoted ? null : text;

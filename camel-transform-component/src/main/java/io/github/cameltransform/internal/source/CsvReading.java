@@ -1,0 +1,78 @@
+package io.github.cameltransform.internal.source;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** A CSV file's first lines as they look under one delimiter. */
+record CsvReading(char delimiter, Head head, Header header) {
+    private static final Pattern COMMA_THAT_COULD_SEPARATE = Pattern.compile("(?<!\\d),(?! )|,(?![ \\d])");
+
+    int width() {
+        return header.names().size();
+    }
+
+    long headerLine() {
+        return header.line().number();
+    }
+
+    /** The share of the rows that fit the header. */
+    double agreement() {
+        int total = rows().size() + (head.failure().isPresent() ? 1 : 0);
+        return total == 0 ? 1 : (double) rows().stream().filter(this::fits).count() / total;
+    }
+
+    /** Whether this is a table, sound or not. Under a delimiter that only a few values hold, their lines look like one below titles. */
+    boolean isTable() {
+        long split = rows().stream().filter(row -> row.cells().size() > 1).count();
+        return header.line().cells().size() > 1
+                && (header.titles().isEmpty() || rows().isEmpty() || 2 * split > rows().size());
+    }
+
+    boolean hasRowAt(long number) {
+        return rows().stream().anyMatch(row -> row.number() == number && fits(row));
+    }
+
+    boolean needsBareTitles() {
+        return head.endsInBareLine(header.titles().size());
+    }
+
+    /** Whether every comma left in a cell is a decimal mark or is followed by a space. */
+    boolean hasCommasOnlyAsPunctuation() {
+        return head.entries().stream()
+                .flatMap(entry -> entry.line().cells().stream())
+                .noneMatch(cell -> cell != null
+                        && COMMA_THAT_COULD_SEPARATE.matcher(cell.text()).find());
+    }
+
+    CsvReading withoutTitles() {
+        return header.titles().isEmpty() ? this : new CsvReading(delimiter, head, Header.at(head, 0));
+    }
+
+    Optional<String> paddingWarning() {
+        boolean padded = !rows().isEmpty() && isPadded(header.line()) && isPadded(rows().get(rows().size() - 1));
+        return Optional.of(
+                        "a space follows each separator, and is read as part of the value. If it is not, trim it in a step")
+                .filter(warning -> padded);
+    }
+
+    private static boolean isPadded(Line line) {
+        return line.filledWidth() > 1
+                && line.cells().stream()
+                        .skip(1)
+                        .allMatch(cell -> cell == null
+                                || cell.text().isEmpty()
+                                || cell.text().startsWith(" "));
+    }
+
+    private List<Line> rows() {
+        return head.entries().stream()
+                .map(Head.Entry::line)
+                .filter(line -> line.number() > headerLine())
+                .toList();
+    }
+
+    private boolean fits(Line line) {
+        return line.cells().size() >= width() && line.filledWidth() <= width();
+    }
+}
