@@ -12,7 +12,7 @@ public final class Benchmarks {
     private static final int ROWS = Integer.getInteger("rows", 3_000_000);
     private static final int STREAM_ROWS = Math.min(ROWS, 1_000_000);
     private static final int PAGES = Integer.getInteger("pages", 5_000);
-    private static final int ROUNDS = Integer.getInteger("rounds", 11);
+    private static final int ROUNDS = Integer.getInteger("rounds", 7);
 
     private static final List<Comparison> ALL = Stream.concat(
                     Stream.of(

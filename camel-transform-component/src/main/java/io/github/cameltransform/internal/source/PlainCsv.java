@@ -8,6 +8,9 @@ import io.github.cameltransform.internal.recipe.CsvOptions;
 import io.github.cameltransform.internal.support.Quote;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -20,9 +23,12 @@ import java.util.Arrays;
 final class PlainCsv {
     private static final int MAX_LINE_BYTES = 2_000_000;
 
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long EACH_BYTE = 0x0101010101010101L;
+    private static final long LOW_BITS = 0x7F * EACH_BYTE;
+
     private final byte delimiter;
     private final int width;
-    private final boolean[] special = new boolean[256];
 
     private long cellStart;
     private long lineStart;
@@ -40,10 +46,6 @@ final class PlainCsv {
     private PlainCsv(char delimiter, int width) {
         this.delimiter = (byte) delimiter;
         this.width = width;
-        Arrays.fill(special, 0x80, 0x100, true);
-        for (char c : new char[] {delimiter, '"', '\n', '\r', '\0'}) {
-            special[c] = true;
-        }
     }
 
     /** Whether the dialect allows it; only {@link #holds} can say if the rows do. */
@@ -91,15 +93,29 @@ final class PlainCsv {
         }
     }
 
-    // Only special bytes are looked at; their offsets tell what stood between them.
+    // Only special bytes are looked at, found eight at a time; their offsets tell what stood between them.
     private boolean accept(byte[] buffer, int count, long offset) {
-        boolean[] isSpecial = special;
-        for (int i = 0; i < count; i++) {
-            if (isSpecial[buffer[i] & 0xFF] && !acceptSpecial(buffer[i], offset + i)) {
-                return false;
+        Arrays.fill(buffer, count, (count + 7) & -8, (byte) ' ');
+        for (int i = 0; i < count; i += Long.BYTES) {
+            long word = (long) WORDS.get(buffer, i);
+            long ordinary = unlike(word, delimiter)
+                    & unlike(word, '"')
+                    & unlike(word, '\n')
+                    & unlike(word, '\r')
+                    & unlike(word, 0);
+            for (long special = (~ordinary | word) & ~LOW_BITS; special != 0; special &= special - 1) {
+                int at = i + (Long.numberOfTrailingZeros(special) >>> 3);
+                if (!acceptSpecial(buffer[at], offset + at)) {
+                    return false;
+                }
             }
         }
         return offset + count - lineStart < MAX_LINE_BYTES - 2;
+    }
+
+    /** Sets the high bit of each ASCII byte that differs from the given one. */
+    private static long unlike(long word, int ascii) {
+        return ((word ^ (ascii * EACH_BYTE)) & LOW_BITS) + LOW_BITS;
     }
 
     private boolean acceptSpecial(byte b, long at) {
