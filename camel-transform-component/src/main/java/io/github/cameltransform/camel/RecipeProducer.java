@@ -15,29 +15,27 @@ import java.util.function.Supplier;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.spi.Resource;
-import org.apache.camel.support.DefaultProducer;
 import org.apache.camel.support.ResourceHelper;
 import org.jspecify.annotations.Nullable;
 
-/** What the operations on a recipe share: finding the recipe and its data, and the typed error exchange. */
-abstract sealed class RecipeProducer extends DefaultProducer permits RunProducer, CheckProducer {
-    private final TransformEndpoint endpoint;
+/** What the operations on a recipe share: finding the recipe and its data. */
+abstract sealed class RecipeProducer extends TransformProducer permits RunProducer, CheckProducer {
+
     private RunOptions options = RunOptions.defaults();
     private @Nullable Recipe fixedRecipe;
 
     RecipeProducer(TransformEndpoint endpoint) {
         super(endpoint);
-        this.endpoint = endpoint;
     }
 
     abstract void perform(TransformEngine engine, Supplier<Recipe> recipe, RunOptions options, Message message);
 
     @Override
     protected void doStart() throws Exception {
-        options = endpoint.getConfiguration().toRunOptions();
+        options = getEndpoint().getConfiguration().toRunOptions();
         // Even without a recipe to vet, so that a bad component option stops the start.
-        TransformEngine engine = endpoint.engine();
-        String location = endpoint.getRecipe();
+        TransformEngine engine = getEndpoint().engine();
+        String location = getEndpoint().getRecipe();
         if (location != null) {
             Resource resource = resolve(location);
             Recipe recipe = read(resource, location);
@@ -50,30 +48,19 @@ abstract sealed class RecipeProducer extends DefaultProducer permits RunProducer
     }
 
     @Override
-    public void process(Exchange exchange) {
-        Message message = exchange.getMessage();
-        Replies.clear(message);
-        try {
-            RunOptions supplied = ExchangeData.withVariables(options, exchange);
-            Recipe fixed = fixedRecipe;
-            if (fixed == null) {
-                perform(endpoint.engine(), () -> ExchangeData.recipe(exchange), supplied, message);
-            } else {
-                perform(endpoint.engine(), () -> fixed, ExchangeData.withBody(supplied, exchange), message);
-            }
-        } catch (TransformException failure) {
-            Replies.describe(failure.error(), message);
-            if (endpoint.getConfiguration().isThrowExceptionOnFailure()
-                    || failure.error().retryable()) {
-                throw failure;
-            }
-            Replies.json(failure.error(), message);
+    final void perform(TransformEngine engine, Exchange exchange) {
+        RunOptions supplied = ExchangeData.withVariables(options, exchange);
+        Recipe fixed = fixedRecipe;
+        if (fixed == null) {
+            perform(engine, () -> ExchangeData.recipe(exchange), supplied, exchange.getMessage());
+        } else {
+            perform(engine, () -> fixed, ExchangeData.withBody(supplied, exchange), exchange.getMessage());
         }
     }
 
     private Resource resolve(String location) {
         try {
-            return ResourceHelper.resolveMandatoryResource(endpoint.getCamelContext(), location);
+            return ResourceHelper.resolveMandatoryResource(getEndpoint().getCamelContext(), location);
         } catch (IOException | IllegalArgumentException unknownScheme) {
             throw noRecipeAt(location);
         }
