@@ -9,6 +9,7 @@ import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.run.Pipeline;
 import io.github.cameltransform.internal.sandbox.ScratchSpace;
 import io.github.cameltransform.internal.sandbox.Supervisor;
+import java.io.InputStream;
 import java.nio.file.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -73,8 +74,21 @@ public final class TransformEngine implements AutoCloseable {
 
     /** The whole table, or an exception. The record's warnings are logged. */
     public Table run(Recipe recipe, RunOptions options) {
-        Table table = supervisor.run(options.limits(), workspace -> pipeline.run(recipe, options, workspace));
-        table.runRecord().warnings().forEach(warning -> LOG.warn("table {}: {}", table.name(), warning));
+        return logged(supervisor.run(options.limits(), workspace -> pipeline.run(recipe, options, workspace)));
+    }
+
+    /**
+     * Derives the table of a stored run record again, and throws unless its bytes are the recorded ones. The record decides the recipe,
+     * its parameters and the format; the options give the data and the ceilings. Nothing is published. The stream is left open.
+     */
+    public Table replay(InputStream record, RunOptions options) {
+        return logged(supervisor.run(options.limits(), workspace -> pipeline.replay(record, options, workspace)));
+    }
+
+    private static Table logged(Table table) {
+        if (table.runRecord().changed()) {
+            table.runRecord().warnings().forEach(warning -> LOG.warn("table {}: {}", table.name(), warning));
+        }
         return table;
     }
 

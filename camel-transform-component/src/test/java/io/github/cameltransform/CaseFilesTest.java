@@ -33,10 +33,12 @@ import org.junit.jupiter.api.io.TempDir;
  * Runs the files under {@code cases/}: SQL beside the table or the error that it must give. A case starts with
  * {@code === title}, and directives before the first case hold for all. A directive's text is the lines below it.
  *
+ * {@code -Dcases=csv} runs only the files whose names start so.
+ *
  * <pre>
  * &#64;source NAME [JSON members]   the source's file; \r, \t and \xHH are escapes
  * &#64;step ID                      its SQL
- * &#64;columns a:string b:integer!  &#64;grain a   &#64;format ndjson   &#64;member NAME JSON
+ * &#64;columns a:string b:integer!  &#64;grain a   &#64;format ndjson   &#64;member NAME JSON   &#64;param NAME VALUE
  * &#64;recipe                       the whole document, in place of steps and columns
  * &#64;table                        the exact bytes
  * &#64;error CODE member=value      each line below must be in the detail
@@ -52,7 +54,10 @@ class CaseFilesTest {
     Stream<DynamicContainer> cases() throws IOException {
         List<DynamicContainer> topics = new ArrayList<>();
         try (Stream<Path> files = Files.list(Path.of("src/test/resources/cases"))) {
-            for (Path file : files.sorted().toList()) {
+            for (Path file : files.filter(
+                            file -> file.getFileName().toString().startsWith(System.getProperty("cases", "")))
+                    .sorted()
+                    .toList()) {
                 List<String> parts = List.of(Files.readString(file).split("(?m)^=== ", -1));
                 topics.add(DynamicContainer.dynamicContainer(
                         file.getFileName().toString(), parts.stream().skip(1).map(text -> {
@@ -93,6 +98,7 @@ class CaseFilesTest {
                 case "grain" -> builder.grain(directive.arguments().split(" ", -1));
                 case "member" -> builder.member(words[0], Json.parse(words[1]));
                 case "format" -> options = options.withFormat(TableFormat.valueOf(words[0].toUpperCase(Locale.ROOT)));
+                case "param" -> options = options.withParameter(words[0], words[1]);
                 case "recipe" -> document = Recipe.of(directive.text());
                 default -> throw new IllegalArgumentException(directive.name());
             }

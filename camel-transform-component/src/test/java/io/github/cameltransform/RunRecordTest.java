@@ -11,6 +11,7 @@ import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Sha256;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,5 +56,13 @@ class RunRecordTest {
                         run(recipe, DATA, TableFormat.JSON)))
                 .extracting(RunRecord::fingerprint)
                 .doesNotContain(fingerprint);
+    }
+
+    @Test
+    void theSampleReplays() throws IOException {
+        try (InputStream sample = Files.newInputStream(SAMPLE)) {
+            assertThat(Recipes.ENGINE.replay(sample, RunOptions.defaults().withData(SourceData.text(DATA))))
+                    .hasSize(1);
+        }
     }
 }

@@ -2,7 +2,7 @@ package io.github.cameltransform.api;
 
 /** Every way in which a run can fail. Later releases may add codes. */
 public enum ErrorCode {
-    /** The document is malformed. */
+    /** The document, a parameter or a run record is malformed. */
     RUN_RECIPE_INVALID(Stage.RECIPE),
     /** The document is well formed, but what it asks for cannot be run or derived again. */
     TRANSFORM_PLAN_INVALID(Stage.TRANSFORM),
@@ -24,11 +24,11 @@ public enum ErrorCode {
     TRANSFORM_SOURCE_INVALID(Stage.SOURCE),
     /** The finished table breaks a check. */
     TRANSFORM_CHECK_FAILED(Stage.CHECK),
-    /** Two derivations gave different bytes. */
+    /** Two derivations gave different bytes, or a replay did not give what was recorded. */
     TRANSFORM_REPLAY_MISMATCH(Stage.VERIFY),
     /** A ceiling was passed. */
     TRANSFORM_LIMIT_EXCEEDED(Stage.TRANSFORM),
-    /** A disk is full or cannot be written. */
+    /** A disk is full or cannot be written, or a table stayed locked. */
     TRANSFORM_STORE_UNAVAILABLE(Stage.PUBLISH);
 
     private final Stage usualStage;

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,15 +25,18 @@ public final class Recipe {
 
     private final String text;
 
-    private Recipe(String text) {
+    private final @Nullable Path file;
+
+    private Recipe(String text, @Nullable Path file) {
         this.text = text;
+        this.file = file;
     }
 
     public static Recipe of(String text) {
         if (text.length() > MAX_BYTES || text.getBytes(UTF_8).length > MAX_BYTES) {
             throw tooLarge();
         }
-        return new Recipe(text.startsWith("\uFEFF") ? text.substring(1) : text);
+        return new Recipe(text.startsWith("\uFEFF") ? text.substring(1) : text, null);
     }
 
     /** A recipe from nested maps and lists, as a JSON or YAML library gives them. */
@@ -68,7 +72,7 @@ public final class Recipe {
     /** Reads a UTF-8 file. Its directory does not become the source root: see {@link RunOptions#withSourceRoot}. */
     public static Recipe read(Path file) {
         try (InputStream document = Files.newInputStream(file)) {
-            return read(document);
+            return new Recipe(read(document).text, file);
         } catch (NoSuchFileException e) {
             throw invalid("there is no recipe at " + file + ". Check the path.");
         } catch (IOException e) {
@@ -78,6 +82,11 @@ public final class Recipe {
 
     public String text() {
         return text;
+    }
+
+    /** The file that it was read from, which a run will not publish over. */
+    public Optional<Path> file() {
+        return Optional.ofNullable(file);
     }
 
     private static TransformException invalid(String detail) {

@@ -1,8 +1,12 @@
 package io.github.cameltransform.api;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -28,6 +32,14 @@ public final class RunOptions {
 
         @Nullable
         Path sourceRoot;
+
+        Map<String, Object> parameters = Map.of();
+
+        @Nullable
+        Path publishTo;
+
+        @Nullable
+        List<String> allowedTables;
     }
 
     private final Fields fields;
@@ -48,6 +60,10 @@ public final class RunOptions {
     /** In CSV, puts an apostrophe before text that a spreadsheet would take for a formula. */
     public RunOptions withSpreadsheetSafety() {
         return with(copy -> copy.spreadsheetSafe = true);
+    }
+
+    public RunOptions withoutSpreadsheetSafety() {
+        return with(copy -> copy.spreadsheetSafe = false);
     }
 
     /** The format of supplied data, where the recipe states none. */
@@ -82,6 +98,34 @@ public final class RunOptions {
     /** Supplies the one source that is not otherwise supplied; ignored when there is none. */
     public RunOptions withData(SourceData data) {
         return with(copy -> copy.data = data);
+    }
+
+    /** A parameter's value: text, or the Java value of its {@link ColumnType}. A name that the recipe lacks is an error. */
+    public RunOptions withParameter(String name, Object value) {
+        return with(copy -> copy.parameters = plus(copy.parameters, name, requireNonNull(value, name)));
+    }
+
+    /** Keeps the table, its record and its rejects in this directory. If they are up to date there, nothing is computed. */
+    public RunOptions withPublishTo(Path directory) {
+        return with(copy -> copy.publishTo = directory);
+    }
+
+    /** Refuses to publish a table of any other name. For recipes that the operator did not write. */
+    public RunOptions withAllowedTables(Collection<String> names) {
+        return with(copy -> copy.allowedTables = List.copyOf(names));
+    }
+
+    public Map<String, Object> parameters() {
+        return fields.parameters;
+    }
+
+    public Optional<Path> publishTo() {
+        return Optional.ofNullable(fields.publishTo);
+    }
+
+    /** Empty when any table may be published. */
+    public Optional<List<String>> allowedTables() {
+        return Optional.ofNullable(fields.allowedTables);
     }
 
     public TableFormat format() {
@@ -120,9 +164,9 @@ public final class RunOptions {
         return Optional.ofNullable(fields.data);
     }
 
-    private static Map<String, SourceData> plus(Map<String, SourceData> sources, String name, SourceData data) {
-        Map<String, SourceData> more = new LinkedHashMap<>(sources);
-        more.put(name, data);
+    private static <V> Map<String, V> plus(Map<String, V> named, String name, V value) {
+        Map<String, V> more = new LinkedHashMap<>(named);
+        more.put(name, value);
         return Collections.unmodifiableMap(more);
     }
 
@@ -137,6 +181,9 @@ public final class RunOptions {
         copy.optionalSources = fields.optionalSources;
         copy.data = fields.data;
         copy.sourceRoot = fields.sourceRoot;
+        copy.parameters = fields.parameters;
+        copy.publishTo = fields.publishTo;
+        copy.allowedTables = fields.allowedTables;
         change.accept(copy);
         return new RunOptions(copy);
     }

@@ -8,6 +8,9 @@ public interface RunRecord {
     /** A SHA-256 over all that decides the table's bytes. */
     String fingerprint();
 
+    /** False when the published table was found up to date. The rest of the record is then that of the run that built it. */
+    boolean changed();
+
     List<String> warnings();
 
     /** The files that the run read where they lie, so that a caller can avoid writing over one. */

@@ -3,12 +3,15 @@ package io.github.cameltransform.camel;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.RunRecord;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TransformException;
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -28,6 +31,7 @@ import org.apache.camel.support.DefaultExchange;
 /** Takes recipes and data from an exchange. */
 final class ExchangeData {
     private static final String SOURCE_PREFIX = "source_";
+    private static final String PARAMETER_PREFIX = "parameter_";
 
     private ExchangeData() {}
 
@@ -52,6 +56,22 @@ final class ExchangeData {
         }
     }
 
+    /** A run record as JSON: as it was stored, or from a Java value. */
+    static InputStream record(Exchange exchange) throws IOException {
+        Object body = exchange.getMessage().getBody();
+        if (body == null) {
+            throw new IOException("it is empty");
+        }
+        if (body instanceof RunRecord record) {
+            body = record.toJson();
+        } else if (body instanceof Map<?, ?> || body instanceof JsonNode) {
+            body = new ObjectMapper().writeValueAsString(body);
+        }
+        return body instanceof CharSequence text
+                ? new ByteArrayInputStream(text.toString().getBytes(UTF_8))
+                : open(body, exchange);
+    }
+
     static RunOptions withBody(RunOptions options, Exchange exchange) {
         Object body = exchange.getMessage().getBody();
         if (body == null) {
@@ -67,13 +87,17 @@ final class ExchangeData {
         return options.withData(contentType == null ? data : data.withContentType(contentType));
     }
 
-    // Optional, because a variable may be meant for another endpoint of the route.
+    // A source is optional, because its variable may be meant for another endpoint of the route. A parameter is not:
+    // if its name were misspelt, the run would silently take the default.
     static RunOptions withVariables(RunOptions options, Exchange exchange) {
         RunOptions supplied = options;
         for (Map.Entry<String, Object> variable : exchange.getVariables().entrySet()) {
-            if (variable.getKey().startsWith(SOURCE_PREFIX) && variable.getValue() != null) {
-                supplied = supplied.withOptionalSource(
-                        variable.getKey().substring(SOURCE_PREFIX.length()), data(variable.getValue(), exchange));
+            String name = variable.getKey();
+            Object value = variable.getValue();
+            if (value != null && name.startsWith(SOURCE_PREFIX)) {
+                supplied = supplied.withOptionalSource(name.substring(SOURCE_PREFIX.length()), data(value, exchange));
+            } else if (value != null && name.startsWith(PARAMETER_PREFIX)) {
+                supplied = supplied.withParameter(name.substring(PARAMETER_PREFIX.length()), value);
             }
         }
         return supplied;

@@ -36,14 +36,17 @@ abstract sealed class RecipeProducer extends TransformProducer permits RunProduc
         // Even without a recipe to vet, so that a bad component option stops the start.
         TransformEngine engine = getEndpoint().engine();
         String location = getEndpoint().getRecipe();
-        if (location != null) {
-            Resource resource = resolve(location);
-            Recipe recipe = read(resource, location);
-            engine.vet(recipe);
-            fixedRecipe = recipe;
-            if (options.sourceRoot().isEmpty()) {
-                options = directoryOf(resource).map(options::withSourceRoot).orElse(options);
-            }
+        if (location == null) {
+            options = getEndpoint().getConfiguration().withAllowedTables(options);
+            return;
+        }
+        Resource resource = resolve(location);
+        Optional<Path> file = fileOf(resource);
+        Recipe recipe = file.map(Recipe::read).orElseGet(() -> read(resource, location));
+        engine.vet(recipe);
+        fixedRecipe = recipe;
+        if (options.sourceRoot().isEmpty()) {
+            options = file.map(Path::getParent).map(options::withSourceRoot).orElse(options);
         }
     }
 
@@ -87,12 +90,12 @@ abstract sealed class RecipeProducer extends TransformProducer permits RunProduc
                 .exception();
     }
 
-    // A recipe inside a jar has no directory.
-    private static Optional<Path> directoryOf(Resource resource) {
-        if (!Set.of("file", "classpath").contains(resource.getScheme())) {
+    // A recipe inside a jar has no file.
+    private static Optional<Path> fileOf(Resource resource) {
+        if (!Set.of("file", "classpath").contains(resource.getScheme()) || !resource.exists()) {
             return Optional.empty();
         }
         URI uri = resource.getURI();
-        return "file".equals(uri.getScheme()) ? Optional.ofNullable(Path.of(uri).getParent()) : Optional.empty();
+        return "file".equals(uri.getScheme()) ? Optional.of(Path.of(uri)) : Optional.empty();
     }
 }

@@ -38,7 +38,7 @@ final class Replies {
                 TransformHeaders.REJECTED_COUNT,
                 table.rejects().map(Table::rowCount).orElse(0L));
         message.setHeader(TransformHeaders.SHA256, table.sha256());
-        message.setHeader(TransformHeaders.CHANGED, true);
+        message.setHeader(TransformHeaders.CHANGED, table.runRecord().changed());
         body(table, table.format().contentType(), message);
     }
 

@@ -1,11 +1,15 @@
 package io.github.cameltransform.camel;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TableFormat;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriParams;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +42,17 @@ public class TransformConfiguration {
                     "The directory that a recipe's paths start from and may not leave. By default the directory of"
                             + " the recipe option's file; a recipe in a body has none. Whoever can send a recipe can read every file under it.")
     private @Nullable String sourceRoot;
+
+    @UriParam(
+            description =
+                    "A directory in which to keep the table, its run record and its rejects. They are replaced atomically, and only when something has changed.")
+    private @Nullable String publishTo;
+
+    @UriParam(
+            label = "security",
+            description =
+                    "The tables that a recipe in a body may publish, with commas between them, or * for any. By default none: whoever can send a recipe can replace each table listed here.")
+    private @Nullable String allowedTables;
 
     @UriParam(
             defaultValue = "true",
@@ -85,6 +100,8 @@ public class TransformConfiguration {
         copy.inputFormat = inputFormat;
         copy.spreadsheetSafe = spreadsheetSafe;
         copy.sourceRoot = sourceRoot;
+        copy.publishTo = publishTo;
+        copy.allowedTables = allowedTables;
         copy.verify = verify;
         copy.throwExceptionOnFailure = throwExceptionOnFailure;
         copy.threads = threads;
@@ -108,6 +125,9 @@ public class TransformConfiguration {
         if (sourceRoot != null) {
             options = options.withSourceRoot(Path.of(sourceRoot));
         }
+        if (publishTo != null && !publishTo.isEmpty()) {
+            options = options.withPublishTo(Path.of(publishTo));
+        }
         if (inputFormat != null) {
             options = options.withInputFormat(inputFormat);
         }
@@ -115,6 +135,15 @@ public class TransformConfiguration {
             options = options.withSpreadsheetSafety();
         }
         return verify ? options : options.withoutVerification();
+    }
+
+    /** For recipes that arrive as a body. */
+    RunOptions withAllowedTables(RunOptions options) {
+        List<String> names = Stream.of(requireNonNullElse(allowedTables, "").split(","))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .toList();
+        return names.contains("*") ? options : options.withAllowedTables(names);
     }
 
     private static long size(String option, String value) {
@@ -211,5 +240,21 @@ public class TransformConfiguration {
 
     public void setSpreadsheetSafe(boolean spreadsheetSafe) {
         this.spreadsheetSafe = spreadsheetSafe;
+    }
+
+    public @Nullable String getPublishTo() {
+        return publishTo;
+    }
+
+    public void setPublishTo(@Nullable String publishTo) {
+        this.publishTo = publishTo;
+    }
+
+    public @Nullable String getAllowedTables() {
+        return allowedTables;
+    }
+
+    public void setAllowedTables(@Nullable String allowedTables) {
+        this.allowedTables = allowedTables;
     }
 }

@@ -24,8 +24,9 @@ import org.jspecify.annotations.Nullable;
         headersClass = TransformHeaders.class)
 public class TransformEndpoint extends DefaultEndpoint {
     @UriPath(
-            enums = "run,check",
-            description = "run gives the table; check gives a report of all problems, and computes no row.")
+            enums = "run,check,replay",
+            description =
+                    "run gives the table; check gives a report of all problems, and computes no row; replay derives the table of a run record again, and compares.")
     @Metadata(required = true)
     private TransformOperation operation;
 
@@ -54,6 +55,7 @@ public class TransformEndpoint extends DefaultEndpoint {
         return switch (operation) {
             case RUN -> new RunProducer(this);
             case CHECK -> new CheckProducer(this);
+            case REPLAY -> new ReplayProducer(this);
         };
     }
 

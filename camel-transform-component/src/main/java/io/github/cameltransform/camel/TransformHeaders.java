@@ -16,7 +16,9 @@ public final class TransformHeaders {
     @Metadata(description = "The SHA-256 of the table's bytes.", javaType = "String")
     public static final String SHA256 = "CamelTransformSha256";
 
-    @Metadata(description = "Whether the table was computed by this call.", javaType = "Boolean")
+    @Metadata(
+            description = "False when the published table was up to date, so that nothing was computed.",
+            javaType = "Boolean")
     public static final String CHANGED = "CamelTransformChanged";
 
     @Metadata(description = "The error's code, such as TRANSFORM_PLAN_INVALID.", javaType = "String")

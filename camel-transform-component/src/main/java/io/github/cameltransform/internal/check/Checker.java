@@ -16,7 +16,6 @@ import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.Contract;
-import io.github.cameltransform.internal.table.DeclaredColumn;
 import io.github.cameltransform.internal.table.FinishedRows;
 import io.github.cameltransform.internal.table.TableSql;
 import java.nio.file.Path;
@@ -49,9 +48,7 @@ public final class Checker {
         this.relations = relations;
         this.contract = contract;
         this.sandbox = sandbox;
-        this.flag = Names.unused(
-                "failed_check",
-                contract.table().columns().stream().map(DeclaredColumn::name).toList());
+        this.flag = contract.failedCheckColumn();
     }
 
     /** Binds each check whose relations are there, without a row. */
@@ -72,8 +69,7 @@ public final class Checker {
         FinishedRows kept = all;
         Optional<FinishedRows> rejected = Optional.empty();
         if (!results.isEmpty()) {
-            rejected = Optional.of(write(
-                    contract.withTextColumn(flag, "_rejects"), "* from " + judged() + " is not null", all, "rejected"));
+            rejected = Optional.of(write(contract.ofRejects(), "* from " + judged() + " is not null", all, "rejected"));
             rejectedCount = rejected.get().rowCount();
             kept = rejectedCount == 0
                     ? all

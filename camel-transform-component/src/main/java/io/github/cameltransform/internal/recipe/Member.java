@@ -97,11 +97,20 @@ final class Member {
         if (!(node instanceof Node.Scalar scalar) || scalar.kind() == Node.Kind.NULL) {
             throw wrongShape("text");
         }
-        // Neither would reach DuckDB as it was written.
-        if (scalar.text().indexOf('\0') >= 0 || !UTF_8.newEncoder().canEncode(scalar.text())) {
+        if (!isStorable(scalar.text())) {
             throw invalid("holds a NUL character or half of a surrogate pair. Remove it.");
         }
         return scalar.text();
+    }
+
+    /** A NUL character or half of a surrogate pair would not reach DuckDB as it was written. */
+    static boolean isStorable(String text) {
+        return text.indexOf('\0') < 0 && UTF_8.newEncoder().canEncode(text);
+    }
+
+    /** A scalar as it is spelled, and a list or a mapping as JSON. */
+    String textOrJson() {
+        return node instanceof Node.Scalar ? text() : NodeJson.of(node);
     }
 
     String name() {

@@ -11,7 +11,9 @@ public record RecipeDefinition(
         List<Step> steps,
         TableDefinition table,
         List<Unit> units,
-        List<CheckDefinition> checks) {
+        List<CheckDefinition> checks,
+        List<ParameterDefinition> parameters,
+        boolean pinnedClock) {
     public static final String DUCKDB_ENGINE = "duckdb_sql";
 
     public record Step(String id, String sql) {}
@@ -22,4 +24,8 @@ public record RecipeDefinition(
     public record ColumnDefinition(String name, String type, boolean nullable, Optional<String> description) {}
 
     public record Unit(String column, String unit) {}
+
+    public List<String> parameterNames() {
+        return parameters.stream().map(ParameterDefinition::name).toList();
+    }
 }

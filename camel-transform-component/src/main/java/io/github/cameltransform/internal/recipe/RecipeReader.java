@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.recipe;
 
+import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.internal.recipe.Member.Members;
 import io.github.cameltransform.internal.recipe.RecipeDefinition.ColumnDefinition;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Says which members a recipe has and what shape each takes. */
 public final class RecipeReader {
@@ -27,7 +29,16 @@ public final class RecipeReader {
     public static Optional<RecipeDefinition> read(Recipe recipe, Problems problems) {
         Document document = new Document(recipe.text());
         return problems.attempt(() -> new Member(document, problems, "", document.parse())
-                        .members("timezone", "sources", "transform", "table", "units", "checks", "parameters", "tests"))
+                        .members(
+                                "timezone",
+                                "sources",
+                                "transform",
+                                "table",
+                                "units",
+                                "checks",
+                                "parameters",
+                                "clock",
+                                "tests"))
                 .flatMap(root -> definition(root, problems));
     }
 
@@ -40,11 +51,18 @@ public final class RecipeReader {
         Optional<List<Unit>> units = root.optional("units")
                 .flatMap(list -> problems.attempt(() -> distinct(list, RecipeReader::unit, Unit::column)));
         List<CheckDefinition> checks = root.list("checks", CheckDefinition::read);
-        for (String reserved : List.of("parameters", "tests")) {
-            root.list(reserved, item -> {
-                throw item.invalid("cannot be honoured: this release has no " + reserved + ". Remove it.");
-            });
-        }
+        boolean pinnedClock = root.optional("clock")
+                .flatMap(clock -> problems.attempt(() -> clock.oneOf("pinned")))
+                .isPresent();
+        List<ParameterDefinition> parameters = root.optional("parameters")
+                .flatMap(list -> problems.attempt(() -> distinct(
+                        list,
+                        pinnedClock ? RecipeReader::besideClock : ParameterDefinition::read,
+                        ParameterDefinition::name)))
+                .orElse(List.of());
+        root.list("tests", item -> {
+            throw item.invalid("cannot be honoured: this release has no tests. Remove it.");
+        });
         if (!problems.isEmpty()) {
             return Optional.empty();
         }
@@ -55,7 +73,27 @@ public final class RecipeReader {
                 transform.orElseThrow().steps(),
                 table.orElseThrow(),
                 units.orElse(List.of()),
-                checks));
+                checks,
+                pinnedClock ? withAsOf(parameters) : parameters,
+                pinnedClock));
+    }
+
+    private static ParameterDefinition besideClock(Member member) {
+        ParameterDefinition parameter = ParameterDefinition.read(member);
+        if (parameter.isAsOf() && parameter.type() != ColumnType.TIMESTAMP) {
+            throw member.invalid("is as_of, which a pinned clock reads. Declare it timestamp, or leave it out.");
+        }
+        return parameter;
+    }
+
+    private static List<ParameterDefinition> withAsOf(List<ParameterDefinition> declared) {
+        return declared.stream().anyMatch(ParameterDefinition::isAsOf)
+                ? declared
+                : Stream.concat(
+                                declared.stream(),
+                                Stream.of(new ParameterDefinition(
+                                        ParameterDefinition.AS_OF, ColumnType.TIMESTAMP, Optional.empty())))
+                        .toList();
     }
 
     private static Transform transform(Member member) {

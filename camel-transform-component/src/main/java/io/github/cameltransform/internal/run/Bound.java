@@ -7,7 +7,8 @@ import io.github.cameltransform.internal.table.Contract;
 import java.util.List;
 
 /** A recipe that DuckDB has bound to its sources, ready to be derived. The last relation is the last step. */
-record Bound(OpenSources sources, List<Relation> relations, Contract contract, List<Check> checks) {
+record Bound(
+        OpenSources sources, Arguments arguments, List<Relation> relations, Contract contract, List<Check> checks) {
     Relation.Step lastStep() {
         return (Relation.Step) relations.get(relations.size() - 1);
     }

@@ -17,10 +17,7 @@ record Deriver(Bound bound, RunOptions options, Workspace workspace) {
     Derived derive(Sandbox sandbox) {
         Optional<Workspace.Task<Derivation.Result>> second = options.verify()
                 ? Optional.of(workspace.fork(() -> new Derivation(
-                                bound,
-                                options,
-                                workspace.openSandbox(bound.sources().readableFiles()),
-                                workspace)
+                                bound, options, bound.arguments().openSandbox(bound.sources(), workspace), workspace)
                         .run()))
                 : Optional.empty();
         try {

@@ -3,20 +3,21 @@ package io.github.cameltransform.internal.run;
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
-import io.github.cameltransform.api.RunRecord;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
-import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.source.FoundSources;
 import io.github.cameltransform.internal.source.OpenSources;
 import io.github.cameltransform.internal.source.SourceSupply;
 import io.github.cameltransform.internal.sql.SqlParser;
 import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.support.Problems;
-import io.github.cameltransform.internal.table.SealedTable;
+import java.io.InputStream;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
@@ -35,38 +36,35 @@ public final class Pipeline implements AutoCloseable {
     }
 
     public Table run(Recipe recipe, RunOptions options, Workspace workspace) {
-        Stopwatch stopwatch = new Stopwatch();
-        Plan plan = stopwatch.time("plan", () -> plan(recipe));
-        OpenSources opened = stopwatch.time("sources", () -> open(plan, options, workspace));
-        return opened.read(workspace, (sources, digests) -> {
-            Sandbox sandbox = workspace.openSandbox(sources.readableFiles());
-            Bound bound = stopwatch.time("bind", () -> bind(plan, sources, sandbox, workspace));
-
-            Derived derived = stopwatch.time("derive", () -> new Deriver(bound, options, workspace).derive(sandbox));
-            RunRecord record = new RecordWriter(recipe, vetter.engineVersion(), options)
-                    .write(sources, digests.get(), derived, stopwatch);
-            return new SealedTable(derived.table(), derived.rejects(), record, workspace.detached());
-        });
+        Job job = plan(recipe, options.parameters(), options, workspace);
+        return job.seal(options.publishTo()
+                .map(directory -> new Publisher(job, directory).refresh())
+                .orElseGet(() -> job.derive(job.findSources(Map.of()))));
     }
 
-    /** Finds what a run would before its first row. A source that nobody has supplied is no problem here. */
+    public Table replay(InputStream record, RunOptions options, Workspace workspace) {
+        StoredRecord recorded = workspace.whileBlockedOn(record, () -> StoredRecord.read(record));
+        Replay replay = new Replay(recorded);
+        RunOptions asRecorded = replay.options(options);
+        workspace.lowerThreadsTo(asRecorded.limits().threads());
+        Job job = plan(recorded.recipe(), recorded.parameters(), asRecorded, workspace);
+        return job.seal(replay.run(job));
+    }
+
+    /** Finds what a run would before its first row. A source or a parameter that nobody has supplied is no problem here. */
     public CheckReport check(Recipe recipe, RunOptions options, Workspace workspace) {
-        return report(recipe, workspace, (plan, problems) -> {
-            SourceSupply supply = new SourceSupply(plan.definition().sources(), options, problems);
-            return OpenSources.open(
-                            plan.definition().sources().stream()
-                                    .filter(supply::has)
-                                    .toList(),
-                            supply,
-                            workspace,
-                            problems)
+        return report(recipe, options.parameters(), workspace, (plan, problems) -> {
+            List<SourceDefinition> sources = plan.definition().sources();
+            SourceSupply supply = new SourceSupply(sources, options, Map.of(), problems);
+            return FoundSources.find(sources.stream().filter(supply::has).toList(), supply, workspace, problems)
+                    .open(problems)
                     .confirmed(problems);
         });
     }
 
     /** As {@link #check}, but looks at no source. */
     public CheckReport checkWithoutData(Recipe recipe, Workspace workspace) {
-        return report(recipe, workspace, (plan, problems) -> new OpenSources(List.of()));
+        return report(recipe, Map.of(), workspace, (plan, problems) -> new OpenSources(List.of()));
     }
 
     @Override
@@ -74,33 +72,32 @@ public final class Pipeline implements AutoCloseable {
         parser.close();
     }
 
-    private Plan plan(Recipe recipe) {
-        return Problems.strictly(problems -> planner.plan(recipe, problems)).orElseThrow();
+    private Job plan(Recipe recipe, Map<String, ?> parameters, RunOptions options, Workspace workspace) {
+        Stopwatch stopwatch = new Stopwatch();
+        Plan plan = stopwatch.time(
+                "plan",
+                () -> Problems.strictly(problems -> planner.plan(recipe, problems))
+                        .orElseThrow());
+        Arguments arguments = Problems.strictly(
+                        problems -> Arguments.of(plan.definition(), parameters, stopwatch.startedAt(), problems))
+                .requireComplete();
+        return new Job(
+                recipe, plan, arguments, Engine.thisRelease(vetter.engineVersion()), options, workspace, stopwatch);
     }
 
-    private static OpenSources open(Plan plan, RunOptions options, Workspace workspace) {
-        workspace.enter(Stage.SOURCE);
-        List<SourceDefinition> sources = plan.definition().sources();
-        return Problems.strictly(problems ->
-                OpenSources.open(sources, new SourceSupply(sources, options, problems), workspace, problems));
-    }
-
-    private static Bound bind(Plan plan, OpenSources sources, Sandbox sandbox, Workspace workspace) {
-        workspace.enter(Stage.TRANSFORM);
-        Binder.Binding binding =
-                Problems.strictly(problems -> new Binder(plan, sandbox, problems).bind(sources.relations()));
-        return new Bound(sources, binding.relations(), binding.contract().orElseThrow(), plan.checks());
-    }
-
-    private CheckReport report(Recipe recipe, Workspace workspace, BiFunction<Plan, Problems, OpenSources> opener) {
+    private CheckReport report(
+            Recipe recipe,
+            Map<String, ?> parameters,
+            Workspace workspace,
+            BiFunction<Plan, Problems, OpenSources> opener) {
         Problems problems = new Problems();
         Optional<List<String>> unbound = problems.attempt(() -> planner.plan(recipe, problems)
                 .map(plan -> {
+                    Arguments arguments = Arguments.of(plan.definition(), parameters, Instant.now(), problems);
                     workspace.enter(Stage.SOURCE);
                     OpenSources sources = opener.apply(plan, problems);
                     workspace.enter(Stage.TRANSFORM);
-                    Sandbox sandbox = workspace.openSandbox(sources.readableFiles());
-                    return new Binder(plan, sandbox, problems)
+                    return new Binder(plan, arguments.openSandbox(sources, workspace), problems)
                             .bind(sources.orStandIns(plan.definition().sources()))
                             .unboundSteps();
                 })

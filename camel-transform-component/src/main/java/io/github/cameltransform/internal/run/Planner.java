@@ -8,6 +8,7 @@ import io.github.cameltransform.internal.check.CheckCompiler;
 import io.github.cameltransform.internal.recipe.RecipeDefinition;
 import io.github.cameltransform.internal.recipe.RecipeReader;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.sql.Allowance;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.sql.Select;
 import io.github.cameltransform.internal.sql.Snippet;
@@ -34,7 +35,7 @@ final class Planner {
 
     /** The checks on names. It is an interface so that tests can show the walls holding without them. */
     interface NameChecks {
-        Vetter.Verdict vet(Select select, List<String> relations);
+        Vetter.Verdict vet(Select select, Allowance allowance);
     }
 
     private final SqlParser parser;
@@ -122,7 +123,7 @@ final class Planner {
             boolean ownName = taken.add(Names.key(step.id()));
             problems.attempt(() -> parser.parse(Snippet.ofStep(step.id(), step.sql())))
                     .ifPresent(select -> {
-                        Vetter.Verdict verdict = nameChecks.vet(select, visible);
+                        Vetter.Verdict verdict = nameChecks.vet(select, allowance(recipe, visible));
                         verdict.problems().forEach(problems::add);
                         if (ownName && verdict.problems().isEmpty()) {
                             steps.add(new Relation.Step(step.id(), select, verdict.reads()));
@@ -140,7 +141,14 @@ final class Planner {
                         Stream.of(table.name()))
                 .flatMap(names -> names)
                 .toList();
-        return new CheckCompiler(parser, select -> nameChecks.vet(select, visible), table, problems)
+        return new CheckCompiler(parser, select -> nameChecks.vet(select, allowance(recipe, visible)), table, problems)
                 .compile(recipe.checks());
+    }
+
+    private static Allowance allowance(RecipeDefinition recipe, List<String> relations) {
+        return new Allowance(
+                relations,
+                recipe.parameterNames(),
+                recipe.pinnedClock() ? Allowance.Clock.PINNED : Allowance.Clock.REFUSED);
     }
 }

@@ -2,71 +2,64 @@ package io.github.cameltransform.internal.run;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.github.cameltransform.api.Recipe;
-import io.github.cameltransform.api.RunOptions;
-import io.github.cameltransform.api.RunRecord;
 import io.github.cameltransform.internal.check.Check;
 import io.github.cameltransform.internal.recipe.CheckDefinition;
-import io.github.cameltransform.internal.source.OpenSource;
 import io.github.cameltransform.internal.source.OpenSources;
-import io.github.cameltransform.internal.source.SourceDigest;
+import io.github.cameltransform.internal.source.SourceIdentity;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Sha256;
 import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.table.DeclaredColumn;
 import io.github.cameltransform.internal.table.DeclaredTable;
 import io.github.cameltransform.internal.table.Sealed;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.ResourceBundle;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Writes the run record. It is a stored format: a member that changes its meaning needs a new version. */
-record RecordWriter(Recipe recipe, String engineVersion, RunOptions options) {
-    private static final int RECORD_VERSION = 1;
-    private static final String RELEASE = ResourceBundle.getBundle(RecordWriter.class.getPackageName() + ".release")
-            .getString("version");
+record RecordWriter(Job job) {
+    static final int RECORD_VERSION = 1;
 
-    private record JsonRecord(String fingerprint, List<String> warnings, List<Path> sourceFiles, ObjectNode json)
-            implements RunRecord {
-        @Override
-        public String toJson() {
-            return json.toPrettyString();
-        }
+    String fingerprint(List<SourceIdentity> sources) {
+        return Sha256.of(inputs(sources).toString());
     }
 
-    RunRecord write(OpenSources sources, List<SourceDigest> digests, Derived derived, Stopwatch stopwatch) {
-        ObjectNode json = Json.object().put("record_version", RECORD_VERSION).put("recipe", recipe.text());
-        json.putObject("parameters");
-        json.putObject("engine").put("release", RELEASE).put("duckdb", engineVersion);
-        json.putObject("options")
-                .put("format", options.format().id())
-                .put("spreadsheet_safe", options.spreadsheetSafe())
-                .put("threads", options.limits().threads());
-        json.set("sources", sources(sources.all(), digests));
-
-        // What stands above decides the bytes; what follows comes of them.
-        String fingerprint = Sha256.of(json.toString());
-        json.put("fingerprint", fingerprint).put("verified", options.verify()).set("table", table(derived));
+    ObjectNode write(List<SourceIdentity> identities, OpenSources sources, Derived derived) {
+        ObjectNode json = inputs(identities).put("fingerprint", fingerprint(identities));
+        for (int i = 0; i < identities.size(); i++) {
+            json.withObject("/sources/" + i).set("dialect", sources.all().get(i).dialect());
+        }
+        json.put("changed", true).put("verified", job.options().verify()).set("table", table(derived));
         derived.rejects().ifPresent(rejects -> putBytes(rejects, json.putObject("rejects")));
         json.set("checks", checks(derived.checks()));
-        json.set("timings", stopwatch.toJson());
-        List<String> warnings = Stream.of(sources.warnings(), derived.warnings(), emptyColumns(derived))
+        json.set("timings", job.stopwatch().toJson());
+        Stream.of(sources.warnings(), derived.warnings(), emptyColumns(derived))
                 .flatMap(List::stream)
-                .toList();
-        warnings.forEach(json.putArray("warnings")::add);
-        return new JsonRecord(fingerprint, warnings, sources.filesReadInPlace(), json);
+                .forEachOrdered(json.putArray("warnings")::add);
+        return json;
     }
 
-    private static ArrayNode sources(List<OpenSource> sources, List<SourceDigest> digests) {
-        ArrayNode json = Json.MAPPER.createArrayNode();
-        for (int i = 0; i < sources.size(); i++) {
-            json.addObject()
-                    .put("name", sources.get(i).definition().name())
-                    .put("sha256", digests.get(i).sha256())
-                    .put("size", digests.get(i).size())
-                    .set("dialect", sources.get(i).dialect());
+    /** All that decides the bytes. The rest of the record comes of it. */
+    private ObjectNode inputs(List<SourceIdentity> sources) {
+        ObjectNode json = Json.object()
+                .put("record_version", RECORD_VERSION)
+                .put("recipe", job.recipe().text());
+        ObjectNode parameters = json.putObject("parameters");
+        job.arguments().values().forEach((name, value) -> parameters.put(name, value.text()));
+        json.putObject("engine")
+                .put("release", job.engine().release())
+                .put("duckdb", job.engine().duckdb());
+        json.putObject("options")
+                .put("format", job.options().format().id())
+                .put("spreadsheet_safe", job.options().spreadsheetSafe())
+                .put("threads", job.options().limits().threads());
+        ArrayNode list = json.putArray("sources");
+        for (SourceIdentity source : sources) {
+            list.addObject()
+                    .put("name", source.name())
+                    .put("sha256", source.digest().sha256())
+                    .put("size", source.digest().size())
+                    .set("read_as", source.readAs());
         }
         return json;
     }

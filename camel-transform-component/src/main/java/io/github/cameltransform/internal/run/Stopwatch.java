@@ -17,8 +17,12 @@ final class Stopwatch {
     <T> T time(String phase, Supplier<T> work) {
         long before = System.nanoTime();
         T result = work.get();
-        millis.put(phase + "_ms", millisSince(before));
+        millis.merge(phase + "_ms", millisSince(before), Long::sum);
         return result;
+    }
+
+    Instant startedAt() {
+        return startedAt;
     }
 
     ObjectNode toJson() {

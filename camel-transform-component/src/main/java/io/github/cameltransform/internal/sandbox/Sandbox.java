@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.sandbox;
 
+import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.cameltransform.api.Limits;
@@ -18,7 +19,7 @@ import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One confined, empty, in-memory DuckDB. Every statement runs in a read-only transaction, so it keeps no state from one
+ * One confined, empty, in-memory DuckDB. Every query runs in a read-only transaction, so it keeps no state from one
  * to the next. Callers pass only statements of our own, with users' SQL inside them as subqueries: DuckDB allows no
  * write there. One thread at a time may query; any may cancel.
  */
@@ -73,6 +74,26 @@ public final class Sandbox implements AutoCloseable {
             }
         } catch (SQLException e) {
             checkpoint.run();
+            throw DuckDbException.from(e);
+        }
+    }
+
+    /** Gives {@code getvariable(name)} a value: the text cast to the type, or else a NULL of it. */
+    public void setVariable(String name, String type, Optional<String> text) {
+        try (PreparedStatement statement = connection.prepareStatement(
+                "set variable " + identifier(name) + " = cast(?::varchar as " + type + ")")) {
+            statement.setString(1, text.orElse(null));
+            statement.execute();
+        } catch (SQLException e) {
+            throw DuckDbException.from(e);
+        }
+    }
+
+    /** Runs statements that create temporary macros. They hold no user's text. */
+    public void define(String ours) {
+        try {
+            execute(ours);
+        } catch (SQLException e) {
             throw DuckDbException.from(e);
         }
     }

@@ -4,6 +4,7 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
 import java.io.Closeable;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -33,7 +34,7 @@ public final class Workspace implements AutoCloseable {
     private static final Duration LONGEST_TIMEOUT = Duration.ofDays(36_500);
 
     private final ScratchSpace scratch;
-    private final Limits limits;
+
     private final Executor threads;
     private final long deadline;
     private final List<Sandbox> sandboxes = new CopyOnWriteArrayList<>();
@@ -41,6 +42,7 @@ public final class Workspace implements AutoCloseable {
     private final AtomicReference<@Nullable TransformError> stopReason = new AtomicReference<>();
     private final AtomicInteger files = new AtomicInteger();
     private final Map<Thread, Closeable> blocked = new HashMap<>();
+    private volatile Limits limits;
     private volatile boolean abandoning;
     private volatile Stage stage = Stage.RECIPE;
     private volatile ScratchSpace.@Nullable Lease lease;
@@ -73,6 +75,12 @@ public final class Workspace implements AutoCloseable {
 
     public Limits limits() {
         return limits;
+    }
+
+    /** For the sandboxes that are opened from now on. */
+    public void lowerThreadsTo(int threads) {
+        Limits ceilings = limits;
+        limits = ceilings.withThreads(Math.min(threads, ceilings.threads()));
     }
 
     /** Notes the stage, for the error if a ceiling is passed there. */
@@ -136,6 +144,7 @@ public final class Workspace implements AutoCloseable {
             blocked.put(Thread.currentThread(), stream);
         }
         try {
+            checkpoint();
             return read.get();
         } finally {
             synchronized (blocked) {
@@ -150,6 +159,11 @@ public final class Workspace implements AutoCloseable {
     public void abandonQueries() {
         abandoning = true;
         sandboxes.forEach(Sandbox::cancel);
+    }
+
+    /** What ends work that has been abandoned. */
+    public static TransformException unwanted() {
+        return interrupted("its result is not wanted").exception();
     }
 
     /** Ends all queries and tasks, and removes the sandboxes with what they wrote. Other files stay. */
@@ -221,7 +235,7 @@ public final class Workspace implements AutoCloseable {
     private void queryCheckpoint() {
         checkpoint();
         if (abandoning) {
-            throw interrupted("its result is not wanted").exception();
+            throw unwanted();
         }
     }
 

@@ -1,12 +1,15 @@
 package io.github.cameltransform.internal.source;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Sha256;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,8 +22,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Opens many files as one relation, with their columns matched by name. */
-final class CollectionSource {
+/** Many files as one relation, with their columns matched by name. */
+final class CollectionSource implements FoundSource {
     private static final int MOST_WARNINGS = 10;
 
     private final SourceDefinition source;
@@ -28,6 +31,7 @@ final class CollectionSource {
     private final SourceErrors errors;
     private final List<SourceDefinition.Page> pages;
     private final List<StoredFile> originals = new ArrayList<>();
+    private final List<Input> inputs = new ArrayList<>();
     private final List<FileRows> files = new ArrayList<>();
 
     CollectionSource(SourceDefinition source, SourceSupply supply, Workspace workspace) {
@@ -39,23 +43,54 @@ final class CollectionSource {
             workspace.checkpoint();
             SourceErrors pageErrors = errors.inPage(page.path());
             Input input = supply.inputAt(page.path(), source, pageErrors);
-            if (!files.isEmpty() && input.format() != format()) {
+            if (!inputs.isEmpty() && input.format() != format()) {
                 throw pageErrors.invalid("is " + input.format().id() + ", but the first page is " + format().id()
                         + ". Narrow the glob, or state the format.");
             }
-            StoredFile original = input.store(pageErrors, workspace);
-            originals.add(original);
-            files.add(new FileRows(source, input, original.unpacked(workspace), pageErrors, workspace));
+            inputs.add(input);
+            originals.add(input.store(pageErrors, workspace));
         }
     }
 
-    OpenSource open() {
+    @Override
+    public List<StoredFile> originals() {
+        return originals;
+    }
+
+    /** The digest is that of the pages' digests, a line each. Their paths count too, because they decide page_id. */
+    @Override
+    public SourceIdentity identity() {
+        List<SourceDigest> digests =
+                originals.stream().map(file -> file.digest(workspace)).toList();
+        ObjectNode readAs = Json.object().put("format", format().id());
+        pages.stream().map(SourceDefinition.Page::path).forEachOrdered(readAs.putArray("pages")::add);
+        return new SourceIdentity(
+                source.name(),
+                new SourceDigest(
+                        Sha256.of(digests.stream()
+                                .map(page -> page.sha256() + "\n")
+                                .collect(joining())),
+                        digests.stream().mapToLong(SourceDigest::size).sum()),
+                readAs);
+    }
+
+    @Override
+    public OpenSource open() {
+        for (int i = 0; i < pages.size(); i++) {
+            workspace.checkpoint();
+            files.add(new FileRows(
+                    source,
+                    inputs.get(i),
+                    originals.get(i).unpacked(workspace),
+                    errors.inPage(pages.get(i).path()),
+                    workspace));
+        }
         Provenance provenance = new Provenance(source, pages, originals, errors, workspace);
         return format() == InputFormat.PARQUET ? parquet(provenance) : staged(provenance);
     }
 
     private InputFormat format() {
-        return files.get(0).input().format();
+        return inputs.get(0).format();
     }
 
     private OpenSource staged(Provenance provenance) {
@@ -90,8 +125,7 @@ final class CollectionSource {
                 source,
                 sql,
                 Set.of(rows.file(), provenance.file()),
-                originals,
-                dialect(first),
+                first.dialectOf(format()),
                 warnings,
                 List.of(),
                 Optional.empty());
@@ -121,7 +155,7 @@ final class CollectionSource {
         String sql =
                 provenance.select(parquet.get(0).selectList(source), "file_index::bigint", ParquetFile.scan(accesses));
         return new OpenSource(
-                source, sql, readable, originals, dialect(Settled.nothing()), List.of(), parquet, Optional.empty());
+                source, sql, readable, Settled.nothing().dialectOf(format()), List.of(), parquet, Optional.empty());
     }
 
     // A JSON page without rows names no columns, and so cannot differ.
@@ -152,14 +186,6 @@ final class CollectionSource {
     private void requireListedColumns(List<String> own) {
         ExpectedColumns.require(
                 source, Stream.concat(own.stream(), Provenance.NAMES.stream()).toList(), errors);
-    }
-
-    // The paths are here because they decide page_id.
-    private ObjectNode dialect(Settled first) {
-        ObjectNode dialect = first.dialectOf(format());
-        ArrayNode paths = dialect.putArray("pages");
-        pages.forEach(page -> paths.add(page.path()));
-        return dialect;
     }
 
     /** Moves one page's cells to the collection's order of columns. */

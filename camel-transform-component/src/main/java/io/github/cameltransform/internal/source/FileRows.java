@@ -13,12 +13,15 @@ record FileRows(SourceDefinition source, Input input, StoredFile unpacked, Sourc
     }
 
     TextFile text() {
-        return new TextFile(unpacked.path(), input.charset(source), errors, workspace);
+        return new TextFile(unpacked.path(), input.reading().charset(), errors, workspace);
     }
 
     CsvDialect settleCsv(Optional<Character> earlierDelimiter) {
         return typed(() -> CsvDialect.settle(
-                text(), source, earlierDelimiter.or(() -> Optional.of('\t').filter(tab -> input.isNamedTsv()))));
+                text(),
+                source,
+                earlierDelimiter.or(
+                        () -> Optional.of('\t').filter(tab -> input.reading().namedTsv()))));
     }
 
     Settled readCsv(CsvDialect dialect, RowSink sink) {

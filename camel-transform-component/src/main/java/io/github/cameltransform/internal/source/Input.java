@@ -6,10 +6,32 @@ import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.Workspace;
-import java.nio.charset.Charset;
 
-/** Data, and the format in which it will be read. */
-record Input(SourceData data, InputFormat format) {
+/** Data, and how it will be read. */
+record Input(SourceData data, Reading reading) {
+
+    static Input of(SourceData data, InputFormat format, SourceDefinition source) {
+        return new Input(
+                data,
+                new Reading(
+                        format,
+                        source.csv().encoding().or(data::charset).orElse(UTF_8),
+                        data.fileName()
+                                .map(Formats::extension)
+                                .filter("tsv"::equals)
+                                .isPresent()));
+    }
+
+    Input {
+        if (data.content() instanceof SourceData.TextContent) {
+            reading = new Reading(reading.format(), UTF_8, reading.namedTsv());
+        }
+    }
+
+    InputFormat format() {
+        return reading.format();
+    }
+
     /** The bytes on disk: the user's own file, or a copy of a stream. */
     StoredFile store(SourceErrors errors, Workspace workspace) {
         if (data.content() instanceof SourceData.FileContent file) {
@@ -21,15 +43,5 @@ record Input(SourceData data, InputFormat format) {
                         : ((SourceData.StreamContent) data.content()).opener(),
                 errors,
                 workspace);
-    }
-
-    Charset charset(SourceDefinition source) {
-        return data.content() instanceof SourceData.TextContent
-                ? UTF_8
-                : source.csv().encoding().or(data::charset).orElse(UTF_8);
-    }
-
-    boolean isNamedTsv() {
-        return data.fileName().map(Formats::extension).filter("tsv"::equals).isPresent();
     }
 }

@@ -18,20 +18,6 @@ import java.util.stream.Stream;
 
 /** The sources of one run. */
 public record OpenSources(List<OpenSource> all) {
-    /** Those that can be opened; the problems of the others are added. */
-    public static OpenSources open(
-            List<SourceDefinition> sources, SourceSupply supply, Workspace workspace, Problems problems) {
-        return new OpenSources(sources.stream()
-                .flatMap(source -> problems.attempt(() -> open(source, supply, workspace)).stream())
-                .toList());
-    }
-
-    private static OpenSource open(SourceDefinition source, SourceSupply supply, Workspace workspace) {
-        return source.kind() == SourceDefinition.Kind.COLLECTION
-                ? new CollectionSource(source, supply, workspace).open()
-                : new SingleSource(source, supply.inputOf(source), workspace).open();
-    }
-
     public List<Relation.Source> relations() {
         return all.stream().map(OpenSource::relation).toList();
     }
@@ -52,11 +38,6 @@ public record OpenSources(List<OpenSource> all) {
         return all.stream().flatMap(source -> source.readableFiles().stream()).collect(Collectors.toSet());
     }
 
-    /** The users' own files. */
-    public List<Path> filesReadInPlace() {
-        return originals().filter(StoredFile::isUsers).map(StoredFile::path).toList();
-    }
-
     public List<String> warnings() {
         return all.stream()
                 .flatMap(source -> source.warnings().stream()
@@ -72,59 +53,48 @@ public record OpenSources(List<OpenSource> all) {
     /** Scans the files, and rewrites those that need it. Those that cannot be read are left out. */
     public OpenSources confirmed(Problems problems) {
         return new OpenSources(all.stream()
-                .flatMap(source ->
-                        problems
-                                .attempt(() -> source.needsRewriting() ? source.rewritten() : source.asConfirmed())
-                                .stream())
+                .flatMap(source -> problems.attempt(source::confirmed).stream())
                 .toList());
     }
 
-    /** What is done with the sources. It may ask for their digests once it has read them. */
+    /** What is done with the sources. It asks for their identities once it has read them, which waits for the scan. */
     public interface Work<T> {
-        T with(OpenSources sources, Supplier<List<SourceDigest>> digests);
+        T with(OpenSources sources, Supplier<List<SourceIdentity>> identities);
     }
 
     /**
-     * Does the work while the files are scanned and then hashed, which takes one more core. If a file turns out to need rewriting, whatever came
-     * of the work is dropped and it is done again. If a file changed meanwhile, that is the error.
+     * Does the work while the files are scanned and then hashed, which takes one more core. If a file turns out to need
+     * rewriting, whatever came of the work is dropped and it is done again.
      */
-    public <T> T read(Workspace workspace, Work<T> work) {
-        try {
-            return attempt(workspace, work).orElseGet(() -> {
-                workspace.startOver();
-                workspace.enter(Stage.SOURCE);
-                return Problems.strictly(this::confirmed)
-                        .attempt(workspace, work)
-                        .orElseThrow();
-            });
-        } finally {
-            originals().forEach(StoredFile::requireUnchanged);
-        }
+    public <T> T read(Workspace workspace, Supplier<List<SourceIdentity>> hashing, Work<T> work) {
+        return attempt(workspace, hashing, work).orElseGet(() -> {
+            workspace.startOver();
+            workspace.enter(Stage.SOURCE);
+            return Problems.strictly(this::confirmed)
+                    .attempt(workspace, hashing, work)
+                    .orElseThrow();
+        });
     }
 
-    private <T> Optional<T> attempt(Workspace workspace, Work<T> work) {
-        Workspace.Task<Boolean> allPlain = workspace.fork(() -> {
-            boolean plain = all.stream().noneMatch(OpenSource::needsRewriting);
-            if (!plain) {
-                workspace.abandonQueries();
+    private <T> Optional<T> attempt(Workspace workspace, Supplier<List<SourceIdentity>> hashing, Work<T> work) {
+        Workspace.Task<List<SourceIdentity>> identities = workspace.fork(() -> {
+            if (isPlain()) {
+                return hashing.get();
             }
-            return plain;
-        });
-        Workspace.Task<List<SourceDigest>> digests = workspace.fork(() -> {
-            allPlain.result();
-            return all.stream().map(source -> source.digest(workspace)).toList();
+            workspace.abandonQueries();
+            throw Workspace.unwanted();
         });
         try {
-            return Optional.of(work.with(this, digests::result)).filter(result -> allPlain.result());
+            return Optional.of(work.with(this, identities::result));
         } catch (TransformException | DuckDbException failure) {
-            if (allPlain.result()) {
+            if (isPlain()) {
                 throw failure;
             }
             return Optional.empty();
         }
     }
 
-    private Stream<StoredFile> originals() {
-        return all.stream().flatMap(source -> source.originals().stream());
+    private boolean isPlain() {
+        return all.stream().noneMatch(OpenSource::needsRewriting);
     }
 }

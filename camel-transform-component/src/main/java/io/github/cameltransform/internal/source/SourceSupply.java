@@ -14,10 +14,14 @@ import java.util.Map;
 /** Decides where each source's data comes from: the caller, or what the recipe says. */
 public final class SourceSupply {
     private final RunOptions options;
+    private final Map<String, Reading> readings;
     private final Map<String, SourceData> supplied = new HashMap<>();
 
-    public SourceSupply(List<SourceDefinition> sources, RunOptions options, Problems problems) {
+    /** The readings, by the keys of sources' names, replace what a file's name, its content type or an option would say. */
+    public SourceSupply(
+            List<SourceDefinition> sources, RunOptions options, Map<String, Reading> readings, Problems problems) {
         this.options = options;
+        this.readings = readings;
         List<String> names = sources.stream().map(SourceDefinition::name).toList();
         options.optionalSources().forEach((name, data) -> supplied.put(Names.key(name), data));
         options.sources().forEach((name, data) -> {
@@ -48,13 +52,18 @@ public final class SourceSupply {
 
     /** The data of a source that is not a collection. */
     Input inputOf(SourceDefinition source) {
+        Input input = find(source);
+        return new Input(input.data(), readings.getOrDefault(Names.key(source.name()), input.reading()));
+    }
+
+    private Input find(SourceDefinition source) {
         SourceData data = supplied.get(Names.key(source.name()));
         if (data != null) {
-            return new Input(data, source.format().or(options::inputFormat).orElseGet(() -> Formats.of(data)));
+            return Input.of(data, source.format().or(options::inputFormat).orElseGet(() -> Formats.of(data)), source);
         }
         SourceErrors errors = new SourceErrors(source.name());
         if (source.origin() instanceof SourceDefinition.FromRows rows) {
-            return new Input(SourceData.text(rows.json()), InputFormat.JSON);
+            return Input.of(SourceData.text(rows.json()), InputFormat.JSON, source);
         }
         if (source.origin() instanceof SourceDefinition.FromPath file) {
             return inputAt(file.path(), source, errors);
@@ -66,7 +75,7 @@ public final class SourceSupply {
     Input inputAt(String path, SourceDefinition source, SourceErrors errors) {
         SourceData data = SourceData.file(SourceRoot.resolve(options.sourceRoot(), path, errors))
                 .withFileName(path);
-        return new Input(data, source.format().orElseGet(() -> Formats.of(data)));
+        return Input.of(data, source.format().orElseGet(() -> Formats.of(data)), source);
     }
 
     List<SourceDefinition.Page> pagesOf(SourceDefinition source, Workspace workspace) {

@@ -99,6 +99,11 @@ final class TextColumns implements RowSink {
                 .collect(joining(", "));
     }
 
+    /** How each column is typed from its values; empty under text binding. */
+    List<String> inferredCasts() {
+        return evidence.stream().map(column -> column.cast("value")).toList();
+    }
+
     List<String> warnings() {
         return Stream.concat(
                         nearMisses.stream(),

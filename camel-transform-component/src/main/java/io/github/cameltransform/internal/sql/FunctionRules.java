@@ -14,10 +14,8 @@ final class FunctionRules {
     private static final String CLOCK = "reads the clock";
     private static final String SESSION = "reads a fact of the session";
 
-    /** Where the catalog is wrong: it calls these consistent, or defines them as constants. */
+    /** Where the catalog is wrong: it calls these consistent, or defines them as constants. {@link PinnedClock} has the clocks. */
     static final Map<String, String> CORRECTIONS = Map.of(
-            "current_localtime", CLOCK,
-            "current_localtimestamp", CLOCK,
             "version", SESSION,
             "current_user", SESSION,
             "current_role", SESSION,
@@ -25,18 +23,8 @@ final class FunctionRules {
             "json_serialize_plan", "binds the SQL in its argument, which nobody has vetted");
 
     /** Words that parse as columns, and are called as functions when no column has the name. */
-    static final Set<String> BARE_WORDS = Set.of(
-            "current_date",
-            "current_time",
-            "current_timestamp",
-            "localtime",
-            "localtimestamp",
-            "user",
-            "current_user",
-            "session_user",
-            "current_role",
-            "current_catalog",
-            "current_schema");
+    static final Set<String> SESSION_WORDS =
+            Set.of("user", "current_user", "session_user", "current_role", "current_catalog", "current_schema");
 
     private static final Set<String> SCHEMAS =
             Set.of("main", "pg_catalog", "information_schema", "system", "memory", "temp");
@@ -52,13 +40,13 @@ final class FunctionRules {
     }
 
     /** Why this one expression, not counting its arguments, cannot be derived again: the rest of a sentence. */
-    Optional<String> objection(JsonNode expression) {
-        return objection(expression, 0);
+    Optional<String> objection(JsonNode expression, Allowance.Clock clock) {
+        return objection(expression, clock, 0);
     }
 
-    private Optional<String> objection(JsonNode expression, int depth) {
+    private Optional<String> objection(JsonNode expression, Allowance.Clock clock, int depth) {
         if (SyntaxTree.expressionClass(expression).equals("COLUMN_REF")) {
-            return bareWord(SyntaxTree.texts(expression.path("column_names")));
+            return bareWord(SyntaxTree.texts(expression.path("column_names")), clock);
         }
         if (Set.of("timetz", "time with time zone")
                 .contains(Names.key(expression.path("type_name").asText()))) {
@@ -72,25 +60,52 @@ final class FunctionRules {
         List<String> parts = SyntaxTree.qualifiedName(expression);
         List<String> receiver = parts.subList(0, Math.max(0, parts.size() - 1));
         String name = SyntaxTree.functionName(expression);
-        if (name.equals("age")
-                && expression.path("arguments").size() + (SCHEMAS.containsAll(Names.keys(receiver)) ? 0 : 1) < 2) {
-            return Optional.of("calls age with one argument, which " + CLOCK + ". Write age(later, earlier).");
+        boolean inSchema = SCHEMAS.containsAll(Names.keys(receiver));
+        boolean readsClock = name.equals("age")
+                ? expression.path("arguments").size() + (inSchema ? 0 : 1) < 2
+                : PinnedClock.replaces(name);
+        if (readsClock) {
+            return bareWord(receiver, clock).or(() -> clockCall(name, inSchema ? receiver : List.of(), clock));
+        }
+        if (name.equals("timezone")
+                && expression.path("arguments").valueStream().anyMatch(FunctionRules::isCurrentTime)) {
+            return Optional.of(
+                    "moves current_time to a zone, which takes the offset from today's date. Move now() instead.");
         }
         // A macro raises error() to refuse its arguments, and does so the same way every time.
-        return bareWord(receiver).or(() -> depth > 0 && name.equals("error") ? Optional.empty() : call(name, depth));
+        return bareWord(receiver, clock)
+                .or(() -> depth > 0 && name.equals("error") ? Optional.empty() : call(name, depth));
+    }
+
+    private static Optional<String> clockCall(String name, List<String> schema, Allowance.Clock clock) {
+        if (clock == Allowance.Clock.REFUSED) {
+            return Optional.of("calls " + name + (name.equals("age") ? " with one argument" : "") + ", which " + CLOCK
+                    + ", so the table could not be derived again. "
+                    + (name.equals("age") ? "Write age(later, earlier), or add" : "Add")
+                    + " clock: pinned to the recipe.");
+        }
+        return Optional.of("calls " + name + " through a schema, where it reads the real clock. Leave the schema out.")
+                .filter(qualified -> !schema.isEmpty());
+    }
+
+    private static boolean isCurrentTime(JsonNode argument) {
+        JsonNode value = argument.path("expression");
+        return SyntaxTree.functionName(value).equals("get_current_time")
+                || Names.keys(SyntaxTree.texts(value.path("column_names"))).contains("current_time");
     }
 
     // The qualifier "alias" stands for the select list, and falls back to the function just as a bare word does.
-    private static Optional<String> bareWord(List<String> parts) {
+    private static Optional<String> bareWord(List<String> parts, Allowance.Clock clock) {
         boolean bare = parts.size() == 1
                 || (parts.size() == 2 && Names.key(parts.get(0)).equals("alias"));
         String word = bare ? parts.get(parts.size() - 1) : "";
-        if (!BARE_WORDS.contains(Names.key(word))) {
+        boolean isClock = PinnedClock.WORDS.contains(Names.key(word));
+        if (isClock ? clock != Allowance.Clock.REFUSED : !SESSION_WORDS.contains(Names.key(word))) {
             return Optional.empty();
         }
-        return Optional.of(
-                "uses " + word + ", which on its own reads the clock or the session, so the table could not be"
-                        + " derived again. If you mean a column, qualify it, as in t." + word + ".");
+        return Optional.of("uses " + word + ", which on its own " + (isClock ? CLOCK : SESSION)
+                + ", so the table could not be derived again. " + (isClock ? "Add clock: pinned to the recipe. " : "")
+                + "If you mean a column, qualify it, as in t." + word + ".");
     }
 
     private Optional<String> call(String name, int depth) {
@@ -136,7 +151,7 @@ final class FunctionRules {
                     || SyntaxTree.type(node).equals("TABLE_FUNCTION")) {
                 return notDerivable(name, "reads DuckDB's catalog");
             }
-            Optional<String> inner = objection(node, depth);
+            Optional<String> inner = objection(node, Allowance.Clock.REFUSED, depth);
             if (inner.isPresent()) {
                 return notDerivable(
                         name,
@@ -153,7 +168,8 @@ final class FunctionRules {
     }
 
     private static Optional<String> notDerivable(String name, String cause) {
-        return Optional.of("calls " + name + ", which " + cause
-                + ", so the table could not be derived again. Write the value as a literal, or read it from a source.");
+        return Optional.of(
+                "calls " + name + ", which " + cause
+                        + ", so the table could not be derived again. Pass the value as a parameter, or read it from a source.");
     }
 }

@@ -52,9 +52,8 @@ public final class Vetter {
         this.functions = new FunctionRules(parser);
     }
 
-    /** Vets a SELECT that may read these sources and earlier steps. */
-    public Verdict vet(Select select, List<String> relations) {
-        Walk walk = new Walk(select, relations);
+    public Verdict vet(Select select, Allowance allowance) {
+        Walk walk = new Walk(select, allowance);
         walk.visit(select.tree(), new Scope(Set.of(), null));
         return new Verdict(List.copyOf(walk.reads), walk.problems.all());
     }
@@ -66,15 +65,17 @@ public final class Vetter {
 
     private final class Walk {
         private final Select select;
+        private final Allowance allowance;
         private final List<String> relations;
         private final Set<String> relationKeys;
         private final List<String> reads = new ArrayList<>();
         private final Set<String> objections = new HashSet<>();
         private final Problems problems = new Problems();
 
-        Walk(Select select, List<String> relations) {
+        Walk(Select select, Allowance allowance) {
             this.select = select;
-            this.relations = relations;
+            this.allowance = allowance;
+            this.relations = allowance.relations();
             this.relationKeys = Names.keys(relations);
         }
 
@@ -120,11 +121,30 @@ public final class Vetter {
         private void expression(JsonNode expression) {
             String kind = SyntaxTree.expressionClass(expression);
             if (EXPRESSION_CLASSES.contains(kind)) {
-                functions.objection(expression).ifPresent(objection -> refuse(expression, objection));
+                functions
+                        .objection(expression, allowance.clock())
+                        .ifPresent(objection -> refuse(expression, objection));
+            } else if (kind.equals("PARAMETER")) {
+                parameter(expression);
             } else {
                 refuse(
                         expression,
                         "holds a " + kind + " expression, which cannot be used here. Write the value as a literal.");
+            }
+        }
+
+        private void parameter(JsonNode reference) {
+            String name = reference.path("identifier").asText();
+            if (name.matches("\\d+")) {
+                refuse(
+                        reference,
+                        "holds a PARAMETER without a name. Declare it under parameters, and write it as $name.");
+            } else if (!Names.keys(allowance.parameters()).contains(Names.key(name))) {
+                problems.add(select.refusal(
+                        ErrorCode.RUN_RECIPE_INVALID,
+                        reference,
+                        "uses $" + name + ", which is not declared. Add it under parameters, which has: "
+                                + Names.list(allowance.parameters()) + "."));
             }
         }
 

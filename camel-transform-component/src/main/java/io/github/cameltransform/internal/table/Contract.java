@@ -69,9 +69,23 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
                 .collect(joining(", ", "select ", " where false"));
     }
 
-    /** The contract of a table that has this one's name with a suffix, and one more column. */
-    public Contract withTextColumn(String name, String suffix) {
-        DeclaredColumn last = new DeclaredColumn(name, ColumnType.STRING, false, Optional.empty(), Optional.empty());
+    /** The contract that a finished table had, whose columns stand in the declared order. */
+    public static Contract ofFinished(DeclaredTable table, List<String> engineTypes) {
+        return new Contract(
+                table,
+                IntStream.range(0, engineTypes.size())
+                        .mapToObj(i -> new Bound(table.columns().get(i), i + 1, engineTypes.get(i)))
+                        .toList());
+    }
+
+    /** The name of the rejects' last column, which says the check that a row broke. */
+    public String failedCheckColumn() {
+        return Names.unused("failed_check", columns.stream().map(Bound::name).toList());
+    }
+
+    public Contract ofRejects() {
+        DeclaredColumn last =
+                new DeclaredColumn(failedCheckColumn(), ColumnType.STRING, false, Optional.empty(), Optional.empty());
         // Its rows may be the very ones that break nullable.
         List<Bound> all = Stream.concat(
                         columns.stream()
@@ -81,7 +95,7 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
                 .toList();
         return new Contract(
                 new DeclaredTable(
-                        table.name() + suffix,
+                        table.name() + "_rejects",
                         Optional.empty(),
                         table.grain(),
                         all.stream().map(Bound::declared).toList()),

@@ -8,7 +8,7 @@ import java.util.Optional;
 /**
  * A table that has left its sandbox.
  *
- * @param parquet from which its rows are read, when the bytes are Parquet or would not give them back
+ * @param rows the same table as Parquet, when the bytes would not give its rows back
  */
 public record Sealed(
         Contract contract,
@@ -16,14 +16,23 @@ public record Sealed(
         SealedBytes bytes,
         String sha256,
         long rowCount,
-        Optional<SealedBytes> parquet) {
+        Optional<SealedBytes> rows) {
+
     public static Sealed of(Written written, RunOptions options) throws IOException {
-        SealedBytes bytes = SealedBytes.seal(written.file());
-        Optional<SealedBytes> parquet = Optional.of(bytes).filter(same -> written.format() == TableFormat.PARQUET);
-        if (!Encoder.isLossless(written.contract(), options)) {
-            parquet = Optional.of(SealedBytes.seal(written.rows().orElseThrow().file()));
-        }
-        return new Sealed(written.contract(), written.format(), bytes, written.sha256(), written.rowCount(), parquet);
+        Optional<SealedBytes> rows = Encoder.isLossless(written.contract(), options)
+                ? Optional.empty()
+                : Optional.of(SealedBytes.seal(written.rows().orElseThrow().file()));
+        return new Sealed(
+                written.contract(),
+                written.format(),
+                SealedBytes.seal(written.file()),
+                written.sha256(),
+                written.rowCount(),
+                rows);
+    }
+
+    Optional<SealedBytes> parquet() {
+        return format == TableFormat.PARQUET ? Optional.of(bytes) : rows;
     }
 
     public long size() {

@@ -16,15 +16,15 @@ import java.nio.file.Path;
 public abstract sealed class SealedBytes {
     static final int MOST_IN_MEMORY = 256 << 10;
 
-    /** Takes the file over; it may be deleted afterwards. */
-    static SealedBytes seal(Path file) throws IOException {
+    /** The file may be deleted or replaced afterwards, but not written to. */
+    public static SealedBytes seal(Path file) throws IOException {
         long size = Files.size(file);
         return size <= MOST_IN_MEMORY ? new InMemory(Files.readAllBytes(file)) : new Unlinked(file, size);
     }
 
     abstract long size();
 
-    abstract InputStream open();
+    public abstract InputStream open();
 
     private static final class InMemory extends SealedBytes {
         private final byte[] bytes;
@@ -39,7 +39,7 @@ public abstract sealed class SealedBytes {
         }
 
         @Override
-        InputStream open() {
+        public InputStream open() {
             return new ByteArrayInputStream(bytes);
         }
     }
@@ -61,7 +61,7 @@ public abstract sealed class SealedBytes {
         }
 
         @Override
-        InputStream open() {
+        public InputStream open() {
             return new BufferedInputStream(
                     new InputStream() {
                         private long position;

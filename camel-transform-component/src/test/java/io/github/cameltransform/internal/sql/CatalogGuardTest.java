@@ -7,6 +7,7 @@ import io.github.cameltransform.internal.sandbox.DuckDbException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -25,7 +26,9 @@ class CatalogGuardTest {
     }
 
     private static boolean accepted(String expression) {
-        return VETTER.vet(PARSER.parse(Snippet.ofStep("s", "select " + expression)), List.of())
+        return VETTER.vet(
+                        PARSER.parse(Snippet.ofStep("s", "select " + expression)),
+                        new Allowance(List.of(), List.of(), Allowance.Clock.REFUSED))
                 .problems()
                 .isEmpty();
     }
@@ -59,9 +62,11 @@ class CatalogGuardTest {
 
     @Test
     void theBareWordsAreAllThatBindWithoutAColumn() {
+        Set<String> known = new HashSet<>(FunctionRules.SESSION_WORDS);
+        known.addAll(PinnedClock.WORDS);
         List<String> words =
                 column("select keyword_name from duckdb_keywords() union select function_name from duckdb_functions()");
-        Set<String> binding = Stream.concat(words.stream(), FunctionRules.BARE_WORDS.stream())
+        Set<String> binding = Stream.concat(words.stream(), known.stream())
                 .filter(word -> {
                     try {
                         return !PARSER.query("describe select " + identifier(word))
@@ -71,7 +76,7 @@ class CatalogGuardTest {
                     }
                 })
                 .collect(Collectors.toSet());
-        assertThat(binding).isEqualTo(FunctionRules.BARE_WORDS);
+        assertThat(binding).isEqualTo(known);
     }
 
     @Test

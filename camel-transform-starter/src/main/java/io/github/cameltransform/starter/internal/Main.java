@@ -20,7 +20,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
-        subcommands = {RunCommand.class, CheckCommand.class, ServeCommand.class})
+        subcommands = {RunCommand.class, CheckCommand.class, ReplayCommand.class, ServeCommand.class})
 public final class Main {
     static final int TYPED_ERROR = 1;
 

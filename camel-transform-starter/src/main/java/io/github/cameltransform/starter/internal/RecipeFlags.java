@@ -2,45 +2,34 @@ package io.github.cameltransform.starter.internal;
 
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
-import io.github.cameltransform.api.SourceData;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The recipe and where its data is. */
+/** The recipe, its parameters and where its data is. */
 final class RecipeFlags {
     @Parameters(index = "0", paramLabel = "RECIPE", description = "A recipe file, in JSON or YAML.")
     private Path recipe = Path.of("");
 
-    @Option(names = "--source", paramLabel = "NAME=FILE", description = "Supplies a source, in place of its path.")
-    private Map<String, Path> sources = new LinkedHashMap<>();
+    @Option(names = "--param", paramLabel = "NAME=VALUE", description = "Gives a parameter its value.")
+    private Map<String, String> parameters = new LinkedHashMap<>();
 
-    @Option(
-            names = "--source-root",
-            paramLabel = "DIR",
-            description = "Where the recipe's paths start (its own directory).")
-    private @Nullable Path sourceRoot;
+    @Mixin
+    private final SourceFlags sources = new SourceFlags();
 
     Path file() {
         return recipe;
     }
 
     RunOptions options(Limits limits) {
-        Path root = sourceRoot != null ? sourceRoot : recipe.toAbsolutePath().resolveSibling(".");
-        RunOptions options = RunOptions.defaults().withLimits(limits).withSourceRoot(root);
-        for (Map.Entry<String, Path> source : sources.entrySet()) {
-            options = options.withSource(source.getKey(), data(source.getValue()));
+        RunOptions options =
+                sources.options(recipe.toAbsolutePath().resolveSibling(".")).withLimits(limits);
+        for (Map.Entry<String, String> parameter : parameters.entrySet()) {
+            options = options.withParameter(parameter.getKey(), parameter.getValue());
         }
         return options;
-    }
-
-    // A pipe, such as /dev/stdin, can be read only once.
-    private static SourceData data(Path file) {
-        boolean pipe = Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file);
-        return pipe ? SourceData.stream(() -> Files.newInputStream(file)) : SourceData.file(file);
     }
 }

@@ -44,6 +44,12 @@ final class RunCommand implements Callable<Integer> {
             description = "Writes the rows that checks reject here, in the same format.")
     private @Nullable Path rejects;
 
+    @Option(
+            names = "--publish-to",
+            paramLabel = "DIR",
+            description = "Keeps the table and its record here, and rebuilds them only if something changed.")
+    private @Nullable Path publishTo;
+
     @Option(names = "--spreadsheet-safe", description = "In CSV, keeps text from being taken for a formula.")
     private boolean spreadsheetSafe;
 
@@ -76,7 +82,7 @@ final class RunCommand implements Callable<Integer> {
                         record, new ByteArrayInputStream((table.runRecord().toJson() + "\n").getBytes(UTF_8)));
             }
             if (out == null) {
-                Outputs.print(table.openStream(), main.out());
+                Outputs.print(publishTo == null ? table.openStream() : Summary.ofPublished(table), main.out());
             }
             outputs.commit();
         }
@@ -86,6 +92,7 @@ final class RunCommand implements Callable<Integer> {
     private RunOptions options() {
         RunOptions options = recipe.options(engine.limits()).withFormat(format);
         options = spreadsheetSafe ? options.withSpreadsheetSafety() : options;
+        options = publishTo == null ? options : options.withPublishTo(publishTo);
         return noVerify ? options.withoutVerification() : options;
     }
 }

@@ -1,0 +1,81 @@
+package io.github.cameltransform.internal.run;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.api.Table;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.source.FoundSources;
+import io.github.cameltransform.internal.source.OpenSources;
+import io.github.cameltransform.internal.source.Reading;
+import io.github.cameltransform.internal.source.SourceIdentity;
+import io.github.cameltransform.internal.source.SourceSupply;
+import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.table.DeclaredTable;
+import io.github.cameltransform.internal.table.Sealed;
+import io.github.cameltransform.internal.table.SealedTable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One run of a sound recipe, with a value for every parameter. */
+record Job(
+        Recipe recipe,
+        Plan plan,
+        Arguments arguments,
+        Engine engine,
+        RunOptions options,
+        Workspace workspace,
+        Stopwatch stopwatch) {
+
+    /** A table, and the record of how it came about. */
+    record Outcome(Sealed table, Optional<Sealed> rejects, StoredRecord record) {}
+
+    DeclaredTable table() {
+        return plan.table().orElseThrow();
+    }
+
+    /** A source that has a reading here is read in that way, whatever its name or content type says. */
+    FoundSources findSources(Map<String, Reading> readings) {
+        workspace.enter(Stage.SOURCE);
+        List<SourceDefinition> sources = plan.definition().sources();
+        return stopwatch.time(
+                "sources",
+                () -> Problems.strictly(problems -> FoundSources.find(
+                        sources, new SourceSupply(sources, options, readings, problems), workspace, problems)));
+    }
+
+    /** Hashes the sources, and reads nothing else of them. */
+    List<SourceIdentity> identify(FoundSources found) {
+        return stopwatch.time("sources", () -> found.whileUnchanged(found::identities));
+    }
+
+    Outcome derive(FoundSources found) {
+        return found.whileUnchanged(() -> stopwatch
+                .time("sources", () -> Problems.strictly(found::open))
+                .read(workspace, found::identities, (sources, identities) -> {
+                    Sandbox sandbox = arguments.openSandbox(sources, workspace);
+                    Bound bound = stopwatch.time("bind", () -> bind(sources, sandbox));
+                    Derived derived =
+                            stopwatch.time("derive", () -> new Deriver(bound, options, workspace).derive(sandbox));
+                    ObjectNode record = new RecordWriter(this).write(identities.get(), sources, derived);
+                    return new Outcome(
+                            derived.table(), derived.rejects(), new StoredRecord(record, found.filesReadInPlace()));
+                }));
+    }
+
+    Table seal(Outcome outcome) {
+        return new SealedTable(outcome.table(), outcome.rejects(), outcome.record(), workspace.detached());
+    }
+
+    private Bound bind(OpenSources sources, Sandbox sandbox) {
+        workspace.enter(Stage.TRANSFORM);
+        Binder.Binding binding =
+                Problems.strictly(problems -> new Binder(plan, sandbox, problems).bind(sources.relations()));
+        return new Bound(
+                sources, arguments, binding.relations(), binding.contract().orElseThrow(), plan.checks());
+    }
+}

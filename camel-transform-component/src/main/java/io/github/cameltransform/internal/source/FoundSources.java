@@ -1,0 +1,66 @@
+package io.github.cameltransform.internal.source;
+
+import io.github.cameltransform.api.SourceData;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.support.Problems;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The sources of one run, before they are read. Hashing them is all that an unchanged refresh does. */
+public final class FoundSources {
+    private final List<FoundSource> all;
+
+    private FoundSources(List<FoundSource> all) {
+        this.all = all;
+    }
+
+    /** Those that can be found; the problems of the others are added. */
+    public static FoundSources find(
+            List<SourceDefinition> sources, SourceSupply supply, Workspace workspace, Problems problems) {
+        return new FoundSources(sources.stream()
+                .flatMap(source -> problems.attempt(() -> find(source, supply, workspace)).stream())
+                .toList());
+    }
+
+    private static FoundSource find(SourceDefinition source, SourceSupply supply, Workspace workspace) {
+        if (source.kind() == SourceDefinition.Kind.COLLECTION) {
+            return new CollectionSource(source, supply, workspace);
+        }
+        Input input = supply.inputOf(source);
+        return input.data().content() instanceof SourceData.RowContent rows
+                ? new RowsSource(source, rows.rows(), workspace)
+                : new SingleSource(source, input, workspace);
+    }
+
+    /** Those that can be opened; the problems of the others are added. */
+    public OpenSources open(Problems problems) {
+        return new OpenSources(all.stream()
+                .flatMap(source -> problems.attempt(source::open).stream())
+                .toList());
+    }
+
+    public List<SourceIdentity> identities() {
+        return all.stream().map(FoundSource::identity).toList();
+    }
+
+    /** The users' own files. */
+    public List<Path> filesReadInPlace() {
+        return originals().filter(StoredFile::isUsers).map(StoredFile::path).toList();
+    }
+
+    /** The work's result. If a file has changed since it was found, that is the error, whatever else went wrong. */
+    public <T> T whileUnchanged(Supplier<T> work) {
+        try {
+            return work.get();
+        } finally {
+            originals().forEach(StoredFile::requireUnchanged);
+        }
+    }
+
+    private Stream<StoredFile> originals() {
+        return all.stream().flatMap(source -> source.originals().stream());
+    }
+}

@@ -1,0 +1,48 @@
+package io.github.cameltransform.internal.source;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.api.InputFormat;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.support.Json;
+import java.util.List;
+import java.util.Optional;
+
+/** A source of Java rows. They can be iterated only once and have no bytes, so they are staged at once and identified by that. */
+final class RowsSource implements FoundSource {
+    private final Workspace workspace;
+    private final TextColumns columns;
+    private final StoredFile staged;
+    private final OpenSource open;
+
+    RowsSource(SourceDefinition source, Iterable<?> rows, Workspace workspace) {
+        SourceErrors errors = new SourceErrors(source.name());
+        TextRelation relation = new TextRelation(source, InputFormat.JSON, errors, workspace);
+        this.workspace = workspace;
+        this.columns = relation.columns();
+        this.open = relation.staged(sink -> {
+            JavaRows.read(rows, sink, errors);
+            return new Settled(Json.object().put("format", "rows"), List.of(), Optional.empty());
+        });
+        this.staged = StoredFile.inScratch(open.readableFiles().iterator().next(), errors);
+    }
+
+    @Override
+    public List<StoredFile> originals() {
+        return List.of(staged);
+    }
+
+    // The staged file has neither the names nor the types: the text 1 and the number 1 look the same in it.
+    @Override
+    public SourceIdentity identity() {
+        ObjectNode readAs = Json.object().put("format", "rows");
+        columns.names().forEach(readAs.putArray("columns")::add);
+        columns.inferredCasts().forEach(readAs.putArray("casts")::add);
+        return new SourceIdentity(open.definition().name(), staged.digest(workspace), readAs);
+    }
+
+    @Override
+    public OpenSource open() {
+        return open;
+    }
+}
