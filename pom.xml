@@ -67,6 +67,11 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>1.17.0</version>
+      </dependency>
+      <dependency>
         <groupId>io.github.cameltransform</groupId>
         <artifactId>camel-transform-component</artifactId>
         <version>${project.version}</version>

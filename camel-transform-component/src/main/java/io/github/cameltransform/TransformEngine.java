@@ -11,6 +11,7 @@ import io.github.cameltransform.internal.sandbox.ScratchSpace;
 import io.github.cameltransform.internal.sandbox.Supervisor;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -104,6 +105,29 @@ public final class TransformEngine implements AutoCloseable {
         if (!report.valid()) {
             throw report.problems().get(0).exception();
         }
+    }
+
+    /**
+     * Makes the calls on this thread. Once the condition holds, a run that they have started or are waiting to start
+     * fails with a retryable error. The condition is asked many times a second, and must neither block nor throw.
+     */
+    public void cancelWhen(BooleanSupplier cancelled, Runnable calls) {
+        supervisor.cancelWhen(cancelled, calls);
+    }
+
+    /** Throws what any run would now, if the engine is closed, or cannot write scratch space or confine DuckDB. */
+    public void probe() {
+        supervisor.probe();
+    }
+
+    /** The runs that have their turn. */
+    public int activeRuns() {
+        return supervisor.activeRuns();
+    }
+
+    /** The runs that wait for a turn. */
+    public int waitingRuns() {
+        return supervisor.waitingRuns();
     }
 
     /** Cancels the runs under way, and waits until they have cleaned up. Finished tables stay readable. */

@@ -5,7 +5,10 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
+import javax.management.openmbean.TabularData;
 import org.apache.camel.Endpoint;
+import org.apache.camel.api.management.ManagedAttribute;
+import org.apache.camel.api.management.ManagedResource;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.annotations.Component;
 import org.apache.camel.support.DefaultComponent;
@@ -13,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Owns the engine that all of its endpoints share. */
 @Component("transform")
+@ManagedResource(description = "Runs recipes in a confined DuckDB")
 public class TransformComponent extends DefaultComponent {
     @Metadata(description = "The defaults for every endpoint.")
     private TransformConfiguration configuration = new TransformConfiguration();
@@ -29,13 +33,18 @@ public class TransformComponent extends DefaultComponent {
             description = "The most runs at once; further ones wait. Each may take twice memoryLimit.")
     private int maxConcurrentRuns = 2;
 
-    private @Nullable TransformEngine engine;
+    private final Outcomes outcomes = new Outcomes();
+    private final StoreFaults storeFaults = new StoreFaults(System::nanoTime);
+    private final Monitoring monitoring = new Monitoring(this);
+    private volatile @Nullable TransformEngine engine;
     private boolean engineClosed;
 
     @Override
     protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) throws Exception {
         TransformEndpoint endpoint = new TransformEndpoint(uri, this, operation(remaining), configuration.copy());
         setProperties(endpoint, parameters);
+        // Only a URI tells a component the name that it goes by.
+        monitoring.attach(uri.substring(0, uri.indexOf(':')));
         return endpoint;
     }
 
@@ -54,6 +63,37 @@ public class TransformComponent extends DefaultComponent {
             engine.close();
             engineClosed = true;
         }
+    }
+
+    @Override
+    protected void doShutdown() throws Exception {
+        monitoring.detach();
+        super.doShutdown();
+    }
+
+    Outcomes outcomes() {
+        return outcomes;
+    }
+
+    StoreFaults storeFaults() {
+        return storeFaults;
+    }
+
+    @ManagedAttribute(description = "The runs that have their turn")
+    public int getActiveRuns() {
+        TransformEngine current = engine;
+        return current == null ? 0 : current.activeRuns();
+    }
+
+    @ManagedAttribute(description = "The runs that wait for a turn")
+    public int getWaitingRuns() {
+        TransformEngine current = engine;
+        return current == null ? 0 : current.waitingRuns();
+    }
+
+    @ManagedAttribute(description = "The count and time of exchanges, for each operation and outcome")
+    public TabularData getOutcomes() {
+        return OutcomeTable.of(outcomes.totals());
     }
 
     // Made on first use, when every option has been set.

@@ -2,17 +2,30 @@ package io.github.cameltransform.camel;
 
 import io.github.cameltransform.TransformEngine;
 import io.github.cameltransform.api.TransformException;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.support.DefaultProducer;
 
-/** What every operation shares: the typed error exchange. */
+/** What every operation shares: the typed error exchange, cancellation and accounting. */
 abstract class TransformProducer extends DefaultProducer {
+    private static final long CLEAN_UP_SECONDS = 30;
+
     private final TransformEndpoint endpoint;
+    private final TransformComponent component;
+    private final String operation;
+
+    /** Each call shares it, so that a stop can wait for them all. */
+    private final ReadWriteLock inUse = new ReentrantReadWriteLock();
 
     TransformProducer(TransformEndpoint endpoint) {
         super(endpoint);
         this.endpoint = endpoint;
+        this.component = (TransformComponent) endpoint.getComponent();
+        this.operation = endpoint.getOperation().name().toLowerCase(Locale.ROOT);
     }
 
     /** Puts the result on the exchange, or throws a {@link TransformException} and leaves the body alone. */
@@ -27,15 +40,38 @@ abstract class TransformProducer extends DefaultProducer {
     public final void process(Exchange exchange) {
         Message message = exchange.getMessage();
         Replies.clear(message);
+        long start = System.nanoTime();
+        String outcome = Outcomes.UNTYPED_FAILURE;
+        inUse.readLock().lock();
         try {
-            perform(endpoint.engine(), exchange);
+            TransformEngine engine = endpoint.engine();
+            engine.cancelWhen(new ForcedStop(this, exchange), () -> perform(engine, exchange));
+            outcome = Outcomes.ofSuccess(exchange.getMessage());
+            component.storeFaults().succeeded(endpoint.getEndpointUri());
         } catch (TransformException failure) {
+            outcome = failure.error().code().name();
+            component.storeFaults().failed(endpoint.getEndpointUri(), failure.error());
             Replies.describe(failure.error(), message);
             if (endpoint.getConfiguration().isThrowExceptionOnFailure()
                     || failure.error().retryable()) {
                 throw failure;
             }
             Replies.json(failure.error(), message);
+        } finally {
+            inUse.readLock().unlock();
+            component.outcomes().record(operation, outcome, System.nanoTime() - start);
+        }
+    }
+
+    // The runs see that the producer is stopping, and cancel themselves.
+    @Override
+    protected void doStop() {
+        try {
+            if (inUse.writeLock().tryLock(CLEAN_UP_SECONDS, TimeUnit.SECONDS)) {
+                inUse.writeLock().unlock();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 }

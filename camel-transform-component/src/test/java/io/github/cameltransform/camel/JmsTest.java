@@ -2,9 +2,12 @@ package io.github.cameltransform.camel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.github.cameltransform.api.Table;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
 import org.apache.activemq.artemis.core.server.embedded.EmbeddedActiveMQ;
@@ -88,5 +91,18 @@ class JmsTest extends RouteFixture {
                 .asString(UTF_8)
                 .contains(error);
         assertThat(template.requestBody("jms:run", UNBOUND_RECIPE)).isEqualTo(error.getBytes(UTF_8));
+    }
+
+    // Unlike most consumers, this one does not stop until its exchange is done.
+    @Test
+    void aForcedStopCancelsTheQueryAndLeavesTheMessageOnItsQueue() throws Exception {
+        routes(r -> r.from("jms:endless?transacted=true").routeId("worker").to("transform:run?timeout=1m"));
+        template.sendBody("jms:endless", ENDLESS_RECIPE);
+        await().atMost(Duration.ofMinutes(1)).until(() -> component().getActiveRuns() == 1);
+
+        context.getRouteController().stopRoute("worker", 100, TimeUnit.MILLISECONDS);
+
+        assertThat(component().outcomes().totals()).containsOnlyKeys(new Outcomes.Kind("run", "RUN_EXECUTION_FAILED"));
+        assertThat(consumer.receiveBody("jms:endless", 60_000)).isEqualTo(ENDLESS_RECIPE);
     }
 }

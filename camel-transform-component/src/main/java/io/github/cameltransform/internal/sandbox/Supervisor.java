@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.TransformException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /** Runs each job on a thread of the engine's while the caller's thread watches its ceilings. */
@@ -20,31 +23,29 @@ public final class Supervisor implements AutoCloseable {
     private static final long STACK_BYTES = 256L << 20;
 
     private static final long WATCH_MILLIS = 25;
+    private static final int PROBE_BYTES = 8192;
+    private static final String CALLER_STOPPING = "its caller is stopping";
+    private static final ThreadLocal<BooleanSupplier> CANCELLED = ThreadLocal.withInitial(() -> () -> false);
 
     private final ScratchSpace scratch;
-    private final int maxConcurrentRuns;
-    private final Semaphore turns;
+    private final Turns turns;
     private final ExecutorService threads = Executors.newCachedThreadPool(Supervisor::newThread);
     private volatile boolean closed;
 
     public Supervisor(ScratchSpace scratch, int maxConcurrentRuns) {
         this.scratch = scratch;
-        this.maxConcurrentRuns = maxConcurrentRuns;
-        this.turns = new Semaphore(maxConcurrentRuns, true);
+        this.turns = new Turns(maxConcurrentRuns, WATCH_MILLIS);
     }
 
     /** Waits for a turn, then for the job. When this returns or throws, the job's workspace is gone. */
     public <T> T run(Limits limits, Function<Workspace, T> job) {
         try {
-            turns.acquire();
+            turns.take(this::refuseIfStopping);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw Workspace.interrupted("its thread was interrupted").exception();
         }
         try {
-            if (closed) {
-                throw Workspace.interrupted("the engine has stopped").exception();
-            }
             Workspace workspace = new Workspace(scratch, limits, threads);
             return watch(workspace, threads.submit(() -> {
                 try (workspace) {
@@ -52,17 +53,56 @@ public final class Supervisor implements AutoCloseable {
                 }
             }));
         } finally {
-            turns.release();
+            turns.giveBack();
         }
+    }
+
+    /** Makes the calls, and cancels any job that they run on this thread, or wait to, once the condition holds. */
+    public void cancelWhen(BooleanSupplier cancelled, Runnable calls) {
+        BooleanSupplier outer = CANCELLED.get();
+        CANCELLED.set(() -> outer.getAsBoolean() || cancelled.getAsBoolean());
+        try {
+            calls.run();
+        } finally {
+            CANCELLED.set(outer);
+        }
+    }
+
+    /** Does what every job does first, and throws what it would. It takes no turn: a busy engine is not a broken one. */
+    public void probe() {
+        refuseIfStopping();
+        try (Workspace workspace = new Workspace(scratch, Limits.defaults(), Runnable::run)) {
+            // A full disk may still have room for an empty file.
+            Files.write(workspace.newFile("probe"), new byte[PROBE_BYTES]);
+            workspace.openSandbox(Set.of());
+        } catch (IOException e) {
+            throw ScratchSpace.unavailable(e);
+        }
+    }
+
+    public int activeRuns() {
+        return turns.taken();
+    }
+
+    public int waitingRuns() {
+        return turns.waiting();
     }
 
     /** Cancels the runs under way, and waits until they have cleaned up. */
     @Override
     public void close() {
         closed = true;
-        turns.acquireUninterruptibly(maxConcurrentRuns);
+        turns.awaitIdle();
         threads.shutdown();
-        turns.release(maxConcurrentRuns);
+    }
+
+    private void refuseIfStopping() {
+        if (closed) {
+            throw Workspace.interrupted("the engine has stopped").exception();
+        }
+        if (CANCELLED.get().getAsBoolean()) {
+            throw Workspace.interrupted(CALLER_STOPPING).exception();
+        }
     }
 
     private <T> T watch(Workspace workspace, Future<T> job) {
@@ -74,6 +114,8 @@ public final class Supervisor implements AutoCloseable {
                 } catch (TimeoutException stillRunning) {
                     if (closed) {
                         workspace.interrupt("the engine is stopping");
+                    } else if (CANCELLED.get().getAsBoolean()) {
+                        workspace.interrupt(CALLER_STOPPING);
                     }
                     workspace.enforceCeilings();
                 } catch (InterruptedException e) {

@@ -1,0 +1,58 @@
+package io.github.cameltransform.camel;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Metrics;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.camel.CamelContext;
+
+/** A component's Micrometer meters. No other class may name Micrometer, which is optional. */
+final class Meters implements Outcomes.Listener {
+    private final MeterRegistry registry;
+    private final Tags tags;
+    private final List<Gauge> gauges;
+    private final Map<Outcomes.Kind, Timer> timers = new ConcurrentHashMap<>();
+
+    private Meters(TransformComponent component, String name) {
+        CamelContext context = component.getCamelContext();
+        this.registry = Objects.requireNonNullElse(
+                context.getRegistry().findSingleByType(MeterRegistry.class), Metrics.globalRegistry);
+        this.tags = Tags.of("camelContext", context.getName(), "component", name);
+        this.gauges = List.of(
+                gauge("camel.transform.runs.active", "The runs that have their turn", component::getActiveRuns),
+                gauge("camel.transform.runs.waiting", "The runs that wait for a turn", component::getWaitingRuns));
+    }
+
+    static Outcomes.Listener register(TransformComponent component, String name) {
+        return new Meters(component, name);
+    }
+
+    @Override
+    public void record(Outcomes.Kind kind, long nanos) {
+        timers.computeIfAbsent(kind, this::timer).record(nanos, TimeUnit.NANOSECONDS);
+    }
+
+    // A registry keeps the first gauge of a name, which would hide a restarted context's. Timers just count on.
+    @Override
+    public void close() {
+        gauges.forEach(registry::remove);
+    }
+
+    private Gauge gauge(String name, String description, Supplier<Number> value) {
+        return Gauge.builder(name, value).description(description).tags(tags).register(registry);
+    }
+
+    private Timer timer(Outcomes.Kind kind) {
+        return Timer.builder("camel.transform.exchanges")
+                .description("Exchanges, with their wait for a turn")
+                .tags(tags.and("operation", kind.operation(), "outcome", kind.outcome()))
+                .register(registry);
+    }
+}

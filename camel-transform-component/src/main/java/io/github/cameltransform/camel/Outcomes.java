@@ -1,0 +1,53 @@
+package io.github.cameltransform.camel;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.camel.Message;
+
+/** Counts and times exchanges by operation and outcome. The outcome of a typed failure is its code. */
+final class Outcomes {
+    static final String UNTYPED_FAILURE = "exception";
+
+    private final Map<Kind, Total> totals = new ConcurrentHashMap<>();
+    private volatile Listener listener = Listener.NONE;
+
+    record Kind(String operation, String outcome) {}
+
+    record Total(long count, long nanos, long longestNanos) {
+        Total plus(Total other) {
+            return new Total(count + other.count, nanos + other.nanos, Math.max(longestNanos, other.longestNanos));
+        }
+    }
+
+    interface Listener extends AutoCloseable {
+        Listener NONE = (kind, nanos) -> {};
+
+        void record(Kind kind, long nanos);
+
+        @Override
+        default void close() {}
+    }
+
+    static String ofSuccess(Message reply) {
+        if (reply.getHeader(TransformHeaders.CHANGED) instanceof Boolean changed) {
+            return changed ? "changed" : "unchanged";
+        }
+        return "completed";
+    }
+
+    void record(String operation, String outcome, long nanos) {
+        Kind kind = new Kind(operation, outcome);
+        totals.merge(kind, new Total(1, nanos, nanos), Total::plus);
+        listener.record(kind, nanos);
+    }
+
+    Map<Kind, Total> totals() {
+        return Map.copyOf(totals);
+    }
+
+    /** Closes the listener that it had. */
+    void reportTo(Listener next) {
+        listener.close();
+        listener = next;
+    }
+}
