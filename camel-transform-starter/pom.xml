@@ -11,12 +11,20 @@
 
   <artifactId>camel-transform-starter</artifactId>
   <name>camel-transform :: Starter</name>
-  <description>The command line, on camel-main</description>
+  <description>The command line, on camel-main, and Spring Boot auto-configuration</description>
 
   <dependencies>
     <dependency>
       <groupId>io.github.cameltransform</groupId>
       <artifactId>camel-transform-component</artifactId>
+    </dependency>
+
+    <!-- Provided: a Spring Boot application has its own, and the runnable jar must not. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-autoconfigure</artifactId>
+      <version>4.1.3</version>
+      <scope>provided</scope>
     </dependency>
 
     <!-- Optional: they go into the runnable jar, and not to projects that depend on this module. -->
@@ -47,6 +55,16 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-management</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <optional>true</optional>
@@ -62,6 +80,25 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>spring-metadata</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>io.github.cameltransform.starter.internal.SpringMetadata</mainClass>
+              <arguments>
+                <argument>${project.build.outputDirectory}/META-INF/spring-configuration-metadata.json</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
@@ -105,6 +142,9 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/*.SF</exclude>
                     <exclude>META-INF/*.RSA</exclude>
+                    <exclude>META-INF/spring/**</exclude>
+                    <exclude>META-INF/spring-configuration-metadata.json</exclude>
+                    <exclude>io/github/cameltransform/starter/spring/**</exclude>
                     <!-- Indexes of a single jar, for build tools. -->
                     <exclude>META-INF/jandex.idx</exclude>
                     <exclude>pom.xml</exclude>
@@ -126,4 +166,31 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Maven fetches test dependencies even when it skips tests, as the launcher's build does. -->
+    <profile>
+      <id>spring-boot-tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.camel.springboot</groupId>
+          <artifactId>camel-spring-boot-starter</artifactId>
+          <version>${camel.version}</version>
+          <scope>test</scope>
+          <exclusions>
+            <!-- The command line's tests log through slf4j-simple. -->
+            <exclusion>
+              <groupId>org.springframework.boot</groupId>
+              <artifactId>spring-boot-starter-logging</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -22,6 +22,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "serve", description = "Runs the *.camel.yaml routes and application.properties of a directory.")
 final class ServeCommand implements Callable<Integer> {
+    /** Camel's own 45 is longer than the 30 that Kubernetes allows between SIGTERM and SIGKILL. */
+    private static final int SHUTDOWN_SECONDS = 20;
+
     @Parameters(index = "0", paramLabel = "DIR", description = "Paths in the routes start from the working directory.")
     private Path directory = Path.of("");
 
@@ -42,7 +45,10 @@ final class ServeCommand implements Callable<Integer> {
         Main camel = new Main();
         camel.setInitialProperties(properties());
         camel.setDefaultPropertyPlaceholderLocation("false");
-        camel.configure().withName("camel-transform").withRoutesCollectorEnabled(false);
+        camel.configure()
+                .withName("camel-transform")
+                .withRoutesCollectorEnabled(false)
+                .withShutdownTimeout(SHUTDOWN_SECONDS);
         if (maxIdleSeconds > 0) {
             camel.configure().withDurationMaxIdleSeconds(maxIdleSeconds);
         }

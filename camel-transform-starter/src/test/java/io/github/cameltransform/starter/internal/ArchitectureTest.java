@@ -12,4 +12,12 @@ class ArchitectureTest {
     @ArchTest
     static final ArchRule THE_STARTER_USES_ONLY_THE_PUBLIC_API =
             noClasses().should().dependOnClassesThat().resideInAPackage("io.github.cameltransform.internal..");
+
+    @ArchTest
+    static final ArchRule AUTO_CONFIGURATION_NEEDS_NOTHING_OF_THE_COMMAND_LINE = noClasses()
+            .that()
+            .resideInAPackage("..starter.spring..")
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage("..starter.internal..", "picocli..", "org.apache.camel.main..", "io.micrometer..");
 }

@@ -1,6 +1,7 @@
 package io.github.cameltransform.starter.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,6 +56,30 @@ class ServeIT {
         Files.writeString(directory.resolve("application.properties"), "camel.component.transform.maxRose = 1\n");
 
         assertThat(serve(directory).failure(2)).containsIgnoringCase("maxRose");
+    }
+
+    @Test
+    void sigtermCancelsALongQueryWithARetryableErrorAndLeavesNoScratchFile(@TempDir Path scratch) throws Exception {
+        Samples.recipe(directory, Samples.ENDLESS_SQL);
+        Samples.route(directory);
+        Files.writeString(directory.resolve("application.properties"), """
+                camel.main.shutdownTimeout = 1
+                camel.component.transform.scratchDirectory = %s
+                """.formatted(scratch));
+
+        try (Child child = Child.start(directory, Map.of(), Child.LAUNCHER, "serve", directory)) {
+            // Vetting uses scratch space too, but is over by the time that it serves.
+            await().atMost(Child.PATIENCE)
+                    .until(() -> Files.readString(child.err()).contains("Serving")
+                            && !Samples.namesIn(scratch).isEmpty());
+            child.process().destroy();
+
+            Outcome outcome = child.outcome();
+            assertThat(outcome.exit()).isEqualTo(143);
+            assertThat(outcome.err()).contains("timeout in 1 seconds", "RetryableTransformException", "INTERRUPT_ERROR");
+        }
+        assertThat(scratch).isEmptyDirectory();
+        assertThat(directory.resolve("table.csv")).doesNotExist();
     }
 
     private Outcome serve(Path routes) throws Exception {
