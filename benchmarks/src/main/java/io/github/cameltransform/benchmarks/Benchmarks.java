@@ -3,16 +3,18 @@ package io.github.cameltransform.benchmarks;
 import io.github.cameltransform.api.TableFormat;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Runs the comparisons whose names start with one of the arguments, or all of them. */
+/** Runs the comparisons whose names start with one of the arguments, or all of them. The soak runs only when named. */
 public final class Benchmarks {
     private static final int ROWS = Integer.getInteger("rows", 3_000_000);
     private static final int STREAM_ROWS = Math.min(ROWS, 1_000_000);
     private static final int PAGES = Integer.getInteger("pages", 5_000);
     private static final int ROUNDS = Integer.getInteger("rounds", 7);
+    private static final int EXCHANGES = Integer.getInteger("exchanges", 20_000);
 
     private static final List<Comparison> ALL = Stream.concat(
                     Stream.of(
@@ -26,23 +28,48 @@ public final class Benchmarks {
 
     private Benchmarks() {}
 
-    public static void main(String[] names) throws Exception {
+    public static void main(String[] arguments) throws Exception {
+        List<String> names =
+                Stream.of(arguments).filter(name -> !name.equals(Soak.NAME)).toList();
         for (String name : names) {
             if (ALL.stream().noneMatch(comparison -> comparison.name().startsWith(name))) {
-                System.err.println("There is no comparison " + name + ". Choose from "
+                System.err.println("There is no comparison " + name + ". Choose " + Soak.NAME + ", or from "
                         + ALL.stream().map(Comparison::name).toList() + ".");
                 System.exit(2);
             }
         }
-        Harness harness =
-                new Harness(Files.createDirectories(Path.of("data").toAbsolutePath()), ROUNDS, System::nanoTime);
-        List<Measurement> measurements = new ArrayList<>();
-        for (Comparison comparison : ALL) {
-            if (names.length == 0 || Stream.of(names).anyMatch(comparison.name()::startsWith)) {
-                System.err.println("Measuring " + comparison.name());
-                measurements.add(harness.measure(comparison));
-            }
+        Path data = Files.createDirectories(Path.of("data").toAbsolutePath());
+        // The soak goes first: memory that a comparison has freed would hide its growth.
+        boolean passed = !List.of(arguments).contains(Soak.NAME) || soak(data);
+        List<Comparison> chosen = ALL.stream()
+                .filter(comparison -> arguments.length == 0 || names.stream().anyMatch(comparison.name()::startsWith))
+                .toList();
+        if (!chosen.isEmpty()) {
+            compare(chosen, data);
         }
-        System.out.print(Report.of(measurements));
+        System.exit(passed ? 0 : 1);
+    }
+
+    private static void compare(List<Comparison> comparisons, Path data) throws Exception {
+        Harness harness = new Harness(data, ROUNDS, System::nanoTime);
+        System.out.print(Report.HEADING);
+        for (Comparison comparison : comparisons) {
+            System.out.print(Report.row(harness.measure(comparison)));
+        }
+        System.out.println("\nMedians on " + Report.hardware() + ".");
+    }
+
+    private static boolean soak(Path data) throws Exception {
+        long start = System.nanoTime();
+        SoakResult result = Soak.run(EXCHANGES, data);
+        System.out.printf(
+                Locale.ROOT,
+                "%s%,d exchanges on %d threads in %d s, on %s.%n%n",
+                result.table(),
+                EXCHANGES,
+                Soak.THREADS,
+                Duration.ofNanos(System.nanoTime() - start).toSeconds(),
+                Report.hardware());
+        return result.passed();
     }
 }

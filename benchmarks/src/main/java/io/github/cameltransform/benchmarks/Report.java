@@ -5,26 +5,21 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
-/** Spells measurements as a Markdown table, with the hardware below it. */
+/** Spells measurements as the rows of a Markdown table, and names the hardware. */
 final class Report {
+    static final String HEADING = """
+            | Comparison | Workload | Rounds | Baseline | Candidate | Ratio | Target | Met |
+            |---|---|--:|--:|--:|--:|--:|---|
+            """;
+
     private Report() {}
 
-    static String of(List<Measurement> measurements) {
-        StringBuilder text = new StringBuilder("""
-                | Comparison | Workload | Rounds | Baseline | Candidate | Ratio | Target | Met |
-                |---|---|--:|--:|--:|--:|--:|---|
-                """);
-        measurements.forEach(measurement -> text.append(row(measurement)));
-        return text + "\nMedians on " + hardware() + ".\n";
-    }
-
-    private static String row(Measurement measurement) {
+    static String row(Measurement measurement) {
         return String.format(
                 Locale.ROOT,
                 "| %s | %s | %d | %,.1f ms | %,.1f ms | %.2fx | %s |\n",
@@ -46,7 +41,7 @@ final class Report {
         return String.format(Locale.ROOT, "at most %.2fx | %s", most, measurement.ratio() <= most ? "yes" : "no");
     }
 
-    private static String hardware() {
+    static String hardware() {
         OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
         return String.format(
                 Locale.ROOT,

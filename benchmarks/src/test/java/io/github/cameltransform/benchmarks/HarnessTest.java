@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
-import java.util.List;
 import java.util.OptionalDouble;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,8 +61,9 @@ class HarnessTest {
         Measurement measurement = measure(contest);
 
         assertThat(contest.calls).hasToString("bcbcbccbbc.");
-        assertThat(Report.of(List.of(measurement)))
-                .contains("| fake | a script | 3 | 20.0 ms | 30.0 ms | 1.50x | at most 1.25x | no |", "logical cores");
+        assertThat(Report.row(measurement))
+                .contains("| fake | a script | 3 | 20.0 ms | 30.0 ms | 1.50x | at most 1.25x | no |");
+        assertThat(Report.hardware()).contains("logical cores");
     }
 
     @Test
@@ -74,7 +74,7 @@ class HarnessTest {
         Measurement measurement = new Harness(directory, 5, () -> contest.nanos).measure(slow);
 
         assertThat(contest.calls).hasToString("bcbccbbc.");
-        assertThat(Report.of(List.of(measurement))).contains("| 3 | 20.0 ms | 30.0 ms | 1.50x | none | |");
+        assertThat(Report.row(measurement)).contains("| 3 | 20.0 ms | 30.0 ms | 1.50x | none | |");
     }
 
     @Test

@@ -1,0 +1,93 @@
+package io.github.cameltransform.benchmarks;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.TransformException;
+import java.util.stream.IntStream;
+import org.apache.camel.Exchange;
+
+/** One exchange of the soak. Each of its rows carries its number, so a row from any other exchange shows. */
+record SoakMessage(int number) {
+    /** Rows enough for a table to leave the heap for a file. */
+    private static final int LARGE = 20_000;
+
+    private static final String GOOD_SQL =
+            "select owner::bigint as owner, n::bigint as n, 'some text' as note from data";
+    private static final String ENDLESS_SQL =
+            "select max(hash(range) % 7)::bigint as owner, 1 as n, 'x' as note from range(1000000000000000)";
+
+    private enum Kind {
+        SMALL_TABLE(GOOD_SQL),
+        LARGE_TABLE(GOOD_SQL),
+        BAD_CELL(GOOD_SQL),
+        FAILED_CHECK(GOOD_SQL),
+        UNKNOWN_COLUMN("select missing as owner from data"),
+        NOT_A_SELECT("delete from data"),
+        ENDLESS(ENDLESS_SQL);
+
+        private final String sql;
+
+        Kind(String sql) {
+            this.sql = sql;
+        }
+    }
+
+    void fill(Exchange exchange) {
+        exchange.getMessage().setHeader(Soak.HURRIED, kind() == Kind.ENDLESS);
+        exchange.setVariable("source_data", "owner,n\n" + rows("") + lastRow());
+        exchange.getMessage().setBody("""
+                sources: [{name: data}]
+                transform: {engine: duckdb_sql, steps: [{step_id: typed, sql: "%s"}]}
+                table:
+                  columns: [{name: owner, type: integer}, {name: n, type: integer}, {name: note, type: string}]
+                checks: ["unique(n)"]
+                """.formatted(kind().sql));
+    }
+
+    /** Whether the reply is exactly this message's rows, or the error that it deserves. */
+    boolean isAnsweredBy(Exchange reply) {
+        return switch (kind()) {
+            case SMALL_TABLE, LARGE_TABLE ->
+                !reply.isFailed()
+                        && ("owner,n,note\n" + rows(",some text"))
+                                .equals(reply.getMessage().getBody(String.class));
+            case BAD_CELL -> failed(reply, ErrorCode.RUN_EXECUTION_FAILED, "bad-" + number + "-cell");
+            case FAILED_CHECK -> failed(reply, ErrorCode.TRANSFORM_CHECK_FAILED, "");
+            case UNKNOWN_COLUMN -> failed(reply, ErrorCode.RUN_EXECUTION_FAILED, "missing");
+            case NOT_A_SELECT -> failed(reply, ErrorCode.TRANSFORM_STATEMENT_NOT_SELECT, "");
+            case ENDLESS -> failed(reply, ErrorCode.TRANSFORM_LIMIT_EXCEEDED, "cancelled");
+        };
+    }
+
+    private Kind kind() {
+        return switch (number % 25) {
+            case 1 -> Kind.LARGE_TABLE;
+            case 3, 11, 19 -> Kind.BAD_CELL;
+            case 5, 17 -> Kind.FAILED_CHECK;
+            case 7, 21 -> Kind.UNKNOWN_COLUMN;
+            case 9 -> Kind.NOT_A_SELECT;
+            case 13 -> Kind.ENDLESS;
+            default -> Kind.SMALL_TABLE;
+        };
+    }
+
+    private String rows(String suffix) {
+        return IntStream.range(0, kind() == Kind.LARGE_TABLE ? LARGE : 1 + number % 47)
+                .mapToObj(n -> number + "," + n + suffix + "\n")
+                .collect(joining());
+    }
+
+    private String lastRow() {
+        if (kind() == Kind.BAD_CELL) {
+            return number + ",bad-" + number + "-cell\n";
+        }
+        return kind() == Kind.FAILED_CHECK ? number + ",0\n" : "";
+    }
+
+    private static boolean failed(Exchange reply, ErrorCode code, String words) {
+        return reply.getException() instanceof TransformException failure
+                && failure.error().code() == code
+                && failure.error().detail().contains(words);
+    }
+}
