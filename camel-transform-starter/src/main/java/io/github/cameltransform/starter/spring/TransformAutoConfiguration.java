@@ -12,7 +12,8 @@ import org.springframework.core.env.Environment;
 public final class TransformAutoConfiguration {
     @Bean
     static ComponentCustomizer transformComponentCustomizer(Environment environment) {
-        return ComponentCustomizer.forType(
-                TransformComponent.class, new ComponentProperties(Binder.get(environment))::applyTo);
+        return ComponentCustomizer.builder(TransformComponent.class)
+                .withCondition((name, component) -> name.equals("transform"))
+                .build(new ComponentProperties(Binder.get(environment))::applyTo);
     }
 }

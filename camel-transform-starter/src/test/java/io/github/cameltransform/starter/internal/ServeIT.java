@@ -76,7 +76,8 @@ class ServeIT {
 
             Outcome outcome = child.outcome();
             assertThat(outcome.exit()).isEqualTo(143);
-            assertThat(outcome.err()).contains("timeout in 1 seconds", "RetryableTransformException", "INTERRUPT_ERROR");
+            assertThat(outcome.err())
+                    .contains("timeout in 1 seconds", "RetryableTransformException", "INTERRUPT_ERROR");
         }
         assertThat(scratch).isEmptyDirectory();
         assertThat(directory.resolve("table.csv")).doesNotExist();

@@ -105,6 +105,12 @@ class SpringBootTest {
                             .count())
                     .isOne();
             assertOneRunInJmx();
+
+            TransformComponent other = new TransformComponent();
+            camel.addComponent("other", other);
+            assertThat(other.getMaxConcurrentRuns())
+                    .as("a component of another name")
+                    .isEqualTo(2);
         }
     }
 
