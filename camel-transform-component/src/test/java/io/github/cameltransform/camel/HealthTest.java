@@ -44,7 +44,9 @@ class HealthTest extends RouteFixture {
 
     @Test
     void unwritableScratchSpaceIsDownWithoutAnyMessageUntilItIsMended() throws Exception {
-        Path obstacle = scratchBehindAFile();
+        Path obstacle = write("obstacle", "");
+        component().setScratchDirectory(obstacle.resolve("scratch").toString());
+        routeTo("transform:run");
 
         assertDown("scratch space cannot be written");
         assertThat(health().getDetails()).containsEntry("error.code", "TRANSFORM_STORE_UNAVAILABLE");
@@ -63,13 +65,14 @@ class HealthTest extends RouteFixture {
 
     @Test
     void anUnavailableStoreIsDownUntilItsEndpointSucceeds() throws Exception {
-        Path obstacle = scratchBehindAFile();
+        Path obstacle = write("obstacle", "");
+        routeTo("transform:run?allowedTables=result&publishTo=" + obstacle.resolve("tables"));
         assertThat(errorOf(send("direct:in", numbers(1))).code()).isEqualTo(ErrorCode.TRANSFORM_STORE_UNAVAILABLE);
+
+        assertThat(table("transform:run", numbers(1))).hasSize(1);
+        assertDown("obstacle");
+
         Files.delete(obstacle);
-
-        assertThat(send("transform:check", numbers(1)).isFailed()).isFalse();
-        assertDown("cannot be written");
-
         assertThat(table("direct:in", numbers(1))).hasSize(1);
         assertThat(health().getState()).isEqualTo(HealthCheck.State.UP);
     }
@@ -95,13 +98,6 @@ class HealthTest extends RouteFixture {
         context.start();
 
         assertThat(health().getState()).isEqualTo(HealthCheck.State.UP);
-    }
-
-    private Path scratchBehindAFile() throws Exception {
-        Path obstacle = write("obstacle", "");
-        component().setScratchDirectory(obstacle.resolve("scratch").toString());
-        routeTo("transform:run");
-        return obstacle;
     }
 
     private void assertDown(String words) {

@@ -25,9 +25,10 @@ class MetersTest extends RouteFixture {
 
     @Test
     void exchangesAreCountedAndTimedByOperationAndOutcome() throws Exception {
-        routeTo("transform:run?throwExceptionOnFailure=false");
+        routeTo("transform:run?throwExceptionOnFailure=false&allowedTables=result&publishTo=" + directory);
 
         send("direct:in", numbers(1));
+        send("direct:in", numbers(2));
         send("direct:in", numbers(2));
         send("direct:in", UNBOUND_RECIPE);
         send("transform:run", "not a recipe");
@@ -44,6 +45,7 @@ class MetersTest extends RouteFixture {
                         Timer::count)
                 .containsExactlyInAnyOrder(
                         tuple("run", "changed", 2L),
+                        tuple("run", "unchanged", 1L),
                         tuple("run", "RUN_EXECUTION_FAILED", 1L),
                         tuple("run", "RUN_RECIPE_INVALID", 1L),
                         tuple("check", "completed", 1L));

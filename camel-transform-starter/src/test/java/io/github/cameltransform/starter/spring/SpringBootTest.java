@@ -76,7 +76,7 @@ class SpringBootTest {
                   max-concurrent-runs: 3
                   timeout: 90s
                   scratch-directory: ${place}/scratch
-                  source-root: [north, south]
+                  allowed-tables: [north, south]
                 """;
         Map<String, Object> variables = Map.of(
                 "PLACE", directory.toString(),
@@ -92,7 +92,7 @@ class SpringBootTest {
             assertThat(component.getMaxConcurrentRuns()).isEqualTo(3);
             assertThat(directory.resolve("scratch")).isEmptyDirectory();
             assertThat(component.getConfiguration())
-                    .extracting("maxRows", "timeout", "memoryLimit", "sourceRoot")
+                    .extracting("maxRows", "timeout", "memoryLimit", "allowedTables")
                     .containsExactly(5L, 90_000L, "200MiB", "north,south");
 
             assertThat(HealthCheckHelper.invoke(camel, "component:transform", Map.of())
