@@ -21,6 +21,7 @@
   <modules>
     <module>camel-transform-component</module>
     <module>camel-transform-starter</module>
+    <module>examples/brokers</module>
     <module>examples</module>
   </modules>
 

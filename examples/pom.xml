@@ -22,10 +22,16 @@
       <groupId>org.apache.camel</groupId>
       <artifactId>camel-core</artifactId>
     </dependency>
-    <!-- The scripts run the starter's jar, so it must be built before they are tested. -->
+    <!-- The scripts run these two, so they must be built before the scripts are tested. -->
     <dependency>
       <groupId>io.github.cameltransform</groupId>
       <artifactId>camel-transform-starter</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.cameltransform</groupId>
+      <artifactId>camel-transform-broker-examples</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

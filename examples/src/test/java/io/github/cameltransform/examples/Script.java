@@ -41,11 +41,16 @@ record Script(Process process, Path log) implements AutoCloseable {
 
     /** Like {@link #outputOnSuccess}, for a script that is meant to warn. */
     String outputWithWarnings() throws IOException, InterruptedException {
+        assertThat(outputWithLog()).doesNotContain("\tat ", "Exception", "INFO");
+        return output();
+    }
+
+    /** Like {@link #outputOnSuccess}, whatever was logged on the way. */
+    String outputWithLog() throws IOException, InterruptedException {
         assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
                 .as("it ends by itself")
                 .isTrue();
         assertThat(process.exitValue()).as(output()).isZero();
-        assertThat(output()).doesNotContain("\tat ", "Exception", "INFO");
         return output();
     }
 
