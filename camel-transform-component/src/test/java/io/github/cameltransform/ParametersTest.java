@@ -2,6 +2,7 @@ package io.github.cameltransform;
 
 import static io.github.cameltransform.Recipes.ENGINE;
 import static io.github.cameltransform.Recipes.select;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -68,6 +69,8 @@ class ParametersTest {
                 arguments("timestamp", "2024-03-01T10:00:00"),
                 arguments("timestamp", LocalDateTime.of(2024, 3, 1, 10, 0)),
                 arguments("json", ""),
+                arguments("json", "{}".getBytes(UTF_8)),
+                arguments("json", "\"\\ud800\""),
                 arguments("json", "{} x"));
     }
 

@@ -10,6 +10,7 @@ import com.google.common.jimfs.Configuration;
 import com.google.common.jimfs.Jimfs;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Stage;
@@ -18,10 +19,16 @@ import io.github.cameltransform.api.TransformError;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.FileSystem;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -222,5 +229,29 @@ class PublishFaultsTest {
         assertThat(error.code()).as(error.detail()).isEqualTo(ErrorCode.TRANSFORM_STORE_UNAVAILABLE);
         assertThat(error.failedStage()).isEqualTo(Stage.PUBLISH);
         assertThat(error.retryable()).isTrue();
+    }
+
+    @Test
+    void aRunThatWaitsForTheLockHoldsNoTurnAndReadsTheClockAfterwards() throws Exception {
+        Recipe stamped = select("select now() as t", "t:timestamp")
+                .member("clock", "pinned")
+                .recipe();
+        try (TransformEngine engine =
+                        TransformEngine.builder().maxConcurrentRuns(1).build();
+                FileChannel holder = FileChannel.open(
+                        directory.resolve(".table.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            FileLock held = holder.lock();
+            CompletableFuture<Table> waiter = CompletableFuture.supplyAsync(
+                    () -> engine.run(stamped, RunOptions.defaults().withPublishTo(directory)));
+            await().atMost(PATIENCE).until(() -> engine.waitingRuns() == 1);
+
+            assertThat(engine.run(stamped, RunOptions.defaults())).hasSize(1);
+            OffsetDateTime released = OffsetDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS);
+            held.release();
+
+            assertThat((OffsetDateTime)
+                            Recipes.rows(waiter.get(1, TimeUnit.MINUTES)).get(0).get(0))
+                    .isAfterOrEqualTo(released);
+        }
     }
 }

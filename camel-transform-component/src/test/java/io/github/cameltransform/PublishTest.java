@@ -176,6 +176,8 @@ class PublishTest {
 
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(tables.resolve("table.csv"))))
                 .isEqualTo("rw-------");
+        assertThat(Files.getPosixFilePermissions(tables.resolve("table.rejects.csv")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
     }
 
     @ParameterizedTest
@@ -220,5 +222,31 @@ class PublishTest {
 
         assertThat(visibleFiles()).containsExactlyInAnyOrder(SAMPLE.toFile().list());
         assertThat(tables.resolve("table.rejects.csv")).hasSameBinaryContentAs(SAMPLE.resolve("table.rejects.csv"));
+    }
+
+    @Test
+    void rejectsOfAnEarlierFormatAreStale() throws IOException {
+        rejecting("n < 2").run(publishing);
+        plain().run(publishing.withFormat(TableFormat.JSON));
+
+        assertThat(visibleFiles()).containsExactlyInAnyOrder("table.csv", "table.json", "table.run.json");
+    }
+
+    @Test
+    void anEditedRecordIsRebuilt() throws IOException {
+        Path record = tables.resolve("table.run.json");
+        plain().run(publishing);
+        Files.writeString(record, Files.readString(record).replace("\"row_count\" : 2", "\"row_count\" : 9"));
+
+        assertThat(plain().run(publishing).runRecord().changed()).isTrue();
+    }
+
+    @Test
+    void noOutputLandsWhereAGlobWouldFindIt() {
+        Recipes pages =
+                select("from t", "k:string").source(Map.of("name", "t", "kind", "collection", "glob", "**/*.csv"));
+
+        assertThat(pages.refusal(publishing).detail()).contains("glob");
+        assertThat(pages.run(publishing.withFormat(TableFormat.PARQUET))).hasSize(2);
     }
 }

@@ -108,7 +108,7 @@ class ReplayTest {
                 .run(underRoot));
         Files.move(root.resolve("b.csv"), root.resolve("c.csv"));
 
-        assertThat(errorOf(() -> replay(record, underRoot)).reason()).contains("SOURCE_DIFFERS");
+        assertThat(errorOf(() -> replay(record, underRoot)).detail()).contains("new pages: c.csv; missing: b.csv");
     }
 
     @Test

@@ -39,7 +39,7 @@ class RunRecordTest {
                 .containsExactlyElementsOf(sample.path("timings")::fieldNames);
         assertThat(actual.path("engine").path("release").asText()).matches("\\d+\\.\\d+\\.\\d+.*");
         assertThat(actual.at("/sources/0/sha256").asText()).isEqualTo(Sha256.of(DATA));
-        List<String> varying = List.of("timings", "engine", "fingerprint");
+        List<String> varying = List.of("timings", "engine", "fingerprint", "memory_limit");
         assertThat(actual.remove(varying).toPrettyString())
                 .isEqualTo(sample.remove(varying).toPrettyString());
     }

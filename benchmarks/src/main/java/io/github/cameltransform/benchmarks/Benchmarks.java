@@ -22,6 +22,7 @@ public final class Benchmarks {
                             CastSortWrite.comparison(TableFormat.CSV, ROWS),
                             ReadCleanCsv.unverified(ROWS),
                             ReadCleanCsv.verified(ROWS),
+                            UnchangedRefresh.comparison(ROWS),
                             Growth.ofPages(PAGES)),
                     Stream.of(SalesFile.values()).map(kind -> Growth.ofRows(kind, STREAM_ROWS)))
             .toList();

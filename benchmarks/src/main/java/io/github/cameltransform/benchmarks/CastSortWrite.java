@@ -21,7 +21,7 @@ final class CastSortWrite implements Comparison.Contest {
     private static final String CASTS = "cast(id as bigint) as id, site, cast(day as date) as day,"
             + " to_timestamp(cast(epoch_seconds as bigint)) as sold_at, cast(amount as decimal(12,2)) as amount, note";
 
-    private static final Recipe RECIPE = Recipe.of("""
+    static final Recipe RECIPE = Recipe.of("""
             sources:
               - name: sales
             transform:

@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.recipe;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
@@ -13,9 +14,12 @@ import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A parameter's value in its one spelling, which DuckDB casts exactly and the run record keeps. */
 public record ParameterValue(ColumnType type, String text) {
@@ -24,7 +28,7 @@ public record ParameterValue(ColumnType type, String text) {
     private static final Set<String> NON_FINITE = Set.of("NaN", "Infinity", "-Infinity");
     private static final int MAX_DIGITS = 38;
 
-    /** From text, or from a Java value of the type. Nothing, when it is not of the type or would be rounded. */
+    /** From text, or from a Java value of the type. Nothing, when it is not of the type. */
     public static Optional<ParameterValue> of(ColumnType type, Object given) {
         try {
             Optional<String> spelled = spelled(type, given).filter(Member::isStorable);
@@ -86,7 +90,11 @@ public record ParameterValue(ColumnType type, String text) {
                 given instanceof TemporalAccessor time
                         ? Optional.of(Instant.from(time).toString())
                         : Optional.empty();
-            case JSON -> Optional.of(Json.MAPPER.writeValueAsString(given));
+            case JSON ->
+                Stream.of(Map.class, List.class, JsonNode.class, Number.class, Boolean.class)
+                                .anyMatch(kind -> kind.isInstance(given))
+                        ? Optional.of(Json.MAPPER.writeValueAsString(given))
+                        : Optional.empty();
         };
     }
 
@@ -113,13 +121,12 @@ public record ParameterValue(ColumnType type, String text) {
                         .truncatedTo(ChronoUnit.MICROS)
                         .toString());
             case JSON ->
-                Json.MAPPER
+                Optional.of(Json.MAPPER
                                 .reader()
                                 .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                                .readTree(text)
-                                .isMissingNode()
-                        ? Optional.empty()
-                        : Optional.of(text);
+                                .readTree(text))
+                        .filter(json -> !json.isMissingNode() && Member.isStorable(json.toString()))
+                        .map(json -> text);
         };
     }
 

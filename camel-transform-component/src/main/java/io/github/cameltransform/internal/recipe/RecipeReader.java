@@ -1,5 +1,7 @@
 package io.github.cameltransform.internal.recipe;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.internal.recipe.Member.Members;
@@ -20,6 +22,8 @@ import java.util.stream.Stream;
 /** Says which members a recipe has and what shape each takes. */
 public final class RecipeReader {
     private static final Pattern TABLE_NAME = Pattern.compile("[\\p{L}\\p{Nd}_]+");
+
+    private static final int LONGEST_TABLE_NAME = 200;
 
     private record Transform(String engine, List<Step> steps) {}
 
@@ -123,8 +127,9 @@ public final class RecipeReader {
 
     private static String tableName(Member member) {
         String name = member.name();
-        if (!TABLE_NAME.matcher(name).matches()) {
-            throw member.invalid("is " + name + ", but it names files, so use only letters, digits and _.");
+        if (!TABLE_NAME.matcher(name).matches() || name.getBytes(UTF_8).length > LONGEST_TABLE_NAME) {
+            throw member.invalid("is " + name + ", but it names files, so use only letters, digits and _, in at most "
+                    + LONGEST_TABLE_NAME + " bytes.");
         }
         return name;
     }

@@ -17,6 +17,7 @@ import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.DeclaredTable;
 import io.github.cameltransform.internal.table.Sealed;
 import io.github.cameltransform.internal.table.SealedTable;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,10 +62,21 @@ record Job(
                     Bound bound = stopwatch.time("bind", () -> bind(sources, sandbox));
                     Derived derived =
                             stopwatch.time("derive", () -> new Deriver(bound, options, workspace).derive(sandbox));
-                    ObjectNode record = new RecordWriter(this).write(identities.get(), sources, derived);
+                    ObjectNode record = recordWriter().write(identities.get(), sources, derived);
                     return new Outcome(
                             derived.table(), derived.rejects(), new StoredRecord(record, found.filesReadInPlace()));
                 }));
+    }
+
+    RecordWriter recordWriter() {
+        return new RecordWriter(this);
+    }
+
+    /** The same job, with a pinned clock that shows this instant unless it was given one. */
+    Job startingAt(Instant start) {
+        Arguments later =
+                Problems.strictly(problems -> Arguments.of(plan.definition(), options.parameters(), start, problems));
+        return new Job(recipe, plan, later, engine, options, workspace, stopwatch);
     }
 
     Table seal(Outcome outcome) {

@@ -46,7 +46,7 @@ public final class Pipeline implements AutoCloseable {
         StoredRecord recorded = workspace.whileBlockedOn(record, () -> StoredRecord.read(record));
         Replay replay = new Replay(recorded);
         RunOptions asRecorded = replay.options(options);
-        workspace.lowerThreadsTo(asRecorded.limits().threads());
+        workspace.lowerLimitsTo(asRecorded.limits());
         Job job = plan(recorded.recipe(), recorded.parameters(), asRecorded, workspace);
         return job.seal(replay.run(job));
     }

@@ -4,6 +4,7 @@ import io.github.cameltransform.api.TableFormat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The names of a published table's files. They are a stored format. Those that start with a dot are not for readers. */
 record PublishedFiles(Path directory, String name, TableFormat format) {
@@ -29,10 +30,27 @@ record PublishedFiles(Path directory, String name, TableFormat format) {
         return directory.resolve("." + name.toLowerCase(Locale.ROOT) + ".lock");
     }
 
-    /** All that a publish may write or remove, with the record last. */
+    /** Those of an earlier format are stale too. */
+    List<Path> allRejects() {
+        return inEveryFormat()
+                .flatMap(files ->
+                        Stream.of(files.rejects(0).bytes(), files.rejects(1).bytes()))
+                .toList();
+    }
+
+    /** All that a publish may write or remove, in order: whoever sees the new table finds its rejects, and the record goes last. */
     List<Path> all() {
-        return List.of(
-                rejects(0).rows(), rejects(0).bytes(), rejects(1).bytes(), table().rows(), table().bytes(), record());
+        return Stream.concat(
+                        allRejects().stream(), Stream.of(rejects(0).rows(), table().rows(), table().bytes(), record()))
+                .toList();
+    }
+
+    List<Path> ofEveryFormat() {
+        return inEveryFormat().flatMap(files -> files.all().stream()).distinct().toList();
+    }
+
+    private Stream<PublishedFiles> inEveryFormat() {
+        return Stream.of(TableFormat.values()).map(other -> new PublishedFiles(directory, name, other));
     }
 
     private Pair pair(String bytes, String stem) {

@@ -1,28 +1,16 @@
 package io.github.cameltransform.internal.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Stage;
-import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.source.FoundSources;
 import io.github.cameltransform.internal.support.IoFailures;
-import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
-import io.github.cameltransform.internal.support.Sha256;
-import io.github.cameltransform.internal.table.Contract;
-import io.github.cameltransform.internal.table.Encoder;
-import io.github.cameltransform.internal.table.Sealed;
-import io.github.cameltransform.internal.table.SealedBytes;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,11 +33,24 @@ final class Publisher {
         requireAllowed();
         workspace.enter(Stage.PUBLISH);
         try (TableLock lock = TableLock.acquire(files.lock(), job.table().name(), workspace);
-                Replacement replacement = new Replacement(files.all(), workspace)) {
-            FoundSources sources = job.findSources(Map.of());
-            requireApartFrom(sources);
-            Optional<Job.Outcome> current = current(sources);
-            return current.isPresent() ? current.get() : replace(job.derive(sources), replacement);
+                Replacement replacement =
+                        new Replacement(files.all(), files.table().bytes(), workspace)) {
+            Replacement.sweep(files.ofEveryFormat());
+            // Only now, so that a run that waited cannot publish an earlier instant than the one it waited for.
+            Job locked = job.startingAt(Instant.now());
+            FoundSources sources = locked.findSources(Map.of());
+            requireApartFrom(sources, lock.realDirectory());
+            PublishedTable published = new PublishedTable(files, job.table(), job.options(), workspace);
+            Optional<Job.Outcome> current = Files.isRegularFile(files.record())
+                    ? published.reopen(
+                            locked.recordWriter().fingerprint(locked.identify(sources)), sources.filesReadInPlace())
+                    : Optional.empty();
+            if (current.isPresent()) {
+                return current.get();
+            }
+            Job.Outcome derived = locked.derive(sources);
+            workspace.enter(Stage.PUBLISH);
+            return published.replaceWith(derived, replacement);
         } catch (IOException | InvalidPathException e) {
             throw ErrorCode.TRANSFORM_STORE_UNAVAILABLE
                     .error("table " + job.table().name() + " cannot be published in " + files.directory() + ": "
@@ -73,95 +74,30 @@ final class Publisher {
                 });
     }
 
-    private void requireApartFrom(FoundSources sources) throws IOException {
+    private void requireApartFrom(FoundSources sources, Path realDirectory) throws IOException {
         List<Path> inputs = Stream.concat(sources.filesReadInPlace().stream(), job.recipe().file().stream())
                 .toList();
-        for (Path output : files.all().stream().filter(Files::exists).toList()) {
-            for (Path input : inputs) {
-                if (Files.exists(input) && Files.isSameFile(output, input)) {
-                    throw ErrorCode.TRANSFORM_SOURCE_INVALID
-                            .error(output + " is a source or the recipe of this run, so no output may land on it."
-                                    + " Set publishTo (--publish-to) to another directory, or rename the table.")
-                            .exception();
-                }
+        for (Path output : files.all()) {
+            boolean written = output.equals(files.table().bytes())
+                    || output.equals(files.record())
+                    || output.equals(files.rejects(1).bytes());
+            if (isOneOf(inputs, output)
+                    || (written && sources.wouldRead(realDirectory.resolve(output.getFileName())))) {
+                throw ErrorCode.TRANSFORM_SOURCE_INVALID
+                        .error(
+                                output
+                                        + " is a source or the recipe of this run, or fits a source's glob, so no output may land on it. Set publishTo (--publish-to) to another directory, or rename the table.")
+                        .exception();
             }
         }
     }
 
-    /** The published table, if it is whole and a run would give the same. */
-    private Optional<Job.Outcome> current(FoundSources sources) {
-        if (!Files.isRegularFile(files.record())) {
-            return Optional.empty();
+    private static boolean isOneOf(List<Path> inputs, Path output) throws IOException {
+        for (Path input : Files.exists(output) ? inputs : List.<Path>of()) {
+            if (Files.exists(input) && Files.isSameFile(output, input)) {
+                return true;
+            }
         }
-        String fingerprint = new RecordWriter(job).fingerprint(job.identify(sources));
-        try (InputStream stored = Files.newInputStream(files.record())) {
-            StoredRecord record = new StoredRecord(StoredRecord.read(stored).json(), sources.filesReadInPlace());
-            return record.fingerprint().equals(fingerprint) ? Optional.of(reopen(record)) : Optional.empty();
-        } catch (IOException | TransformException missingOrDamaged) {
-            workspace.checkpoint();
-            return Optional.empty();
-        }
-    }
-
-    private Job.Outcome reopen(StoredRecord record) throws IOException {
-        if (record.engineTypes().size() != job.table().columns().size()
-                || (Files.exists(files.rejects(1).bytes())
-                        && record.digestOf(files.rejects(1).bytes()).isEmpty())) {
-            throw new IOException("the files are not those of the record");
-        }
-        Contract contract = Contract.ofFinished(job.table(), record.engineTypes());
-        Optional<Sealed> rejects = Optional.empty();
-        if (record.rejects().isPresent()) {
-            StoredRecord.Bytes bytes = record.rejects().get();
-            rejects = Optional.of(reopen(contract.ofRejects(), files.rejects(bytes.rowCount()), bytes, record));
-        }
-        return new Job.Outcome(
-                reopen(contract, files.table(), record.table(), record),
-                rejects,
-                record.with("changed", BooleanNode.FALSE));
-    }
-
-    private Sealed reopen(Contract contract, PublishedFiles.Pair pair, StoredRecord.Bytes recorded, StoredRecord record)
-            throws IOException {
-        SealedBytes bytes = intact(pair.bytes(), recorded.sha256());
-        Optional<SealedBytes> rows = Encoder.isLossless(contract, job.options())
-                ? Optional.empty()
-                : Optional.of(intact(pair.rows(), record.digestOf(pair.rows()).orElse("")));
-        return new Sealed(contract, job.options().format(), bytes, recorded.sha256(), recorded.rowCount(), rows);
-    }
-
-    // Hashed through the handle that the table keeps, so that a later publish cannot change what it gives.
-    private SealedBytes intact(Path file, String sha256) throws IOException {
-        SealedBytes bytes = SealedBytes.seal(file);
-        if (!Sha256.of(workspace.watched(bytes.open())).equals(sha256)) {
-            throw new IOException(file + " is not as it was published");
-        }
-        return bytes;
-    }
-
-    // The rejects go first, so that whoever sees the new table finds its own.
-    private Job.Outcome replace(Job.Outcome outcome, Replacement replacement) throws IOException {
-        workspace.enter(Stage.PUBLISH);
-        ObjectNode digests = Json.object();
-        if (outcome.rejects().isPresent()) {
-            Sealed rejects = outcome.rejects().get();
-            stage(rejects, files.rejects(rejects.rowCount()), replacement, digests);
-        }
-        stage(outcome.table(), files.table(), replacement, digests);
-        StoredRecord record = outcome.record().with("files", digests);
-        replacement.stage(files.record(), new ByteArrayInputStream((record.toJson() + "\n").getBytes(UTF_8)));
-        replacement.commit();
-        return new Job.Outcome(outcome.table(), outcome.rejects(), record);
-    }
-
-    private static void stage(Sealed table, PublishedFiles.Pair pair, Replacement replacement, ObjectNode digests)
-            throws IOException {
-        if (table.rows().isPresent()) {
-            SealedBytes rows = table.rows().get();
-            replacement.stage(pair.rows(), rows.open());
-            digests.put(pair.rows().getFileName().toString(), Sha256.of(rows.open()));
-        }
-        replacement.stage(pair.bytes(), table.bytes().open());
-        digests.put(pair.bytes().getFileName().toString(), table.sha256());
+        return false;
     }
 }

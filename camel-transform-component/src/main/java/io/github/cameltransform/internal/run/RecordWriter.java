@@ -29,7 +29,10 @@ record RecordWriter(Job job) {
         for (int i = 0; i < identities.size(); i++) {
             json.withObject("/sources/" + i).set("dialect", sources.all().get(i).dialect());
         }
-        json.put("changed", true).put("verified", job.options().verify()).set("table", table(derived));
+        json.put("changed", true)
+                .put("verified", job.options().verify())
+                .put("memory_limit", job.options().limits().memoryBytes())
+                .set("table", table(derived));
         derived.rejects().ifPresent(rejects -> putBytes(rejects, json.putObject("rejects")));
         json.set("checks", checks(derived.checks()));
         json.set("timings", job.stopwatch().toJson());

@@ -12,6 +12,8 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -27,13 +29,19 @@ final class Replacement implements AutoCloseable {
     private static final int BUFFER_BYTES = 256 << 10;
 
     private final List<Path> files;
+    private final Path model;
     private final Workspace workspace;
     private final Set<Path> staged = new HashSet<>();
 
-    /** The files are in the order in which they change. What a killed process left of them is removed. */
-    Replacement(List<Path> files, Workspace workspace) throws IOException {
+    /** The files are in the order in which they change. A new one is as private as the model, if that exists. */
+    Replacement(List<Path> files, Path model, Workspace workspace) {
         this.files = files;
+        this.model = model;
         this.workspace = workspace;
+    }
+
+    /** Removes what a killed process had written of the files. */
+    static void sweep(List<Path> files) throws IOException {
         for (Path file : files) {
             Files.deleteIfExists(partial(file));
         }
@@ -87,11 +95,21 @@ final class Replacement implements AutoCloseable {
         }
     }
 
-    // A private table must not become readable by being replaced.
-    private static void keepPermissions(Path file) throws IOException {
-        if (Files.isRegularFile(file)
-                && file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            Files.setPosixFilePermissions(partial(file), Files.getPosixFilePermissions(file));
+    // A private table must not become readable by being replaced, nor through the files beside it.
+    private void keepPermissions(Path file) throws IOException {
+        boolean hasOwn =
+                Files.isRegularFile(file) && !file.getFileName().toString().startsWith(".");
+        Path like = hasOwn ? file : model;
+        PosixFileAttributeView view = Files.getFileAttributeView(partial(file), PosixFileAttributeView.class);
+        if (view == null || !Files.isRegularFile(like)) {
+            return;
+        }
+        PosixFileAttributes wanted = Files.readAttributes(like, PosixFileAttributes.class);
+        view.setPermissions(wanted.permissions());
+        try {
+            view.setGroup(wanted.group());
+        } catch (IOException notAMember) {
+            LOG.warn("{} cannot stay in the group {}, as the publisher is not in it", file, wanted.group());
         }
     }
 

@@ -1,6 +1,10 @@
 package io.github.cameltransform.internal.run;
 
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.source.FoundSources;
@@ -10,18 +14,28 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Derives a recorded table again, and says why if it is not the same. */
 record Replay(StoredRecord recorded) {
 
+    /** What a digest does not cover: the names of a collection's pages, and the columns of Java rows. */
+    private static final List<String> DETAILS = List.of("pages", "columns");
+
+    /** Another release may spell the same types otherwise. */
+    private static final List<String> OWN_DETAILS = List.of("pages", "columns", "casts");
+
     /** The record decides the bytes. The caller says where the data is, and keeps the ceilings. */
     RunOptions options(RunOptions callers) {
-        int threads = Math.min(recorded.threads(), callers.limits().threads());
+        Limits limits = callers.limits()
+                .withThreads(Math.min(recorded.threads(), callers.limits().threads()))
+                .withMemoryBytes(
+                        Math.min(recorded.memoryBytes(), callers.limits().memoryBytes()));
         return (recorded.spreadsheetSafe() ? callers.withSpreadsheetSafety() : callers.withoutSpreadsheetSafety())
                 .withFormat(recorded.format())
-                .withLimits(callers.limits().withThreads(threads));
+                .withLimits(limits);
     }
 
     Job.Outcome run(Job job) {
@@ -29,7 +43,7 @@ record Replay(StoredRecord recorded) {
         Optional<StoredRecord.Bytes> rejects = recorded.rejects();
         Engine engine = recorded.engine();
         FoundSources found = job.findSources(recorded.readings());
-        requireSameSources(job.identify(found));
+        requireSameSources(job.identify(found), engine.equals(job.engine()) ? OWN_DETAILS : DETAILS);
         Job.Outcome again = job.derive(found);
         StoredRecord replayed = again.record();
         if (table.equals(replayed.table()) && rejects.equals(replayed.rejects())) {
@@ -45,9 +59,13 @@ record Replay(StoredRecord recorded) {
                                     + ". The sources are the same, but " + difference + ". Replay it on that release.")
                     .exception();
         }
-        String cure = recorded.threads() > 1
-                ? "It was derived on " + recorded.threads() + " threads, where float sums depend on row order."
-                : "Check that the record has not been edited.";
+        String cure = "Check that the record has not been edited.";
+        if (recorded.threads() > 1
+                || recorded.memoryBytes() != job.options().limits().memoryBytes()) {
+            cure =
+                    "A float sum or another result that depends on row order can differ with the ceilings, and the record's were threads "
+                            + recorded.threads() + " and memoryLimit " + recorded.memoryBytes() + " bytes.";
+        }
         throw mismatch(
                         "RESULT_DIFFERS",
                         "only the result differs: from the same sources and engine version, " + difference + ". "
@@ -55,32 +73,48 @@ record Replay(StoredRecord recorded) {
                 .exception();
     }
 
-    private void requireSameSources(List<SourceIdentity> now) {
+    private void requireSameSources(List<SourceIdentity> now, List<String> details) {
         Map<String, SourceIdentity> then = new HashMap<>();
         recorded.sources().forEach(source -> then.put(source.name(), source));
-        List<String> changed = now.stream()
-                .filter(source -> !isSame(source, then.get(source.name())))
-                .map(SourceIdentity::name)
+        List<SourceIdentity> changed = now.stream()
+                .filter(source -> !isSame(source, then.get(source.name()), details))
                 .toList();
         if (!changed.isEmpty()) {
             throw mismatch(
                             "SOURCE_DIFFERS",
-                            (changed.size() == 1
-                                            ? "source " + changed.get(0) + " differs"
-                                            : "sources " + Names.list(changed) + " differ")
-                                    + " from what was recorded. Supply the data that the record's sha256 names.")
-                    .withSource(changed.get(0))
+                            changed.stream()
+                                            .map(source -> "source " + source.name() + " differs from what was recorded"
+                                                    + pageChanges(source, then.get(source.name())))
+                                            .collect(joining("; "))
+                                    + ". Supply the data that the record's sha256 names.")
+                    .withSource(changed.get(0).name())
                     .exception();
         }
     }
 
-    // A collection's digest does not cover the names of its pages, nor that of Java rows their columns.
-    private static boolean isSame(SourceIdentity now, @Nullable SourceIdentity then) {
+    private static boolean isSame(SourceIdentity now, @Nullable SourceIdentity then, List<String> details) {
         return then != null
                 && now.digest().equals(then.digest())
-                && Stream.of("pages", "columns")
-                        .allMatch(names ->
-                                now.readAs().path(names).equals(then.readAs().path(names)));
+                && details.stream()
+                        .allMatch(detail ->
+                                now.readAs().path(detail).equals(then.readAs().path(detail)));
+    }
+
+    private static String pageChanges(SourceIdentity now, @Nullable SourceIdentity then) {
+        if (then == null || now.readAs().path("pages").equals(then.readAs().path("pages"))) {
+            return "";
+        }
+        return " (new pages: " + pagesOnlyIn(now, then) + "; missing: " + pagesOnlyIn(then, now) + ")";
+    }
+
+    private static String pagesOnlyIn(SourceIdentity one, SourceIdentity other) {
+        Set<JsonNode> others = other.readAs().path("pages").valueStream().collect(Collectors.toSet());
+        return Names.list(one.readAs()
+                .path("pages")
+                .valueStream()
+                .filter(page -> !others.contains(page))
+                .map(JsonNode::asText)
+                .toList());
     }
 
     private static String describe(StoredRecord.Bytes bytes) {

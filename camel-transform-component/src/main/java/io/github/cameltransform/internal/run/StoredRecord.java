@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunRecord;
@@ -17,6 +18,7 @@ import io.github.cameltransform.internal.source.SourceIdentity;
 import io.github.cameltransform.internal.support.IoFailures;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -34,6 +36,8 @@ import java.util.stream.IntStream;
 record StoredRecord(ObjectNode json, List<Path> sourceFiles) implements RunRecord {
     /** Room for the largest recipe, escaped. */
     private static final int MAX_BYTES = 64 << 20;
+
+    private static final String CHECKSUM = "checksum";
 
     /** What a record says of a table's bytes, or of its rejects'. */
     record Bytes(long rowCount, String sha256) {}
@@ -93,6 +97,23 @@ record StoredRecord(ObjectNode json, List<Path> sourceFiles) implements RunRecor
 
     StoredRecord with(String member, JsonNode value) {
         return new StoredRecord(json.deepCopy().set(member, value), sourceFiles);
+    }
+
+    StoredRecord withChecksum() {
+        return with(
+                CHECKSUM,
+                TextNode.valueOf(Sha256.of(json.deepCopy().without(CHECKSUM).toString())));
+    }
+
+    /** Whether it is as it was published. */
+    boolean isIntact() {
+        return withChecksum().json.path(CHECKSUM).equals(json.path(CHECKSUM));
+    }
+
+    /** DuckDB's memory for a derivation. */
+    long memoryBytes() {
+        return member("/memory_limit", bytes -> bytes.isIntegralNumber() && bytes.asLong() > 0)
+                .asLong();
     }
 
     Recipe recipe() {

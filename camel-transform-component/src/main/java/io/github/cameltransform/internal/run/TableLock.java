@@ -64,6 +64,10 @@ final class TableLock implements AutoCloseable {
         }
     }
 
+    Path realDirectory() {
+        return file.resolveSibling("");
+    }
+
     @Override
     public void close() throws IOException {
         try {
@@ -83,14 +87,20 @@ final class TableLock implements AutoCloseable {
     }
 
     private void await(Workspace workspace) throws IOException {
-        workspace.whileBlockedOn(() -> {}, this::takeTurn);
-        FileChannel opened = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        channel = opened;
+        hasTurn = !queue.turn.hasQueuedThreads() && queue.turn.tryAcquire();
+        if (hasTurn && tryLock()) {
+            return;
+        }
+        workspace.giveUpTurn();
+        if (!hasTurn) {
+            workspace.whileBlockedOn(() -> {}, this::takeTurn);
+        }
         // Polled, because Linux takes two processes that each wait for a table the other holds for a deadlock.
-        while (!tryLock(opened)) {
+        while (!tryLock()) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
             workspace.checkpoint();
         }
+        workspace.resume();
     }
 
     private boolean takeTurn() {
@@ -103,7 +113,10 @@ final class TableLock implements AutoCloseable {
         return hasTurn;
     }
 
-    private static boolean tryLock(FileChannel channel) throws IOException {
+    private boolean tryLock() throws IOException {
+        if (channel == null) {
+            channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        }
         try {
             return channel.tryLock() != null;
         } catch (OverlappingFileLockException heldThroughAnotherClassLoader) {

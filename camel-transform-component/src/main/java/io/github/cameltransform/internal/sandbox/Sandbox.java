@@ -78,7 +78,7 @@ public final class Sandbox implements AutoCloseable {
         }
     }
 
-    /** Gives {@code getvariable(name)} a value: the text cast to the type, or else a NULL of it. */
+    /** Gives {@code $name} a value in the queries without parameters of their own: the text cast to the type, or else a NULL of it. */
     public void setVariable(String name, String type, Optional<String> text) {
         try (PreparedStatement statement = connection.prepareStatement(
                 "set variable " + identifier(name) + " = cast(?::varchar as " + type + ")")) {

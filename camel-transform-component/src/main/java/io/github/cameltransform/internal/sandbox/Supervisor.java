@@ -7,6 +7,7 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.TransformException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -39,21 +40,14 @@ public final class Supervisor implements AutoCloseable {
 
     /** Waits for a turn, then for the job. When this returns or throws, the job's workspace is gone. */
     public <T> T run(Limits limits, Function<Workspace, T> job) {
-        try {
-            turns.take(this::refuseIfStopping);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Workspace.interrupted("its thread was interrupted").exception();
-        }
-        try {
-            Workspace workspace = new Workspace(scratch, limits, threads);
+        try (Turns.Turn turn = turns.arrive()) {
+            turn.take(this::refuseIfStopping);
+            Workspace workspace = new Workspace(scratch, limits, threads, Optional.of(turn));
             return watch(workspace, threads.submit(() -> {
                 try (workspace) {
                     return job.apply(workspace);
                 }
             }));
-        } finally {
-            turns.giveBack();
         }
     }
 
@@ -71,7 +65,7 @@ public final class Supervisor implements AutoCloseable {
     /** Does what every job does first, and throws what it would. It takes no turn: a busy engine is not a broken one. */
     public void probe() {
         refuseIfStopping();
-        try (Workspace workspace = new Workspace(scratch, Limits.defaults(), Runnable::run)) {
+        try (Workspace workspace = new Workspace(scratch, Limits.defaults(), Runnable::run, Optional.empty())) {
             // A full disk may still have room for an empty file.
             Files.write(workspace.newFile("probe"), new byte[PROBE_BYTES]);
             workspace.openSandbox(Set.of());

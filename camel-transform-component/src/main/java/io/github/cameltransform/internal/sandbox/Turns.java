@@ -9,14 +9,51 @@ final class Turns {
     private final long patienceMillis;
     private final Deque<Thread> queue = new ArrayDeque<>();
     private int taken;
+    private int runs;
 
     Turns(int most, long patienceMillis) {
         this.most = most;
         this.patienceMillis = patienceMillis;
     }
 
-    /** Waits for a turn. The checkpoint is called first and then at intervals, and ends the wait by throwing. */
-    void take(Runnable checkpoint) throws InterruptedException {
+    /** One run's claim, from its arrival to its end. One thread at a time uses it. */
+    final class Turn implements AutoCloseable {
+        private boolean held;
+
+        /** Waits. The checkpoint is called first and then at intervals, and ends the wait by throwing. */
+        void take(Runnable checkpoint) {
+            try {
+                await(checkpoint);
+                held = true;
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw Workspace.interrupted("its thread was interrupted").exception();
+            }
+        }
+
+        void giveBack() {
+            synchronized (Turns.this) {
+                taken -= held ? 1 : 0;
+                held = false;
+                Turns.this.notifyAll();
+            }
+        }
+
+        @Override
+        public void close() {
+            synchronized (Turns.this) {
+                runs--;
+                giveBack();
+            }
+        }
+    }
+
+    synchronized Turn arrive() {
+        runs++;
+        return new Turn();
+    }
+
+    private void await(Runnable checkpoint) throws InterruptedException {
         Thread caller = Thread.currentThread();
         synchronized (this) {
             queue.add(caller);
@@ -33,23 +70,18 @@ final class Turns {
         }
     }
 
-    synchronized void giveBack() {
-        taken--;
-        notifyAll();
-    }
-
     synchronized int taken() {
         return taken;
     }
 
     synchronized int waiting() {
-        return queue.size();
+        return runs - taken;
     }
 
-    /** Returns once nobody has a turn or waits for one, even if the thread is interrupted. */
+    /** Returns once every run has ended, even if the thread is interrupted. */
     synchronized void awaitIdle() {
         boolean interrupted = false;
-        while (taken > 0 || !queue.isEmpty()) {
+        while (runs > 0) {
             try {
                 wait();
             } catch (InterruptedException e) {
@@ -61,7 +93,7 @@ final class Turns {
         }
     }
 
-    @SuppressWarnings("WaitNotInLoop") // The loop is in take, which runs the checkpoint outside the monitor.
+    @SuppressWarnings("WaitNotInLoop") // The loop is in await, which runs the checkpoint outside the monitor.
     private synchronized boolean takeOrWait(Thread caller) throws InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();

@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -36,13 +37,14 @@ public final class Workspace implements AutoCloseable {
     private final ScratchSpace scratch;
 
     private final Executor threads;
-    private final long deadline;
+    private final Optional<Turns.Turn> turn;
     private final List<Sandbox> sandboxes = new CopyOnWriteArrayList<>();
     private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
     private final AtomicReference<@Nullable TransformError> stopReason = new AtomicReference<>();
     private final AtomicInteger files = new AtomicInteger();
     private final Map<Thread, Closeable> blocked = new HashMap<>();
     private volatile Limits limits;
+    private volatile long deadline;
     private volatile boolean abandoning;
     private volatile Stage stage = Stage.RECIPE;
     private volatile ScratchSpace.@Nullable Lease lease;
@@ -65,12 +67,29 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
-    Workspace(ScratchSpace scratch, Limits limits, Executor threads) {
+    Workspace(ScratchSpace scratch, Limits limits, Executor threads, Optional<Turns.Turn> turn) {
         this.scratch = scratch;
         this.limits = limits;
         this.threads = threads;
-        this.deadline = System.nanoTime()
-                + Collections.min(List.of(limits.timeout(), LONGEST_TIMEOUT)).toNanos();
+        this.turn = turn;
+        this.deadline = after(limits.timeout());
+    }
+
+    private static long after(Duration timeout) {
+        return System.nanoTime()
+                + Collections.min(List.of(timeout, LONGEST_TIMEOUT)).toNanos();
+    }
+
+    /** Lets another run go while this one waits for something outside the engine. The wait has the run's timeout. */
+    public void giveUpTurn() {
+        turn.ifPresent(Turns.Turn::giveBack);
+    }
+
+    /** Waits for a turn again, and then has the whole of its timeout: a long wait is not the fault of the message. */
+    public void resume() {
+        deadline = after(LONGEST_TIMEOUT);
+        turn.ifPresent(again -> again.take(this::checkpoint));
+        deadline = after(limits.timeout());
     }
 
     public Limits limits() {
@@ -78,9 +97,8 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** For the sandboxes that are opened from now on. */
-    public void lowerThreadsTo(int threads) {
-        Limits ceilings = limits;
-        limits = ceilings.withThreads(Math.min(threads, ceilings.threads()));
+    public void lowerLimitsTo(Limits lower) {
+        limits = lower;
     }
 
     /** Notes the stage, for the error if a ceiling is passed there. */
@@ -116,7 +134,7 @@ public final class Workspace implements AutoCloseable {
     public Supplier<Workspace> detached() {
         ScratchSpace sameScratch = scratch;
         Limits sameLimits = limits;
-        return () -> new Workspace(sameScratch, sameLimits, Runnable::run);
+        return () -> new Workspace(sameScratch, sameLimits, Runnable::run, Optional.empty());
     }
 
     /** Throws if the run must stop. It is cheap: call it in every long loop. */

@@ -30,6 +30,7 @@ final class CollectionSource implements FoundSource {
     private final Workspace workspace;
     private final SourceErrors errors;
     private final List<SourceDefinition.Page> pages;
+    private final Optional<Glob> glob;
     private final List<StoredFile> originals = new ArrayList<>();
     private final List<Input> inputs = new ArrayList<>();
     private final List<FileRows> files = new ArrayList<>();
@@ -39,6 +40,7 @@ final class CollectionSource implements FoundSource {
         this.workspace = workspace;
         this.errors = new SourceErrors(source.name());
         this.pages = supply.pagesOf(source, workspace);
+        this.glob = supply.globOf(source);
         for (SourceDefinition.Page page : pages) {
             workspace.checkpoint();
             SourceErrors pageErrors = errors.inPage(page.path());
@@ -50,6 +52,10 @@ final class CollectionSource implements FoundSource {
             inputs.add(input);
             originals.add(input.store(pageErrors, workspace));
         }
+    }
+
+    boolean wouldRead(Path file) {
+        return glob.filter(pattern -> pattern.matches(file)).isPresent();
     }
 
     @Override

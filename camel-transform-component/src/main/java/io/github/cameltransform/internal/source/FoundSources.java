@@ -51,6 +51,11 @@ public final class FoundSources {
         return originals().filter(StoredFile::isUsers).map(StoredFile::path).toList();
     }
 
+    /** Whether a file at this real path would be a page of a later run. */
+    public boolean wouldRead(Path file) {
+        return all.stream().anyMatch(source -> source instanceof CollectionSource pages && pages.wouldRead(file));
+    }
+
     /** The work's result. If a file has changed since it was found, that is the error, whatever else went wrong. */
     public <T> T whileUnchanged(Supplier<T> work) {
         try {

@@ -17,43 +17,59 @@ import java.util.Optional;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
-/** Finds a collection's pages. */
+/** Finds a collection's pages. As in a shell, a wildcard does not match a hidden name. */
 final class Glob {
-    private Glob() {}
+    private final SourceErrors errors;
+    private final String prefix;
+    private final Path directory;
+    private final PathMatcher matcher;
+    private final boolean wantsHidden;
+    private final int depth;
 
-    /** The matching files, relative to the root and sorted. As in a shell, a wildcard does not match a hidden name. */
-    static List<String> expand(Optional<Path> root, String glob, SourceErrors errors, Workspace workspace) {
+    Glob(Optional<Path> root, String glob, SourceErrors errors) {
         List<String> parts =
                 Stream.of(glob.split("/", -1)).filter(part -> !part.equals(".")).toList();
         int fixed = (int) parts.stream()
                 .limit(Math.max(parts.size() - 1, 0))
                 .takeWhile(part -> !part.matches("(?s).*[*?\\[{\\\\].*"))
                 .count();
-        String prefix = parts.subList(0, fixed).stream().map(part -> part + "/").collect(joining());
         String pattern = String.join("/", parts.subList(fixed, parts.size()));
-        Path directory = SourceRoot.resolve(root, prefix.isEmpty() ? "." : prefix, errors);
-        boolean wantsHidden = pattern.startsWith(".") || pattern.contains("/.");
-        try (Stream<Path> tree = Files.walk(
-                directory,
-                pattern.contains("**") ? Integer.MAX_VALUE : parts.size() - fixed,
-                FileVisitOption.FOLLOW_LINKS)) {
+        this.errors = errors;
+        this.prefix = parts.subList(0, fixed).stream().map(part -> part + "/").collect(joining());
+        this.directory = SourceRoot.resolve(root, prefix.isEmpty() ? "." : prefix, errors);
+        this.wantsHidden = pattern.startsWith(".") || pattern.contains("/.");
+        this.depth = pattern.contains("**") ? Integer.MAX_VALUE : parts.size() - fixed;
+        try {
             // Java's **/ needs a directory; people expect it to match none as well.
-            PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + pattern.replace("**/", "{**/,}"));
-            return tree.peek(file -> workspace.checkpoint())
-                    .filter(file -> !Files.isDirectory(file))
-                    .map(directory::relativize)
-                    .filter(matcher::matches)
-                    .map(file -> file.toString().replace(File.separatorChar, '/'))
-                    .filter(file -> wantsHidden || !(file.startsWith(".") || file.contains("/.")))
-                    .map(file -> prefix + file)
-                    .sorted()
-                    .toList();
+            this.matcher = FileSystems.getDefault().getPathMatcher("glob:" + pattern.replace("**/", "{**/,}"));
         } catch (PatternSyntaxException e) {
             throw errors.invalid("has the glob " + glob + ", which is malformed: " + e.getDescription() + ". Mend it.");
+        }
+    }
+
+    /** The matching files, relative to the root and sorted. */
+    List<String> expand(Workspace workspace) {
+        try (Stream<Path> tree = Files.walk(directory, depth, FileVisitOption.FOLLOW_LINKS)) {
+            return tree.peek(file -> workspace.checkpoint())
+                    .filter(file -> !Files.isDirectory(file) && matches(file))
+                    .map(file -> prefix + relative(file))
+                    .sorted()
+                    .toList();
         } catch (UncheckedIOException e) {
             throw errors.unreadable(requireNonNull(e.getCause()));
         } catch (IOException e) {
             throw errors.unreadable(e);
         }
+    }
+
+    /** The file need not exist. */
+    boolean matches(Path file) {
+        return file.startsWith(directory)
+                && matcher.matches(directory.relativize(file))
+                && (wantsHidden || !("/" + relative(file)).contains("/."));
+    }
+
+    private String relative(Path file) {
+        return directory.relativize(file).toString().replace(File.separatorChar, '/');
     }
 }

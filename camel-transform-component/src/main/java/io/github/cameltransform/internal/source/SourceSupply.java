@@ -10,6 +10,7 @@ import io.github.cameltransform.internal.support.Problems;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Decides where each source's data comes from: the caller, or what the recipe says. */
 public final class SourceSupply {
@@ -83,14 +84,20 @@ public final class SourceSupply {
         if (supplied.containsKey(Names.key(source.name()))) {
             throw errors.invalid("is a collection, so it cannot be supplied. Put its pages under the source root.");
         }
-        List<SourceDefinition.Page> pages = source.origin() instanceof SourceDefinition.FromGlob glob
-                ? Glob.expand(options.sourceRoot(), glob.glob(), errors, workspace).stream()
+        List<SourceDefinition.Page> pages = globOf(source)
+                .map(glob -> glob.expand(workspace).stream()
                         .map(SourceDefinition.Page::at)
-                        .toList()
-                : ((SourceDefinition.FromPages) source.origin()).pages();
+                        .toList())
+                .orElseGet(() -> ((SourceDefinition.FromPages) source.origin()).pages());
         if (pages.isEmpty()) {
             throw errors.invalid("has no pages. Check its glob or pages, and sourceRoot (--source-root).");
         }
         return pages;
+    }
+
+    Optional<Glob> globOf(SourceDefinition source) {
+        return source.origin() instanceof SourceDefinition.FromGlob glob
+                ? Optional.of(new Glob(options.sourceRoot(), glob.glob(), new SourceErrors(source.name())))
+                : Optional.empty();
     }
 }

@@ -67,11 +67,6 @@ final class FunctionRules {
         if (readsClock) {
             return bareWord(receiver, clock).or(() -> clockCall(name, inSchema ? receiver : List.of(), clock));
         }
-        if (name.equals("timezone")
-                && expression.path("arguments").valueStream().anyMatch(FunctionRules::isCurrentTime)) {
-            return Optional.of(
-                    "moves current_time to a zone, which takes the offset from today's date. Move now() instead.");
-        }
         // A macro raises error() to refuse its arguments, and does so the same way every time.
         return bareWord(receiver, clock)
                 .or(() -> depth > 0 && name.equals("error") ? Optional.empty() : call(name, depth));
@@ -86,12 +81,6 @@ final class FunctionRules {
         }
         return Optional.of("calls " + name + " through a schema, where it reads the real clock. Leave the schema out.")
                 .filter(qualified -> !schema.isEmpty());
-    }
-
-    private static boolean isCurrentTime(JsonNode argument) {
-        JsonNode value = argument.path("expression");
-        return SyntaxTree.functionName(value).equals("get_current_time")
-                || Names.keys(SyntaxTree.texts(value.path("column_names"))).contains("current_time");
     }
 
     // The qualifier "alias" stands for the select list, and falls back to the function just as a bare word does.

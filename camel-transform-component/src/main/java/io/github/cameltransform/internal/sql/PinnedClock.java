@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.sql;
 
 import static io.github.cameltransform.internal.support.Quote.identifier;
+import static io.github.cameltransform.internal.support.Quote.literal;
 import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.internal.recipe.ParameterDefinition;
@@ -10,7 +11,7 @@ import java.util.Set;
 
 /** Makes DuckDB's clock functions read the parameter {@code as_of}, by macros of their names that are found first. */
 public final class PinnedClock {
-    private static final String INSTANT = Parameters.reference(ParameterDefinition.AS_OF);
+    private static final String INSTANT = "getvariable(" + literal(ParameterDefinition.AS_OF) + ")";
 
     /** Each function's parameters and body. */
     private static final Map<String, String> MACROS = Map.ofEntries(
@@ -22,7 +23,8 @@ public final class PinnedClock {
             Map.entry("current_date", "() as " + INSTANT + "::date"),
             Map.entry("current_localtimestamp", "() as " + INSTANT + "::timestamp"),
             Map.entry("current_localtime", "() as " + INSTANT + "::timestamp::time"),
-            Map.entry("get_current_time", "() as " + INSTANT + "::timestamp::time::timetz"),
+            // Not a TIMETZ, which AT TIME ZONE would move by the offset of the real day.
+            Map.entry("get_current_time", "() as " + INSTANT + "::timestamp::time"),
             Map.entry("ago", "(i) as " + INSTANT + " - i::interval"),
             Map.entry("age", "(a) as system.main.age(" + INSTANT + "::date, a), (a, b) as system.main.age(a, b)"));
 

@@ -17,7 +17,6 @@ public final class Select {
     private final SqlText text;
     private final JsonNode tree;
     private final boolean keepsEveryRow;
-    private final Parameters parameters;
 
     Select(Snippet snippet, SqlText text, JsonNode tree) {
         this(snippet, text, tree, keepsEveryRow(tree));
@@ -28,7 +27,6 @@ public final class Select {
         this.text = text;
         this.tree = tree;
         this.keepsEveryRow = keepsEveryRow;
-        this.parameters = new Parameters(tree);
     }
 
     Select asIfRemovingRows() {
@@ -40,7 +38,7 @@ public final class Select {
     }
 
     TransformError failedAt(DuckDbException failure, int byteOffset) {
-        Position position = text.position(parameters.writtenOffset(byteOffset));
+        Position position = text.position(byteOffset);
         return position.mark(
                 snippet.own(failure.toError(snippet.subject() + ", at line " + position.line() + " of its SQL,")),
                 snippet.text());
@@ -52,9 +50,9 @@ public final class Select {
         return byteOffset < 0 ? error : text.position(byteOffset).mark(error, snippet.text());
     }
 
-    /** The text as it runs, without comments or a semicolon, to stand between brackets. */
+    /** The text without comments or a semicolon, to stand between brackets. */
     String body() {
-        return parameters.respell(text.body());
+        return text.body();
     }
 
     JsonNode tree() {

@@ -92,7 +92,7 @@ final class Outputs implements AutoCloseable {
                 throw ErrorCode.TRANSFORM_SOURCE_INVALID
                         .error(
                                 file
-                                        + " is a source or the recipe of this run, so no output may land on it. Choose another file.")
+                                        + " is a source, the recipe or a published file of this run, so no output may land on it. Choose another file.")
                         .exception();
             }
         }

@@ -3,8 +3,8 @@ package io.github.cameltransform.starter.internal;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -15,7 +15,7 @@ final class RecipeFlags {
     private Path recipe = Path.of("");
 
     @Option(names = "--param", paramLabel = "NAME=VALUE", description = "Gives a parameter its value.")
-    private Map<String, String> parameters = new LinkedHashMap<>();
+    private List<String> parameters = new ArrayList<>();
 
     @Mixin
     private final SourceFlags sources = new SourceFlags();
@@ -27,8 +27,16 @@ final class RecipeFlags {
     RunOptions options(Limits limits) {
         RunOptions options =
                 sources.options(recipe.toAbsolutePath().resolveSibling(".")).withLimits(limits);
-        for (Map.Entry<String, String> parameter : parameters.entrySet()) {
-            options = options.withParameter(parameter.getKey(), parameter.getValue());
+        for (String parameter : parameters) {
+            String[] parts = parameter.split("=", 2);
+            if (parts.length < 2 || options.parameters().containsKey(parts[0])) {
+                throw UsageErrors.invalidValue("--param", "write NAME=VALUE, once for each name.");
+            }
+            if (parameter.contains("\uFFFD")) {
+                throw UsageErrors.invalidValue(
+                        "--param", parts[0] + " holds bytes that this locale cannot read. Set LC_ALL=C.UTF-8.");
+            }
+            options = options.withParameter(parts[0], parts[1]);
         }
         return options;
     }

@@ -7,6 +7,7 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
 import java.io.ByteArrayInputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -63,7 +64,8 @@ final class RunCommand implements Callable<Integer> {
         Recipe document = Recipe.read(recipe.file());
         Table table = engine.call(started -> started.run(document, options));
 
-        List<Path> inputs = Stream.concat(Stream.of(recipe.file()), table.runRecord().sourceFiles().stream())
+        List<Path> inputs = Stream.of(List.of(recipe.file()), table.runRecord().sourceFiles(), published(table))
+                .flatMap(List::stream)
                 .toList();
         try (Outputs outputs = new Outputs(inputs)) {
             if (out != null) {
@@ -89,7 +91,20 @@ final class RunCommand implements Callable<Integer> {
         return CommandLine.ExitCode.OK;
     }
 
+    private List<Path> published(Table table) {
+        Path directory = publishTo;
+        return directory == null
+                ? List.of()
+                : Stream.of(format.id(), "rejects." + format.id(), "run.json")
+                        .map(suffix -> directory.resolve(table.name() + "." + suffix))
+                        .filter(Files::exists)
+                        .toList();
+    }
+
     private RunOptions options() {
+        if (publishTo != null && publishTo.toString().isEmpty()) {
+            throw UsageErrors.invalidValue("--publish-to", "it is empty. Write . for the working directory.");
+        }
         RunOptions options = recipe.options(engine.limits()).withFormat(format);
         options = spreadsheetSafe ? options.withSpreadsheetSafety() : options;
         options = publishTo == null ? options : options.withPublishTo(publishTo);

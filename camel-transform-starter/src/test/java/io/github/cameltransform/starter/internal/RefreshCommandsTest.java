@@ -44,4 +44,17 @@ class RefreshCommandsTest {
         assertThat(Outcome.of("replay", directory.resolve("none.json")).failure(1))
                 .startsWith("RUN_RECIPE_INVALID: ");
     }
+
+    @Test
+    void doubtfulFlagsAreRefused() throws IOException {
+        Path recipe = Samples.recipe(directory, Samples.GOOD_SQL);
+
+        assertThat(Outcome.of("run", recipe, "--param", "a=1", "--param", "a=2").failure(2))
+                .contains("once");
+        assertThat(Outcome.of("run", recipe, "--publish-to", "").failure(2)).contains("empty");
+        assertThat(Outcome.of("run", recipe, "--publish-to", directory, "--record", directory.resolve("table.csv"))
+                        .failure(1))
+                .contains("published");
+        assertThat(directory.resolve("table.csv")).hasContent(Samples.TABLE);
+    }
 }
