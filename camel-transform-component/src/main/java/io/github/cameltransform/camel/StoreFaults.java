@@ -27,9 +27,10 @@ final class StoreFaults {
         byEndpoint.remove(endpoint);
     }
 
-    /** Any other error is the message's, and says nothing about the store. */
+    /** Any other error is the message's, and a lock that stayed taken is a backlog: neither is a fault of the store. */
     void failed(String endpoint, TransformError error) {
-        if (error.code() == ErrorCode.TRANSFORM_STORE_UNAVAILABLE) {
+        if (error.code() == ErrorCode.TRANSFORM_STORE_UNAVAILABLE
+                && !error.reason().equals(Optional.of("LOCKED"))) {
             forgetOld();
             byEndpoint.put(endpoint, new Fault(error, nanoClock.getAsLong()));
         }

@@ -5,8 +5,10 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
@@ -74,6 +76,23 @@ class HealthTest extends RouteFixture {
 
         Files.delete(obstacle);
         assertThat(table("direct:in", numbers(1))).hasSize(1);
+        assertThat(health().getState()).isEqualTo(HealthCheck.State.UP);
+    }
+
+    @Test
+    void aTableThatStaysLockedIsNotIllHealth() throws Exception {
+        routeTo("transform:run?allowedTables=result&timeout=500ms&publishTo=" + directory);
+        try (FileChannel holder = FileChannel.open(
+                directory.resolve(".result.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            holder.lock();
+
+            // On a busy machine the timeout may pass before the run has reached the lock.
+            await().atMost(Duration.ofMinutes(1))
+                    .untilAsserted(() -> assertThat(
+                                    errorOf(send("direct:in", numbers(1))).reason())
+                            .contains("LOCKED"));
+        }
+
         assertThat(health().getState()).isEqualTo(HealthCheck.State.UP);
     }
 

@@ -58,6 +58,7 @@ final class TableLock implements AutoCloseable {
                 throw ErrorCode.TRANSFORM_STORE_UNAVAILABLE
                         .error("table " + table + " is locked: another run was still publishing it when this one's"
                                 + " timeout had passed. Send it again, or raise timeout (--timeout).")
+                        .withReason("LOCKED")
                         .exception();
             }
             throw e;

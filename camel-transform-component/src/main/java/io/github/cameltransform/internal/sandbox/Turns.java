@@ -7,7 +7,8 @@ import java.util.Deque;
 final class Turns {
     private final int most;
     private final long patienceMillis;
-    private final Deque<Thread> queue = new ArrayDeque<>();
+    private final Deque<Thread> arriving = new ArrayDeque<>();
+    private final Deque<Thread> resuming = new ArrayDeque<>();
     private int taken;
     private int runs;
 
@@ -22,8 +23,17 @@ final class Turns {
 
         /** Waits. The checkpoint is called first and then at intervals, and ends the wait by throwing. */
         void take(Runnable checkpoint) {
+            takeThrough(arriving, checkpoint);
+        }
+
+        /** Goes before the runs that have had no turn yet, since this one now holds what others wait for. */
+        void takeAgain(Runnable checkpoint) {
+            takeThrough(resuming, checkpoint);
+        }
+
+        private void takeThrough(Deque<Thread> queue, Runnable checkpoint) {
             try {
-                await(checkpoint);
+                await(queue, checkpoint);
                 held = true;
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
@@ -53,7 +63,7 @@ final class Turns {
         return new Turn();
     }
 
-    private void await(Runnable checkpoint) throws InterruptedException {
+    private void await(Deque<Thread> queue, Runnable checkpoint) throws InterruptedException {
         Thread caller = Thread.currentThread();
         synchronized (this) {
             queue.add(caller);
@@ -98,6 +108,7 @@ final class Turns {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
+        Deque<Thread> queue = resuming.isEmpty() ? arriving : resuming;
         if (taken < most && caller.equals(queue.peek())) {
             queue.remove();
             taken++;

@@ -85,10 +85,10 @@ public final class Workspace implements AutoCloseable {
         turn.ifPresent(Turns.Turn::giveBack);
     }
 
-    /** Waits for a turn again, and then has the whole of its timeout: a long wait is not the fault of the message. */
+    /** Waits for the next free turn, and then has the whole of its timeout: a long wait is not the fault of the message. */
     public void resume() {
         deadline = after(LONGEST_TIMEOUT);
-        turn.ifPresent(again -> again.take(this::checkpoint));
+        turn.ifPresent(again -> again.takeAgain(this::checkpoint));
         deadline = after(limits.timeout());
     }
 
