@@ -8,11 +8,12 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
+import org.apache.camel.spi.ShutdownStrategy;
 import org.apache.camel.support.DefaultProducer;
 
 /** What every operation shares: the typed error exchange, cancellation and accounting. */
 abstract class TransformProducer extends DefaultProducer {
-    private static final long CLEAN_UP_SECONDS = 30;
+    private static final long CLEAN_UP_MILLIS = 30_000;
 
     private final TransformEndpoint endpoint;
     private final TransformComponent component;
@@ -45,7 +46,7 @@ abstract class TransformProducer extends DefaultProducer {
         inUse.readLock().lock();
         try {
             TransformEngine engine = endpoint.engine();
-            engine.cancelWhen(new ForcedStop(this, exchange), () -> perform(engine, exchange));
+            engine.cancelWhen(new ForcedStop(exchange), () -> perform(engine, exchange));
             outcome = Outcomes.ofSuccess(exchange.getMessage());
             component.storeFaults().succeeded(endpoint.getEndpointUri());
         } catch (TransformException failure) {
@@ -63,11 +64,15 @@ abstract class TransformProducer extends DefaultProducer {
         }
     }
 
-    // The runs see that the producer is stopping, and cancel themselves.
+    // It only waits, for the runs to finish or, if Camel has given up on them, to clean up. ForcedStop cancels.
     @Override
     protected void doStop() {
+        ShutdownStrategy shutdown = endpoint.getCamelContext().getShutdownStrategy();
+        long millis = shutdown.isForceShutdown() || shutdown.isTimeoutOccurred()
+                ? CLEAN_UP_MILLIS
+                : shutdown.getTimeUnit().toMillis(shutdown.getTimeout());
         try {
-            if (inUse.writeLock().tryLock(CLEAN_UP_SECONDS, TimeUnit.SECONDS)) {
+            if (inUse.writeLock().tryLock(millis, TimeUnit.MILLISECONDS)) {
                 inUse.writeLock().unlock();
             }
         } catch (InterruptedException e) {

@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.Exchange;
+import org.apache.camel.Producer;
 import org.apache.camel.support.SynchronizationAdapter;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -79,6 +80,26 @@ class ForcedStopTest extends RouteFixture {
         stopping.completeOnTimeout(null, 200, TimeUnit.MILLISECONDS);
 
         context.getRouteController().stopRoute("slow", 1, TimeUnit.MINUTES);
+
+        assertThat(running.get(1, TimeUnit.MINUTES).getMessage().getBody(String.class))
+                .isEqualTo("site,total\nnorth,2\n");
+    }
+
+    @Test
+    void aRunOutlivesTheStopOfItsProducerAloneAsWhenACacheEvictsIt() throws Exception {
+        Producer producer = context.getEndpoint(running(TOTALS_RECIPE)).createProducer();
+        producer.start();
+        CompletableFuture<Void> stopped = new CompletableFuture<>();
+        Iterable<Map<String, String>> lateRows = () -> {
+            stopped.join();
+            return List.of(Map.of("site", "north", "qty", "2")).iterator();
+        };
+        routes(r -> r.from("direct:in").process(producer));
+        Future<Exchange> running = sendLater("direct:in", lateRows);
+        await().atMost(Duration.ofMinutes(1)).until(() -> component().getActiveRuns() == 1);
+
+        producer.stop();
+        stopped.complete(null);
 
         assertThat(running.get(1, TimeUnit.MINUTES).getMessage().getBody(String.class))
                 .isEqualTo("site,total\nnorth,2\n");
