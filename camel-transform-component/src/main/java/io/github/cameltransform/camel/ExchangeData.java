@@ -122,7 +122,7 @@ final class ExchangeData {
         return charset(value, exchange).map(bytes::withCharset).orElse(bytes);
     }
 
-    private static Optional<Path> localFile(Object value) {
+    static Optional<Path> localFile(Object value) {
         Object file = value instanceof WrappedFile<?> wrapped ? wrapped.getFile() : value;
         if (file instanceof File local) {
             return Optional.of(local.toPath());
@@ -131,7 +131,7 @@ final class ExchangeData {
     }
 
     /** The bytes as they are. Closing the stream leaves a cached body ready for its next reader. */
-    private static InputStream open(Object value, Exchange exchange) throws IOException {
+    static InputStream open(Object value, Exchange exchange) throws IOException {
         Optional<Path> file = localFile(value);
         if (file.isPresent()) {
             return Files.newInputStream(file.get());
@@ -163,7 +163,7 @@ final class ExchangeData {
     }
 
     // The property only: no header decides how bytes are decoded.
-    private static Optional<Charset> charset(Object value, Exchange exchange) {
+    static Optional<Charset> charset(Object value, Exchange exchange) {
         if (value instanceof Reader) {
             return Optional.of(UTF_8);
         }

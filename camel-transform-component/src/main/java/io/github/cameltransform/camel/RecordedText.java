@@ -2,13 +2,8 @@ package io.github.cameltransform.camel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.module.SimpleModule;
-import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformException;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -16,24 +11,17 @@ import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Instant;
-import java.time.temporal.TemporalAccessor;
 import java.util.Collection;
-import java.util.Date;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.camel.Exchange;
-import org.apache.camel.NoTypeConversionAvailableException;
 import org.apache.camel.StreamCache;
+import org.apache.camel.TypeConversionException;
 import org.apache.camel.WrappedFile;
 
-/** Spells a value of an exchange as text. Camel's own conversion would replace bad bytes and use a map's toString. */
+/** Spells a value of an exchange as text. Camel's own conversion would replace bad bytes and use toString. */
 final class RecordedText {
     private static final String BYTE_ORDER_MARK = "\uFEFF";
-    private static final ObjectMapper JSON = new ObjectMapper()
-            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
-            .registerModule(new SimpleModule().addSerializer(TemporalAccessor.class, ToStringSerializer.instance));
 
     private RecordedText() {}
 
@@ -44,54 +32,51 @@ final class RecordedText {
         } catch (CharacterCodingException e) {
             throw refusal(
                     column,
-                    "is not " + charset(exchange) + ". Set the exchange's charset, or encode binary data as Base64.");
-        } catch (IOException | NoTypeConversionAvailableException | IllegalArgumentException e) {
+                    "is not " + charset(value, exchange)
+                            + ". Set the exchange's charset, or encode binary data as Base64.");
+        } catch (IOException | TypeConversionException | IllegalArgumentException e) {
             throw refusal(column, "cannot be read as text (" + e + "). Convert it before the aggregator.");
         } finally {
             rewind(value);
         }
     }
 
-    @SuppressWarnings("JavaUtilDate") // Headers hold them, and the subclasses in java.sql refuse toInstant.
-    private static String spell(Object value, Exchange exchange)
-            throws IOException, NoTypeConversionAvailableException {
-        if (value instanceof Map<?, ?> || value instanceof Collection<?> || value instanceof Record) {
-            return JSON.writeValueAsString(value);
-        }
-        if (value instanceof Date date) {
-            return Instant.ofEpochMilli(date.getTime()).toString();
+    private static String spell(Object value, Exchange exchange) throws IOException {
+        Optional<String> scalar = RecordedJson.scalar(value);
+        if (scalar.isPresent()) {
+            return scalar.get();
         }
         if (value instanceof Reader text) {
             return read(text);
         }
-        if (value instanceof InputStream bytes) {
-            return decode(bytes, exchange);
+        if (isBytes(value)) {
+            return decode(value instanceof ByteBuffer buffer ? buffer.duplicate() : value, exchange);
         }
-        if (value instanceof byte[] || value instanceof ByteBuffer || isFile(value)) {
-            try (InputStream bytes = open(value, exchange)) {
-                return decode(bytes, exchange);
-            }
+        if (value instanceof Map<?, ?>
+                || value instanceof Collection<?>
+                || value instanceof Record
+                || value.getClass().isArray()) {
+            return RecordedJson.of(value);
         }
-        return exchange.getContext().getTypeConverter().mandatoryConvertTo(String.class, exchange, value);
+        // Camel knows the text of such things as an XML document or a table. For the rest it falls back on toString.
+        String converted = exchange.getContext().getTypeConverter().convertTo(String.class, exchange, value);
+        return converted == null || converted.equals(value.toString()) ? RecordedJson.of(value) : converted;
     }
 
-    private static boolean isFile(Object value) {
-        return value instanceof WrappedFile<?> || value instanceof File || value instanceof Path;
+    private static boolean isBytes(Object value) {
+        return value instanceof byte[]
+                || value instanceof ByteBuffer
+                || value instanceof InputStream
+                || value instanceof WrappedFile<?>
+                || ExchangeData.localFile(value).isPresent();
     }
 
-    private static InputStream open(Object value, Exchange exchange)
-            throws IOException, NoTypeConversionAvailableException {
-        // Camel would re-encode the file of a consumer that has a charset.
-        if (value instanceof WrappedFile<?> wrapped && wrapped.getFile() instanceof File local) {
-            return Files.newInputStream(local.toPath());
+    private static String decode(Object value, Exchange exchange) throws IOException {
+        try (InputStream bytes = ExchangeData.open(value, exchange)) {
+            String text =
+                    read(new InputStreamReader(bytes, charset(value, exchange).newDecoder()));
+            return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
         }
-        Object unspent = value instanceof ByteBuffer buffer ? buffer.duplicate() : value;
-        return exchange.getContext().getTypeConverter().mandatoryConvertTo(InputStream.class, exchange, unspent);
-    }
-
-    private static String decode(InputStream bytes, Exchange exchange) throws IOException {
-        String text = read(new InputStreamReader(bytes, charset(exchange).newDecoder()));
-        return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
     }
 
     /** Stops once the text is too long to be recorded, so that an endless stream is refused like any long one. */
@@ -105,9 +90,13 @@ final class RecordedText {
         return text.toString();
     }
 
-    private static Charset charset(Exchange exchange) {
-        String name = exchange.getProperty(Exchange.CHARSET_NAME, String.class);
-        return name == null ? UTF_8 : Charset.forName(name);
+    // The header comes first, as it does for Camel, which decodes the ${body} inside a column's expression.
+    private static Charset charset(Object value, Exchange exchange) {
+        Object header = exchange.getMessage().getHeader(Exchange.CHARSET_NAME);
+        if (header == null) {
+            return ExchangeData.charset(value, exchange).orElse(UTF_8);
+        }
+        return Charset.forName(header instanceof byte[] name ? new String(name, UTF_8) : header.toString());
     }
 
     private static void rewind(Object value) {

@@ -43,7 +43,7 @@ public final class StreamRecorder extends ServiceSupport implements AggregationS
         stated.put(StreamColumn.EPOCH, simple);
     }
 
-    /** By default the message id. */
+    /** By default the message id, and after a split the index of the part. */
     public void setEventId(String simple) {
         stated.put(StreamColumn.EVENT_ID, simple);
     }
@@ -144,7 +144,7 @@ public final class StreamRecorder extends ServiceSupport implements AggregationS
         Message message = exchange.getMessage();
         return switch (column) {
             case EPOCH -> epoch;
-            case EVENT_ID -> messageId(exchange);
+            case EVENT_ID -> eventId(exchange);
             case EVENT_TIME ->
                 message.getMessageTimestamp() > 0 ? Instant.ofEpochMilli(message.getMessageTimestamp()) : null;
             case MESSAGE -> message.getBody();
@@ -152,6 +152,12 @@ public final class StreamRecorder extends ServiceSupport implements AggregationS
             case SEQUENCE -> place;
             case MEMBER, MESSAGE_CLASS, MESSAGE_TYPE -> null;
         };
+    }
+
+    // The parts of a message with an id of its own, such as a JMS one, all have that id.
+    private static @Nullable String eventId(Exchange exchange) {
+        Object part = exchange.getProperty(Exchange.SPLIT_INDEX);
+        return part == null ? messageId(exchange) : messageId(exchange) + "-" + part;
     }
 
     // A message without an id of its own goes by its exchange's, and the aggregator hands us a copy with a new one.

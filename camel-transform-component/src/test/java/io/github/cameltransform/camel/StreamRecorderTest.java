@@ -13,8 +13,11 @@ import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.InputStream;
 import java.io.StringReader;
+import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -23,6 +26,7 @@ import java.util.Arrays;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,6 +41,7 @@ import org.apache.camel.processor.aggregate.MemoryAggregationRepository;
 import org.apache.camel.processor.aggregate.OptimisticLockRetryPolicy;
 import org.apache.camel.support.DefaultExchange;
 import org.apache.camel.support.DefaultExchangeHolder;
+import org.apache.camel.support.DefaultMessage;
 import org.junit.jupiter.api.Test;
 
 class StreamRecorderTest extends RouteFixture {
@@ -190,6 +195,95 @@ class StreamRecorderTest extends RouteFixture {
                         "12",
                         "{\"mm\":[1.5]}",
                         "{\"site\":\"mill\",\"day\":\"2024-03-01\"}");
+    }
+
+    public static final class Gauge {
+        public String getSite() {
+            return "mill";
+        }
+
+        @Override
+        public String toString() {
+            return "Gauge(mill)";
+        }
+    }
+
+    @Test
+    void javaValuesAreJsonOrRefused() throws Exception {
+        Date epoch = Date.from(Instant.EPOCH);
+        Map<Object, String> spellings = Map.of(
+                new Gauge(),
+                "{\"site\":\"mill\"}",
+                new int[] {1, 2},
+                "[1,2]",
+                new Object[] {"a", new Gauge()},
+                "[\"a\",{\"site\":\"mill\"}]",
+                Map.of("for", Duration.ofSeconds(90)),
+                "{\"for\":\"PT1M30S\"}",
+                Map.of(epoch, epoch),
+                "{\"1970-01-01T00:00:00Z\":\"1970-01-01T00:00:00Z\"}",
+                Duration.ofSeconds(90),
+                "PT1M30S",
+                URI.create("urn:mill"),
+                "urn:mill");
+        recordGroupsOf(1, "log:recorded?level=OFF");
+
+        spellings.forEach((body, text) -> {
+            template.sendBody("direct:in", body);
+            assertThat(nextRecording()).extracting(row -> row.get("message")).containsExactly(text);
+        });
+        assertThat(List.of(
+                        new Object(),
+                        Stream.of(1),
+                        Optional.of(new Object()),
+                        List.of(new Object()),
+                        Map.of(new Object(), 1)))
+                .allSatisfy(body -> assertThat(send("direct:in", body).getException())
+                        .rootCause()
+                        .hasMessageContainingAll("TRANSFORM_SOURCE_INVALID", "Convert it"));
+    }
+
+    @Test
+    void aCharsetHeaderIsHonouredAndAnUnknownOneRefused() throws Exception {
+        recordGroupsOf(1, "log:recorded?level=OFF");
+        // These bytes are valid UTF-8 too.
+        byte[] bytes = "mill".getBytes(StandardCharsets.UTF_16LE);
+
+        template.sendBodyAndHeader("direct:in", bytes, Exchange.CHARSET_NAME, "UTF-16LE");
+
+        assertThat(nextRecording()).extracting(row -> row.get("message")).containsExactly("mill");
+        assertThatThrownBy(() -> template.sendBodyAndHeader("direct:in", bytes, Exchange.CHARSET_NAME, "runes"))
+                .rootCause()
+                .hasMessageContainingAll("TRANSFORM_SOURCE_INVALID", "runes");
+    }
+
+    @Test
+    void thePartsOfASplitMessageHaveIdsOfTheirOwn() throws Exception {
+        // As a JMS message does, it keeps its id when it is copied.
+        class Identified extends DefaultMessage {
+            Identified() {
+                super(context);
+            }
+
+            @Override
+            public String getMessageId() {
+                return "id";
+            }
+
+            @Override
+            public DefaultMessage newInstance() {
+                return new Identified();
+            }
+        }
+        recordGroupsOf(2, "log:recorded?level=OFF");
+        routes(r -> r.from("direct:whole").split(r.body()).to("direct:in"));
+
+        template.send("direct:whole", exchange -> {
+            exchange.setIn(new Identified());
+            exchange.getIn().setBody(List.of("a", "b"));
+        });
+
+        assertThat(nextRecording()).extracting(row -> row.get("event_id")).containsExactly("id-0", "id-1");
     }
 
     @Test
@@ -379,6 +473,10 @@ class StreamRecorderTest extends RouteFixture {
         routes(r -> settings.apply(r.from("direct:in").aggregate(r.simple("group ${header.group}"), recorder))
                 .to(next)
                 .to("seda:out"));
+    }
+
+    private Recording nextRecording() {
+        return received().getMessage().getBody(Recording.class);
     }
 
     private Table nextTable() {
