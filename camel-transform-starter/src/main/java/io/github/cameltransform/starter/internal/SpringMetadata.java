@@ -24,10 +24,17 @@ public final class SpringMetadata {
         ObjectNode metadata = json.createObjectNode();
         metadata.putArray("groups").addObject().put("name", PREFIX).put("type", TransformComponent.class.getName());
         ArrayNode properties = metadata.putArray("properties");
+        properties
+                .addObject()
+                .put("name", PREFIX + ".enabled")
+                .put("type", Boolean.class.getName())
+                .put("description", "Whether these properties are set on the component.")
+                .put("defaultValue", true);
         try (InputStream catalog = TransformComponent.class.getResourceAsStream(CATALOG_ENTRY)) {
-            json.readTree(catalog)
-                    .required("componentProperties")
-                    .forEachEntry((name, option) -> describe(name, option, properties.addObject()));
+            ObjectNode options = json.readTree(catalog).withObjectProperty("componentProperties");
+            // An object, whose own options are each listed.
+            options.remove("configuration");
+            options.forEachEntry((name, option) -> describe(name, option, properties.addObject()));
         }
         Path file = Path.of(arguments[0]);
         Files.createDirectories(file.toAbsolutePath().getParent());

@@ -15,10 +15,20 @@ final class ComponentProperties {
     private static final String PREFIX = "camel.component.transform";
     private static final Pattern LIST_INDEX = Pattern.compile("\\.\\d+$");
 
+    /** Every starter of Camel's takes these, and they are not options of its component. */
+    private static final Pattern STARTER_KEY = Pattern.compile("enabled|customizer\\..+", Pattern.CASE_INSENSITIVE);
+
     private final Binder binder;
 
     ComponentProperties(Binder binder) {
         this.binder = binder;
+    }
+
+    /** As in Camel's own starters, the component's key overrides the one for all components. */
+    boolean enabled() {
+        return binder.bind(PREFIX + ".enabled", Boolean.class)
+                .orElseGet(() ->
+                        binder.bind("camel.component.enabled", Boolean.class).orElse(true));
     }
 
     /** Fails on an unknown option: a misspelt ceiling would otherwise be no ceiling. */
@@ -37,6 +47,9 @@ final class ComponentProperties {
         for (String key : binder.bind(PREFIX, Bindable.mapOf(String.class, String.class))
                 .orElseGet(Map::of)
                 .keySet()) {
+            if (STARTER_KEY.matcher(key).matches()) {
+                continue;
+            }
             String option = LIST_INDEX.matcher(key).replaceFirst("").replaceAll("[._]", "-");
             ConfigurationPropertyName name = ConfigurationPropertyName.adapt(PREFIX + "." + option, '.');
             values.computeIfAbsent(

@@ -12,8 +12,9 @@ import org.springframework.core.env.Environment;
 public final class TransformAutoConfiguration {
     @Bean
     static ComponentCustomizer transformComponentCustomizer(Environment environment) {
+        ComponentProperties properties = new ComponentProperties(Binder.get(environment));
         return ComponentCustomizer.builder(TransformComponent.class)
-                .withCondition((name, component) -> name.equals("transform"))
-                .build(new ComponentProperties(Binder.get(environment))::applyTo);
+                .withCondition((name, component) -> name.equals("transform") && properties.enabled())
+                .build(properties::applyTo);
     }
 }

@@ -35,6 +35,7 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
@@ -71,6 +72,8 @@ class SpringBootTest {
         String yaml = """
                 camel.main.name: shop
                 camel.component.transform:
+                  enabled: true
+                  customizer.enabled: true
                   format: ndjson
                   maxRows: 1
                   max-concurrent-runs: 3
@@ -122,6 +125,18 @@ class SpringBootTest {
     }
 
     @Test
+    void aDisabledStarterSetsNothing() {
+        StandardEnvironment environment = new StandardEnvironment();
+        environment
+                .getPropertySources()
+                .addFirst(new MapPropertySource("test", Map.of("camel.component.transform.enabled", "false")));
+
+        assertThat(TransformAutoConfiguration.transformComponentCustomizer(environment)
+                        .isEnabled("transform", new TransformComponent()))
+                .isFalse();
+    }
+
+    @Test
     void theMetadataDescribesEveryOption() throws IOException {
         Map<String, JsonNode> described = new ObjectMapper()
                 .readTree(new File("target/classes/META-INF/spring-configuration-metadata.json"))
@@ -133,6 +148,9 @@ class SpringBootTest {
                 .isNotEmpty()
                 .allSatisfy(option -> assertThat(described)
                         .containsKey("camel.component.transform." + StringHelper.camelCaseToDash(option)));
+        assertThat(described)
+                .containsKey("camel.component.transform.enabled")
+                .doesNotContainKey("camel.component.transform.configuration");
         JsonNode runs = described.get("camel.component.transform.max-concurrent-runs");
         assertThat(runs.get("type").asText()).isEqualTo("java.lang.Integer");
         assertThat(runs.get("defaultValue").asInt()).isEqualTo(2);
