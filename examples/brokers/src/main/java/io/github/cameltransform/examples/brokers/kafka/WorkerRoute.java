@@ -44,7 +44,7 @@ final class WorkerRoute extends RouteBuilder {
 
         from("kafka:" + REQUESTS + "?groupId=" + GROUP + "&autoOffsetReset=earliest"
                         + "&autoCommitEnable=false&allowManualCommit=true&breakOnFirstError=true"
-                        // One request a poll, and longer between polls than the 10 minutes that a run may take.
+                        // One request a poll. It may wait a whole timeout for its table's lock, and run for another.
                         + "&maxPollRecords=1&maxPollIntervalMs=900000&pollTimeoutMs=500"
                         // How soon a dead worker's tables move. Brokers refuse less by default.
                         + "&sessionTimeoutMs=6000&heartbeatIntervalMs=300")
@@ -65,7 +65,7 @@ final class WorkerRoute extends RouteBuilder {
                     .setBody(constant((Object) null))
                     .log(LoggingLevel.INFO, "refresh", worker + " starts " + table)
                     .to("transform:run?recipe=file:" + Recipes.fileOf(table)
-                            + "&publishTo=tables&throwExceptionOnFailure=false");
+                            + "&timeout=5m&publishTo=tables&throwExceptionOnFailure=false");
         }
         byKey.otherwise()
                 .setHeader(TransformHeaders.ERROR_CODE, constant(ErrorCode.RUN_RECIPE_INVALID.name()))
