@@ -8,16 +8,17 @@ import org.junit.jupiter.api.io.TempDir;
 
 class RecordingIT {
     @Test
-    void messagesBecomeATableAndSoDoesTheirSavedRecording(@TempDir Path work) throws Exception {
+    void theGoodMessagesBecomeATableAndSoDoesTheirSavedRecording(@TempDir Path work) throws Exception {
         try (Script script = Script.start(work, "recording")) {
-            assertThat(script.outputOnSuccess())
+            assertThat(script.outputWithLog())
+                    .doesNotContain("compact", "\tat ")
                     .containsSubsequence(
                             "\"event_id\":\"3\"",
                             "\"message_type\":\"status\"",
                             "\"sequence\":\"3\"",
-                            "gauges.csv\n  gauge,readings,latest_mm\n  harbour,2,0.5\n  ridge,1,4.0\n");
+                            ".csv\n  gauge,readings,latest_mm\n  harbour,2,0.5\n  ridge,1,4.0\n",
+                            "set aside: refused/2-latin1.reading\n",
+                            "gives the same table");
         }
-        assertThat(Path.of("target/recording/again.csv"))
-                .hasSameBinaryContentAs(Path.of("target/recording/gauges.csv"));
     }
 }
