@@ -1,0 +1,121 @@
+package io.github.cameltransform.internal.sql;
+
+import io.github.cameltransform.internal.support.Names;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static java.util.stream.Collectors.joining;
+/** One of DuckDB's types, taken apart as far as we look into it. */
+public sealed interface SqlType {
+    /** That of a bare NULL, and of a column that holds nothing else. DuckDB casts it to any type. */
+    Scalar NULL = new Scalar("\"NULL\"");
+
+    Scalar BOOLEAN = new Scalar("BOOLEAN");
+    Scalar TINYINT = new Scalar("TINYINT");
+    Scalar SMALLINT = new Scalar("SMALLINT");
+    Scalar INTEGER = new Scalar("INTEGER");
+    Scalar BIGINT = new Scalar("BIGINT");
+    Scalar HUGEINT = new Scalar("HUGEINT");
+    Scalar FLOAT = new Scalar("FLOAT");
+    Scalar DOUBLE = new Scalar("DOUBLE");
+    Scalar VARCHAR = new Scalar("VARCHAR");
+    Scalar BLOB = new Scalar("BLOB");
+    Scalar JSON = new Scalar("JSON");
+    Scalar UUID = new Scalar("UUID");
+    Scalar DATE = new Scalar("DATE");
+    Scalar TIME = new Scalar("TIME");
+    Scalar TIME_NS = new Scalar("TIME_NS");
+    Scalar TIMESTAMP = new Scalar("TIMESTAMP");
+    Scalar TIMESTAMP_NS = new Scalar("TIMESTAMP_NS");
+    Scalar TIMESTAMPTZ = new Scalar("TIMESTAMP WITH TIME ZONE");
+    Scalar TIMESTAMPTZ_NS = new Scalar("TIMESTAMPTZ_NS");
+    Scalar INTERVAL = new Scalar("INTERVAL");
+
+    /** From the spelling that DESCRIBE gives. */
+    static SqlType parse(String spelling) {
+        return new SqlTypeReader(spelling).type();
+    }
+
+    /** A spelling that DuckDB reads. */
+    String sql();
+
+    /** Signed or not, of any width. */
+    default boolean isInteger() {
+        return this instanceof Scalar && sql().matches("U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)");
+    }
+
+    default boolean isFloating() {
+        return equals(FLOAT) || equals(DOUBLE);
+    }
+
+    default boolean isNumeric() {
+        return isInteger() || isFloating() || this instanceof Decimal;
+    }
+
+    /** A date and time without a zone, of any precision. */
+    default boolean isLocalTimestamp() {
+        return this instanceof Scalar && sql().matches("TIMESTAMP(_(S|MS|NS))?");
+    }
+
+    default boolean isZonedTimestamp() {
+        return equals(TIMESTAMPTZ) || equals(TIMESTAMPTZ_NS);
+    }
+
+    default boolean isNested() {
+        return this instanceof ListOf || this instanceof MapOf || this instanceof Struct;
+    }
+
+    /** Any type that has no parts for us, an enum or a union too. */
+    record Scalar(String sql) implements SqlType {}
+
+    record Decimal(int precision, int scale) implements SqlType {
+        public static final int MAX_PRECISION = 38;
+
+        @Override
+        public String sql() {
+            return "DECIMAL(" + precision + "," + scale + ")";
+        }
+    }
+
+    /** A list, or an array of a fixed length. */
+    record ListOf(SqlType element) implements SqlType {
+        @Override
+        public String sql() {
+            return element.sql() + "[]";
+        }
+    }
+
+    record MapOf(SqlType key, SqlType value) implements SqlType {
+        @Override
+        public String sql() {
+            return "MAP(" + key.sql() + ", " + value.sql() + ")";
+        }
+    }
+
+    /** It has at least one field. */
+    record Struct(List<Field> fields) implements SqlType {
+        @Override
+        public String sql() {
+            return fields.stream()
+                    .map(field -> identifier(field.name()) + " " + field.type().sql())
+                    .collect(joining(", ", "STRUCT(", ")"));
+        }
+    }
+
+    /** A column of a relation, or a field of a struct. */
+    record Field(String name, SqlType type) {
+
+        /** The one of that name, as SQL compares names. */
+        public static Optional<Field> find(List<Field> fields, String name) {
+            String key = Names.key(name);
+            return fields.stream()
+                    .filter(field -> Names.key(field.name()).equals(key))
+                    .findFirst();
+        }
+
+        public static List<String> names(List<Field> fields) {
+            return fields.stream().map(Field::name).toList();
+        }
+    }
+}
