@@ -3,7 +3,9 @@ package io.github.cameltransform;
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.run.Pipeline;
@@ -12,6 +14,9 @@ import io.github.cameltransform.internal.sandbox.Supervisor;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.function.BooleanSupplier;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -105,6 +110,21 @@ public final class TransformEngine implements AutoCloseable {
         if (!report.valid()) {
             throw report.problems().get(0).exception();
         }
+    }
+
+    /** Throws the first problem that the query has whatever its rows. */
+    public void vet(RowQuery query) {
+        supervisor.run(Limits.defaults(), workspace -> pipeline.vet(query));
+    }
+
+    /** The query's rows over maps, records or beans, as maps that the caller may change. Java types carry over. */
+    public List<Map<String, @Nullable Object>> query(RowQuery query, Iterable<?> rows, Limits limits) {
+        return supervisor.run(limits, workspace -> pipeline.query(query, rows, workspace));
+    }
+
+    /** The query's rows over data with typed binding, in the order of the data. The options give the formats and the ceilings. */
+    public Table query(RowQuery query, SourceData data, RunOptions options) {
+        return logged(supervisor.run(options.limits(), workspace -> pipeline.query(query, data, options, workspace)));
     }
 
     /**

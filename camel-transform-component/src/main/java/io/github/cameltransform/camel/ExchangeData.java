@@ -10,6 +10,7 @@ import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.RunRecord;
 import io.github.cameltransform.api.SourceData;
+import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformException;
 import java.io.ByteArrayInputStream;
 import java.io.File;
@@ -17,12 +18,14 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.StreamCache;
 import org.apache.camel.WrappedFile;
@@ -74,9 +77,26 @@ final class ExchangeData {
 
     static RunOptions withBody(RunOptions options, Exchange exchange) {
         Object body = exchange.getMessage().getBody();
-        if (body == null) {
-            return options;
-        }
+        return body == null ? options : options.withData(body(body, exchange));
+    }
+
+    /** As against Java rows. */
+    static boolean isBytesOrTable(Object body) {
+        return Stream.of(
+                        CharSequence.class,
+                        byte[].class,
+                        ByteBuffer.class,
+                        InputStream.class,
+                        Reader.class,
+                        StreamCache.class,
+                        WrappedFile.class,
+                        File.class,
+                        Path.class,
+                        Table.class)
+                .anyMatch(type -> type.isInstance(body));
+    }
+
+    static SourceData body(Object body, Exchange exchange) {
         // These two headers describe the body, and can only choose among the strict readers.
         SourceData data = data(body, exchange);
         String fileName = exchange.getMessage().getHeader(Exchange.FILE_NAME, String.class);
@@ -84,7 +104,7 @@ final class ExchangeData {
             data = data.withFileName(fileName);
         }
         String contentType = exchange.getMessage().getHeader(Exchange.CONTENT_TYPE, String.class);
-        return options.withData(contentType == null ? data : data.withContentType(contentType));
+        return contentType == null ? data : data.withContentType(contentType);
     }
 
     // A source is optional, because its variable may be meant for another endpoint of the route. A parameter is not:

@@ -6,6 +6,7 @@ import io.github.cameltransform.api.TransformError;
 import java.util.List;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
+import org.jspecify.annotations.Nullable;
 
 /** Puts results and errors on a message. */
 final class Replies {
@@ -40,6 +41,12 @@ final class Replies {
         message.setHeader(TransformHeaders.SHA256, table.sha256());
         message.setHeader(TransformHeaders.CHANGED, table.runRecord().changed());
         body(table, table.format().contentType(), message);
+    }
+
+    static void rows(@Nullable Object body, String name, long rowCount, Message message) {
+        message.setHeader(TransformHeaders.TABLE, name);
+        message.setHeader(TransformHeaders.ROW_COUNT, rowCount);
+        message.setBody(body);
     }
 
     static void describe(TransformError error, Message message) {

@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
         headersClass = TransformHeaders.class)
 public class TransformEndpoint extends DefaultEndpoint {
     @UriPath(
-            enums = "run,check,replay",
+            enums = "run,check,replay,query",
             description =
-                    "run gives the table; check gives a report of all problems, and computes no row; replay derives the table of a run record again, and compares.")
+                    "run gives the table; check gives a report of all problems, and computes no row; replay derives the table of a run record again, and compares; query runs one SELECT over the rows of the body.")
     @Metadata(required = true)
     private TransformOperation operation;
 
@@ -36,6 +36,29 @@ public class TransformEndpoint extends DefaultEndpoint {
                             + " and the body is then data. Without it, the body is the recipe.")
     @Metadata(supportFileReference = true)
     private @Nullable String recipe;
+
+    @UriParam(
+            label = "query",
+            description =
+                    "For query: the SELECT, or resource:classpath:… or resource:file:… to load it. In a URI put it in RAW(…), or a plus sign becomes a space.")
+    @Metadata(supportFileReference = true, inputLanguage = "sql", largeInput = true)
+    private @Nullable String query;
+
+    @UriParam(
+            label = "query",
+            defaultValue = "duckdb",
+            description =
+                    "The dialect of the query: duckdb, or zeta (also called internal) for that of Apache SeaTunnel.")
+    private String engine = "duckdb";
+
+    @UriParam(label = "query", description = "A name by which the query may read its input, besides dual.")
+    private @Nullable String pluginInput;
+
+    @UriParam(
+            label = "query",
+            defaultValue = "table",
+            description = "The name of the query's result, for the table header.")
+    private @Nullable String pluginOutput;
 
     @UriParam
     private TransformConfiguration configuration;
@@ -56,6 +79,7 @@ public class TransformEndpoint extends DefaultEndpoint {
             case RUN -> new RunProducer(this);
             case CHECK -> new CheckProducer(this);
             case REPLAY -> new ReplayProducer(this);
+            case QUERY -> new QueryProducer(this);
         };
     }
 
@@ -95,5 +119,37 @@ public class TransformEndpoint extends DefaultEndpoint {
 
     public void setConfiguration(TransformConfiguration configuration) {
         this.configuration = configuration;
+    }
+
+    public @Nullable String getQuery() {
+        return query;
+    }
+
+    public void setQuery(@Nullable String query) {
+        this.query = query;
+    }
+
+    public @Nullable String getPluginInput() {
+        return pluginInput;
+    }
+
+    public void setPluginInput(@Nullable String pluginInput) {
+        this.pluginInput = pluginInput;
+    }
+
+    public @Nullable String getPluginOutput() {
+        return pluginOutput;
+    }
+
+    public void setPluginOutput(@Nullable String pluginOutput) {
+        this.pluginOutput = pluginOutput;
+    }
+
+    public String getEngine() {
+        return engine;
+    }
+
+    public void setEngine(String engine) {
+        this.engine = engine;
     }
 }

@@ -4,5 +4,6 @@ package io.github.cameltransform.camel;
 public enum TransformOperation {
     RUN,
     CHECK,
-    REPLAY
+    REPLAY,
+    QUERY
 }

@@ -8,6 +8,7 @@ import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.recipe.CheckDefinition;
 import io.github.cameltransform.internal.sql.Expression;
 import io.github.cameltransform.internal.sql.Select;
+import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlParser;
 import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.support.Names;
@@ -101,16 +102,11 @@ public final class CheckCompiler {
     }
 
     private Expression parse(String text, CheckDefinition check) {
-        return Expression.parse("check " + check.assertion(), text, parser);
+        return Expression.parse(new Snippet("check " + check.assertion(), Optional.empty(), text), parser);
     }
 
     private List<String> vet(Expression expression) {
-        Vetter.Verdict verdict = vetter.apply(expression.select());
-        verdict.problems().forEach(problems::add);
-        if (!verdict.problems().isEmpty()) {
-            throw verdict.problems().get(0).exception();
-        }
-        return verdict.reads();
+        return vetter.apply(expression.select()).readsOrThrow(problems);
     }
 
     /** Names in a list, bare or in double quotes, as the table declares them. */

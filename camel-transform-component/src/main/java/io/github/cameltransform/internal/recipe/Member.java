@@ -1,17 +1,19 @@
 package io.github.cameltransform.internal.recipe;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.support.Texts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** A value at a path in the document. Each accessor gives one shape, or throws an error with the path and line. */
@@ -40,6 +42,10 @@ final class Member {
             return Optional.ofNullable(values.get(name))
                     .filter(value -> !value.isNull())
                     .map(value -> child(name, value));
+        }
+
+        boolean has(String name) {
+            return values.containsKey(name);
         }
 
         Member required(String name) {
@@ -92,20 +98,32 @@ final class Member {
         return List.copyOf(values);
     }
 
+    /** Reads a mapping whose keys are names. */
+    <T> List<T> entries(BiFunction<String, Member, T> reader) {
+        if (!(node instanceof Node.Mapping mapping)) {
+            throw wrongShape("a mapping");
+        }
+        Set<String> seen = new HashSet<>();
+        List<T> values = new ArrayList<>();
+        for (Node.Entry entry : mapping.entries()) {
+            Member value = child(entry.key(), entry.value());
+            if (!seen.add(Names.key(entry.key()))) {
+                throw value.invalid("is repeated. Names are compared without regard to case; keep one.");
+            }
+            values.add(reader.apply(entry.key(), value));
+        }
+        return List.copyOf(values);
+    }
+
     /** Any scalar, as it is spelled. */
     String text() {
         if (!(node instanceof Node.Scalar scalar) || scalar.kind() == Node.Kind.NULL) {
             throw wrongShape("text");
         }
-        if (!isStorable(scalar.text())) {
+        if (!Texts.isStorable(scalar.text())) {
             throw invalid("holds a NUL character or half of a surrogate pair. Remove it.");
         }
         return scalar.text();
-    }
-
-    /** A NUL character or half of a surrogate pair would not reach DuckDB as it was written. */
-    static boolean isStorable(String text) {
-        return text.indexOf('\0') < 0 && UTF_8.newEncoder().canEncode(text);
     }
 
     /** A scalar as it is spelled, and a list or a mapping as JSON. */

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Texts;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -31,7 +32,7 @@ public record ParameterValue(ColumnType type, String text) {
     /** From text, or from a Java value of the type. Nothing, when it is not of the type. */
     public static Optional<ParameterValue> of(ColumnType type, Object given) {
         try {
-            Optional<String> spelled = spelled(type, given).filter(Member::isStorable);
+            Optional<String> spelled = spelled(type, given).filter(Texts::isStorable);
             return spelled.isEmpty()
                     ? Optional.empty()
                     : canonical(type, spelled.get()).map(text -> new ParameterValue(type, text));
@@ -125,7 +126,7 @@ public record ParameterValue(ColumnType type, String text) {
                                 .reader()
                                 .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                                 .readTree(text))
-                        .filter(json -> !json.isMissingNode() && Member.isStorable(json.toString()))
+                        .filter(json -> !json.isMissingNode() && Texts.isStorable(json.toString()))
                         .map(json -> text);
         };
     }

@@ -8,15 +8,13 @@ public record RecipeDefinition(
         String timezone,
         List<SourceDefinition> sources,
         String engine,
-        List<Step> steps,
+        List<StepDefinition> steps,
         TableDefinition table,
         List<Unit> units,
         List<CheckDefinition> checks,
         List<ParameterDefinition> parameters,
         boolean pinnedClock) {
     public static final String DUCKDB_ENGINE = "duckdb_sql";
-
-    public record Step(String id, String sql) {}
 
     public record TableDefinition(
             String name, Optional<String> description, List<String> grain, List<ColumnDefinition> columns) {}

@@ -6,7 +6,6 @@ import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.internal.recipe.Member.Members;
 import io.github.cameltransform.internal.recipe.RecipeDefinition.ColumnDefinition;
-import io.github.cameltransform.internal.recipe.RecipeDefinition.Step;
 import io.github.cameltransform.internal.recipe.RecipeDefinition.TableDefinition;
 import io.github.cameltransform.internal.recipe.RecipeDefinition.Unit;
 import io.github.cameltransform.internal.support.Names;
@@ -25,7 +24,7 @@ public final class RecipeReader {
 
     private static final int LONGEST_TABLE_NAME = 200;
 
-    private record Transform(String engine, List<Step> steps) {}
+    private record Transform(String engine, List<StepDefinition> steps) {}
 
     private RecipeReader() {}
 
@@ -37,6 +36,7 @@ public final class RecipeReader {
                                 "timezone",
                                 "sources",
                                 "transform",
+                                "transformation",
                                 "table",
                                 "units",
                                 "checks",
@@ -50,7 +50,7 @@ public final class RecipeReader {
         Optional<String> timezone = root.optional("timezone").flatMap(zone -> problems.attempt(zone::text));
         Optional<List<SourceDefinition>> sources = root.optional("sources")
                 .flatMap(list -> problems.attempt(() -> distinct(list, SourceReader::read, SourceDefinition::name)));
-        Optional<Transform> transform = problems.attempt(() -> transform(root.required("transform")));
+        Optional<Transform> transform = problems.attempt(() -> transform(root));
         Optional<TableDefinition> table = problems.attempt(() -> table(root.required("table")));
         Optional<List<Unit>> units = root.optional("units")
                 .flatMap(list -> problems.attempt(() -> distinct(list, RecipeReader::unit, Unit::column)));
@@ -100,18 +100,17 @@ public final class RecipeReader {
                         .toList();
     }
 
-    private static Transform transform(Member member) {
-        Members transform = member.members("engine", "steps");
-        List<Step> steps = transform.list("steps", RecipeReader::step);
+    private static Transform transform(Members root) {
+        if (root.has("transformation")) {
+            Member teckel = root.required("transformation");
+            if (root.has("transform")) {
+                throw teckel.invalid("stands in place of transform. Keep one.");
+            }
+            return new Transform(RecipeDefinition.DUCKDB_ENGINE, teckel.list(StepReader::read));
+        }
+        Members transform = root.required("transform").members("engine", "steps");
+        List<StepDefinition> steps = transform.list("steps", StepReader::read);
         return new Transform(transform.required("engine").oneOf(RecipeDefinition.DUCKDB_ENGINE, "none"), steps);
-    }
-
-    private static Step step(Member member) {
-        Members step = member.members("step_id", "sql", "description");
-        step.optional("description").ifPresent(Member::text);
-        String id = step.required("step_id").name();
-        Member sql = step.required("sql");
-        return new Step(id, sql.isNull() ? "" : sql.text());
     }
 
     private static TableDefinition table(Member member) {

@@ -60,4 +60,17 @@ public record SourceDefinition(
     public boolean isTyped() {
         return binding == Binding.TYPED;
     }
+
+    /** One that the caller supplies, and of which nothing else is stated. */
+    public static SourceDefinition typed(String name) {
+        return new SourceDefinition(
+                name,
+                new FromCaller(),
+                Kind.FILE,
+                Binding.TYPED,
+                Optional.empty(),
+                List.of(),
+                CsvOptions.DEFAULTS,
+                new XlsxOptions(Optional.empty(), Optional.empty()));
+    }
 }

@@ -92,22 +92,30 @@ final class Derivation {
         Query query = sql.derive(bound.relations(), maxRows, format, file);
         try {
             long rowCount = Long.parseLong(query.runIn(sandbox).get(0).get(0));
-            if (rowCount > maxRows) {
-                throw ErrorCode.TRANSFORM_LIMIT_EXCEEDED
-                        .error("the table has more than " + maxRows
-                                + " rows. Raise maxRows (--max-rows), or filter the rows.")
-                        .exception();
-            }
+            requireWithin(maxRows, rowCount);
             return rowCount;
         } catch (DuckDbException e) {
             throw explain(e, query).exception();
         }
     }
 
+    static void requireWithin(long maxRows, long rowCount) {
+        if (rowCount > maxRows) {
+            throw ErrorCode.TRANSFORM_LIMIT_EXCEEDED
+                    .error("the table has more than " + maxRows
+                            + " rows. Raise maxRows (--max-rows), or filter the rows.")
+                    .exception();
+        }
+    }
+
     private TransformError explain(DuckDbException failure, Query query) {
         if (failure.isExhaustion()) {
-            return failure.toError(
-                    "the query that ends in step " + bound.lastStep().name());
+            return failure.toError(bound.lastStep()
+                    .select()
+                    .snippet()
+                    .step()
+                    .map(id -> "the query that ends in step " + id)
+                    .orElse("the query"));
         }
         bound.sources().requireIntact(sandbox);
         return sql.explain(failure, bound.lastStep().select().snippet())

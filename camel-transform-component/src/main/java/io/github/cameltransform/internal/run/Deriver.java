@@ -16,9 +16,8 @@ import java.util.stream.IntStream;
 record Deriver(Bound bound, RunOptions options, Workspace workspace) {
     Derived derive(Sandbox sandbox) {
         Optional<Workspace.Task<Derivation.Result>> second = options.verify()
-                ? Optional.of(workspace.fork(() -> new Derivation(
-                                bound, options, bound.arguments().openSandbox(bound.sources(), workspace), workspace)
-                        .run()))
+                ? Optional.of(workspace.fork(
+                        () -> new Derivation(bound, options, bound.sandboxes().get(), workspace).run()))
                 : Optional.empty();
         try {
             Derivation derivation = new Derivation(bound, options, sandbox, workspace);

@@ -26,7 +26,7 @@ final class FailingStep {
 
     FailingStep(Bound bound, Sandbox sandbox) {
         this.bound = bound;
-        this.relations = bound.relations().stream()
+        this.relations = bound.relations().subList(0, bound.relations().indexOf(bound.lastStep()) + 1).stream()
                 .map(relation -> relation instanceof Relation.Step step ? step.fenced() : relation)
                 .toList();
         this.sandbox = sandbox;
@@ -64,7 +64,7 @@ final class FailingStep {
         }
         // A column that the run never used failed first, and may hide the one that matters.
         return IntStream.rangeClosed(
-                        1, Binder.columnsOf(step, relations, sandbox).size())
+                        1, StepBinder.columnsOf(step, relations, sandbox).size())
                 .anyMatch(position -> compute(step, "#" + position)
                         .filter(failure -> failure.words().equals(words))
                         .isPresent());

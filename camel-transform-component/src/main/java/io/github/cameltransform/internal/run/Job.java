@@ -13,6 +13,7 @@ import io.github.cameltransform.internal.source.OpenSources;
 import io.github.cameltransform.internal.source.Reading;
 import io.github.cameltransform.internal.source.SourceIdentity;
 import io.github.cameltransform.internal.source.SourceSupply;
+import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.DeclaredTable;
 import io.github.cameltransform.internal.table.Sealed;
@@ -69,7 +70,10 @@ record Job(
     }
 
     RecordWriter recordWriter() {
-        return new RecordWriter(this);
+        ObjectNode asked = Json.object().put("recipe", recipe.text());
+        ObjectNode parameters = asked.putObject("parameters");
+        arguments.values().forEach((name, value) -> parameters.put(name, value.text()));
+        return new RecordWriter(asked, engine, options, stopwatch);
     }
 
     /** The same job, with a pinned clock that shows this instant unless it was given one. */
@@ -88,6 +92,10 @@ record Job(
         Binder.Binding binding =
                 Problems.strictly(problems -> new Binder(plan, sandbox, problems).bind(sources.relations()));
         return new Bound(
-                sources, arguments, binding.relations(), binding.contract().orElseThrow(), plan.checks());
+                sources,
+                () -> arguments.openSandbox(sources, workspace),
+                binding.relations(),
+                binding.contract().orElseThrow(),
+                plan.checks());
     }
 }

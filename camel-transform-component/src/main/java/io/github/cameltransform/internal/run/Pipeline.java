@@ -2,7 +2,9 @@ package io.github.cameltransform.internal.run;
 
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformError;
@@ -20,19 +22,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
-/** From a recipe to a table, or as far as a check can go. Thread-safe. */
+/** From a recipe or a row query to its result, or as far as a check can go. Thread-safe. */
 public final class Pipeline implements AutoCloseable {
     private final SqlParser parser = new SqlParser();
     private final Vetter vetter = new Vetter(parser);
     private final Planner planner;
+    private final QueryPlanner queries;
+    private final RowQueries rowQueries = new RowQueries();
 
     public Pipeline() {
-        this.planner = new Planner(parser, vetter::vet);
+        this(Optional.empty());
     }
 
     Pipeline(Planner.NameChecks nameChecks) {
-        this.planner = new Planner(parser, nameChecks);
+        this(Optional.of(nameChecks));
+    }
+
+    private Pipeline(Optional<Planner.NameChecks> nameChecks) {
+        this.planner = new Planner(parser, nameChecks.orElse(vetter::vet), vetter.rowWise());
+        this.queries = new QueryPlanner(planner);
     }
 
     public Table run(Recipe recipe, RunOptions options, Workspace workspace) {
@@ -67,8 +77,22 @@ public final class Pipeline implements AutoCloseable {
         return report(recipe, Map.of(), workspace, (plan, problems) -> new OpenSources(List.of()));
     }
 
+    public RowQuery vet(RowQuery query) {
+        return queries.plan(query).query();
+    }
+
+    public List<Map<String, @Nullable Object>> query(RowQuery query, Iterable<?> rows, Workspace workspace) {
+        return rowQueries.run(queries.plan(query), rows, workspace);
+    }
+
+    /** Derived once: a query may read the clock, and keeps no promise of the same bytes. */
+    public Table query(RowQuery query, SourceData data, RunOptions options, Workspace workspace) {
+        return new TableQuery(queries.plan(query), engine(), options.withoutVerification(), workspace).run(data);
+    }
+
     @Override
     public void close() {
+        rowQueries.close();
         parser.close();
     }
 
@@ -81,8 +105,11 @@ public final class Pipeline implements AutoCloseable {
         Arguments arguments = Problems.strictly(
                         problems -> Arguments.of(plan.definition(), parameters, stopwatch.startedAt(), problems))
                 .requireComplete();
-        return new Job(
-                recipe, plan, arguments, Engine.thisRelease(vetter.engineVersion()), options, workspace, stopwatch);
+        return new Job(recipe, plan, arguments, engine(), options, workspace, stopwatch);
+    }
+
+    private Engine engine() {
+        return Engine.thisRelease(vetter.engineVersion());
     }
 
     private CheckReport report(

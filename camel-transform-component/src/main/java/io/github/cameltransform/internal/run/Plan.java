@@ -2,7 +2,6 @@ package io.github.cameltransform.internal.run;
 
 import io.github.cameltransform.internal.check.Check;
 import io.github.cameltransform.internal.recipe.RecipeDefinition;
-import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.table.DeclaredTable;
 import java.util.List;
 import java.util.Optional;
@@ -12,5 +11,4 @@ import java.util.Optional;
  *
  * @param steps those that passed vetting, in order
  */
-record Plan(
-        RecipeDefinition definition, List<Relation.Step> steps, Optional<DeclaredTable> table, List<Check> checks) {}
+record Plan(RecipeDefinition definition, List<PlannedStep> steps, Optional<DeclaredTable> table, List<Check> checks) {}

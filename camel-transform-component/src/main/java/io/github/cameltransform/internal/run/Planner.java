@@ -8,21 +8,19 @@ import io.github.cameltransform.internal.check.CheckCompiler;
 import io.github.cameltransform.internal.recipe.RecipeDefinition;
 import io.github.cameltransform.internal.recipe.RecipeReader;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.recipe.StepDefinition;
 import io.github.cameltransform.internal.sql.Allowance;
-import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.sql.RowWise;
 import io.github.cameltransform.internal.sql.Select;
-import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlParser;
 import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.support.Recent;
 import io.github.cameltransform.internal.table.DeclaredTable;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -40,27 +38,28 @@ final class Planner {
 
     private final SqlParser parser;
     private final NameChecks nameChecks;
-    private final Map<Recipe, Plan> recent = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true) {
-        @Override
-        protected boolean removeEldestEntry(Map.Entry<Recipe, Plan> eldest) {
-            return size() > MOST_PLANS_KEPT;
-        }
-    });
+    private final RowWise rowWise;
+    private final Recent<Recipe, Plan> recent = new Recent<>(MOST_PLANS_KEPT);
 
-    Planner(SqlParser parser, NameChecks nameChecks) {
+    Planner(SqlParser parser, NameChecks nameChecks, RowWise rowWise) {
         this.parser = parser;
         this.nameChecks = nameChecks;
+        this.rowWise = rowWise;
+    }
+
+    StepPlanner forSteps(Allowance allowance, Problems problems) {
+        return new StepPlanner(parser, nameChecks, rowWise, allowance, problems);
     }
 
     /** Nothing, when the document is malformed. */
     Optional<Plan> plan(Recipe recipe, Problems problems) {
-        Plan known = recent.get(recipe);
-        if (known != null) {
-            return Optional.of(known);
+        Optional<Plan> known = recent.find(recipe);
+        if (known.isPresent()) {
+            return known;
         }
         Optional<Plan> plan = RecipeReader.read(recipe, problems).map(definition -> {
             checkOutline(definition, problems);
-            List<Relation.Step> steps = vetSteps(definition, problems);
+            List<PlannedStep> steps = vetSteps(definition, problems);
             Optional<DeclaredTable> table = DeclaredTable.of(definition, problems);
             return new Plan(
                     definition,
@@ -88,8 +87,7 @@ final class Planner {
             problems.add(ErrorCode.TRANSFORM_PLAN_INVALID.error(
                     "the recipe cannot run, because " + cause + ". State engine: duckdb_sql and its steps."));
         }
-        List<String> ids =
-                recipe.steps().stream().map(RecipeDefinition.Step::id).toList();
+        List<String> ids = recipe.steps().stream().map(StepDefinition::id).toList();
         for (String id : Names.repeated(ids)) {
             problems.add(ErrorCode.TRANSFORM_STEP_DUPLICATE
                     .error("two steps have the id " + id + ". Ids are compared without regard to case; rename one.")
@@ -107,7 +105,7 @@ final class Planner {
         }
     }
 
-    private List<Relation.Step> vetSteps(RecipeDefinition recipe, Problems problems) {
+    private List<PlannedStep> vetSteps(RecipeDefinition recipe, Problems problems) {
         if (recipe.steps().size() > MAX_STEPS) {
             problems.add(ErrorCode.TRANSFORM_LIMIT_EXCEEDED
                     .error("the recipe has " + recipe.steps().size() + " steps, past the ceiling of " + MAX_STEPS
@@ -118,18 +116,17 @@ final class Planner {
         List<String> visible = new ArrayList<>(
                 recipe.sources().stream().map(SourceDefinition::name).toList());
         Set<String> taken = new HashSet<>(Names.keys(visible));
-        List<Relation.Step> steps = new ArrayList<>();
-        for (RecipeDefinition.Step step : recipe.steps()) {
+        List<PlannedStep> steps = new ArrayList<>();
+        Optional<String> previous = visible.stream().findFirst().filter(only -> visible.size() == 1);
+        for (StepDefinition step : recipe.steps()) {
             boolean ownName = taken.add(Names.key(step.id()));
-            problems.attempt(() -> parser.parse(Snippet.ofStep(step.id(), step.sql())))
-                    .ifPresent(select -> {
-                        Vetter.Verdict verdict = nameChecks.vet(select, allowance(recipe, visible));
-                        verdict.problems().forEach(problems::add);
-                        if (ownName && verdict.problems().isEmpty()) {
-                            steps.add(new Relation.Step(step.id(), select, verdict.reads()));
-                        }
-                    });
+            StepPlanner planner = forSteps(allowance(recipe, visible), problems);
+            Optional<String> input = previous;
+            problems.attempt(() -> planner.plan(step, input))
+                    .filter(sound -> ownName)
+                    .ifPresent(steps::add);
             visible.add(step.id());
+            previous = Optional.of(step.id());
         }
         return List.copyOf(steps);
     }
@@ -137,7 +134,7 @@ final class Planner {
     private List<Check> vetChecks(RecipeDefinition recipe, DeclaredTable table, Problems problems) {
         List<String> visible = Stream.of(
                         recipe.sources().stream().map(SourceDefinition::name),
-                        recipe.steps().stream().map(RecipeDefinition.Step::id),
+                        recipe.steps().stream().map(StepDefinition::id),
                         Stream.of(table.name()))
                 .flatMap(names -> names)
                 .toList();
@@ -147,7 +144,7 @@ final class Planner {
 
     private static Allowance allowance(RecipeDefinition recipe, List<String> relations) {
         return new Allowance(
-                relations,
+                List.copyOf(relations),
                 recipe.parameterNames(),
                 recipe.pinnedClock() ? Allowance.Clock.PINNED : Allowance.Clock.REFUSED);
     }

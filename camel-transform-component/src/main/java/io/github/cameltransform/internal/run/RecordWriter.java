@@ -2,6 +2,7 @@ package io.github.cameltransform.internal.run;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.internal.check.Check;
 import io.github.cameltransform.internal.recipe.CheckDefinition;
 import io.github.cameltransform.internal.source.OpenSources;
@@ -17,7 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Writes the run record. It is a stored format: a member that changes its meaning needs a new version. */
-record RecordWriter(Job job) {
+record RecordWriter(ObjectNode asked, Engine engine, RunOptions options, Stopwatch stopwatch) {
     static final int RECORD_VERSION = 1;
 
     String fingerprint(List<SourceIdentity> sources) {
@@ -30,12 +31,12 @@ record RecordWriter(Job job) {
             json.withObject("/sources/" + i).set("dialect", sources.all().get(i).dialect());
         }
         json.put("changed", true)
-                .put("verified", job.options().verify())
-                .put("memory_limit", job.options().limits().memoryBytes())
+                .put("verified", options.verify())
+                .put("memory_limit", options.limits().memoryBytes())
                 .set("table", table(derived));
         derived.rejects().ifPresent(rejects -> putBytes(rejects, json.putObject("rejects")));
         json.set("checks", checks(derived.checks()));
-        json.set("timings", job.stopwatch().toJson());
+        json.set("timings", stopwatch.toJson());
         Stream.of(sources.warnings(), derived.warnings(), emptyColumns(derived))
                 .flatMap(List::stream)
                 .forEachOrdered(json.putArray("warnings")::add);
@@ -44,18 +45,12 @@ record RecordWriter(Job job) {
 
     /** All that decides the bytes. The rest of the record comes of it. */
     private ObjectNode inputs(List<SourceIdentity> sources) {
-        ObjectNode json = Json.object()
-                .put("record_version", RECORD_VERSION)
-                .put("recipe", job.recipe().text());
-        ObjectNode parameters = json.putObject("parameters");
-        job.arguments().values().forEach((name, value) -> parameters.put(name, value.text()));
-        json.putObject("engine")
-                .put("release", job.engine().release())
-                .put("duckdb", job.engine().duckdb());
+        ObjectNode json = Json.object().put("record_version", RECORD_VERSION).setAll(asked);
+        json.putObject("engine").put("release", engine.release()).put("duckdb", engine.duckdb());
         json.putObject("options")
-                .put("format", job.options().format().id())
-                .put("spreadsheet_safe", job.options().spreadsheetSafe())
-                .put("threads", job.options().limits().threads());
+                .put("format", options.format().id())
+                .put("spreadsheet_safe", options.spreadsheetSafe())
+                .put("threads", options.limits().threads());
         ArrayNode list = json.putArray("sources");
         for (SourceIdentity source : sources) {
             list.addObject()

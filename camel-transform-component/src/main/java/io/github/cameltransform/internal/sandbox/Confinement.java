@@ -28,7 +28,12 @@ import java.util.stream.Stream;
  * @param privateDirectory where it may spill and write; absent for one that only parses
  * @param readableFiles real paths. DuckDB lets it write to these as well, which {@link Sandbox} prevents
  */
-record Confinement(Optional<Path> privateDirectory, Set<Path> readableFiles, Limits limits, int maxExpressionDepth) {
+record Confinement(
+        Optional<Path> privateDirectory,
+        Set<Path> readableFiles,
+        Limits limits,
+        int maxExpressionDepth,
+        Sandbox.RowOrder order) {
     /** A setting, with the JSON that it must read back as. */
     private record Wall(String name, String value, JsonNode expected) {
         static Wall of(String name, boolean value) {
@@ -92,7 +97,10 @@ record Confinement(Optional<Path> privateDirectory, Set<Path> readableFiles, Lim
 
     private String ceilings() {
         return "set errors_as_json = true; set global max_expression_depth = %s; set max_temp_directory_size = '%sB'; set memory_limit = '%sB'; "
-                .formatted(maxExpressionDepth, limits.scratchBytes(), limits.memoryBytes());
+                        .formatted(maxExpressionDepth, limits.scratchBytes(), limits.memoryBytes())
+                + (order == Sandbox.RowOrder.KEPT
+                        ? "set disabled_optimizers = 'join_order,build_side_probe_side'; "
+                        : "");
     }
 
     // In this order: paths cannot be set once external access is off, and nothing can after the lock.

@@ -4,6 +4,7 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.internal.support.Recent;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -29,10 +30,21 @@ public final class Sandbox implements AutoCloseable {
     /** A chain of steps counts against the depth too, at a few levels a step. */
     private static final int QUERY_DEPTH = 20_000;
 
+    private static final int MOST_PREPARED = 64;
+
     private final Connection connection;
     private final Optional<Path> directory;
-    private final Runnable checkpoint;
+    private final Recent<String, PreparedStatement> statements = new Recent<>(MOST_PREPARED, Sandbox::close);
+    private volatile Runnable checkpoint;
     private volatile @Nullable Statement running;
+    private boolean inTransaction;
+    private boolean spoilt;
+
+    public enum RowOrder {
+        ANY,
+        /** A filter leaves rows in their order. Otherwise DuckDB may turn an IN into a join, and scan its other side. */
+        KEPT
+    }
 
     private Sandbox(Confinement confinement, Runnable checkpoint) {
         this.connection = connect(confinement.limits());
@@ -48,12 +60,27 @@ public final class Sandbox implements AutoCloseable {
 
     /** A sandbox that can touch no file at all. */
     public static Sandbox withoutFiles() {
-        return new Sandbox(new Confinement(Optional.empty(), Set.of(), Limits.defaults(), PARSER_DEPTH), () -> {});
+        return new Sandbox(
+                new Confinement(Optional.empty(), Set.of(), Limits.defaults(), PARSER_DEPTH, RowOrder.ANY), () -> {});
+    }
+
+    static Sandbox warm(Limits limits) {
+        return new Sandbox(new Confinement(Optional.empty(), Set.of(), limits, QUERY_DEPTH, RowOrder.KEPT), () -> {});
+    }
+
+    void serve(Runnable checkpoint) {
+        this.checkpoint = checkpoint;
+    }
+
+    /** Whether DuckDB has failed in a way after which it should not be used again. */
+    boolean isSpoilt() {
+        return spoilt;
     }
 
     /** The checkpoint throws once the run must stop, and its error then replaces DuckDB's "interrupted". */
-    static Sandbox open(Path directory, Set<Path> readableFiles, Limits limits, Runnable checkpoint) {
-        return new Sandbox(new Confinement(Optional.of(directory), readableFiles, limits, QUERY_DEPTH), checkpoint);
+    static Sandbox open(Path directory, Set<Path> readableFiles, Limits limits, RowOrder order, Runnable checkpoint) {
+        return new Sandbox(
+                new Confinement(Optional.of(directory), readableFiles, limits, QUERY_DEPTH, order), checkpoint);
     }
 
     /** A place where a COPY may write. */
@@ -63,18 +90,71 @@ public final class Sandbox implements AutoCloseable {
 
     /** The rows of a small result, as text, with NULL as the empty string. */
     public List<List<String>> query(String sql, String... parameters) {
+        advanceClock();
+        try {
+            return inTransaction(() -> parameters.length == 0 ? direct(sql) : prepared(sql, parameters)).stream()
+                    .map(row -> row.stream()
+                            .map(cell -> requireNonNullElse(cell, ""))
+                            .toList())
+                    .toList();
+        } finally {
+            advanceClock();
+        }
+    }
+
+    /** For a statement that runs often: it stays prepared, and its transaction stays open, as a new one would cost more than a row. */
+    public List<List<@Nullable String>> queryAgain(String sql, String parameter) {
+        return inTransaction(() -> {
+            Optional<PreparedStatement> known = statements.find(sql);
+            PreparedStatement statement =
+                    known.isPresent() ? known.get() : statements.put(sql, connection.prepareStatement(sql));
+            try {
+                statement.setString(1, parameter);
+                running = statement;
+                List<List<@Nullable String>> rows = rows(statement, statement.execute());
+                statement.clearParameters();
+                return rows;
+            } catch (SQLException e) {
+                // The driver closes a statement that fails.
+                statements.remove(sql);
+                throw e;
+            }
+        });
+    }
+
+    /** Ends the open transaction. DuckDB's clock shows the start of the next. */
+    public void advanceClock() {
+        if (inTransaction) {
+            inTransaction = false;
+            try {
+                execute("rollback");
+            } catch (SQLException e) {
+                spoilt = true;
+            }
+        }
+    }
+
+    private interface Fetch {
+        List<List<@Nullable String>> rows() throws SQLException;
+    }
+
+    private List<List<@Nullable String>> inTransaction(Fetch fetch) {
         checkpoint.run();
         try {
-            execute("begin transaction read only");
-            try {
-                return parameters.length == 0 ? direct(sql) : prepared(sql, parameters);
-            } finally {
-                running = null;
-                execute("rollback");
+            if (!inTransaction) {
+                execute("begin transaction read only");
+                inTransaction = true;
             }
+            return fetch.rows();
         } catch (SQLException e) {
+            running = null;
+            DuckDbException failure = DuckDbException.from(e);
+            spoilt |= failure.isExhaustion() || failure.reason().matches("(INTERNAL|FATAL)_ERROR");
+            advanceClock();
             checkpoint.run();
-            throw DuckDbException.from(e);
+            throw failure;
+        } finally {
+            running = null;
         }
     }
 
@@ -120,14 +200,14 @@ public final class Sandbox implements AutoCloseable {
     }
 
     // A plain statement, unlike a prepared one, can be cancelled while it is still being bound.
-    private List<List<String>> direct(String sql) throws SQLException {
+    private List<List<@Nullable String>> direct(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             running = statement;
             return rows(statement, statement.execute(sql));
         }
     }
 
-    private List<List<String>> prepared(String sql, String... parameters) throws SQLException {
+    private List<List<@Nullable String>> prepared(String sql, String... parameters) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             for (int i = 0; i < parameters.length; i++) {
                 statement.setString(i + 1, parameters[i]);
@@ -137,17 +217,17 @@ public final class Sandbox implements AutoCloseable {
         }
     }
 
-    private static List<List<String>> rows(Statement statement, boolean hasResult) throws SQLException {
+    private static List<List<@Nullable String>> rows(Statement statement, boolean hasResult) throws SQLException {
         if (!hasResult) {
             return List.of(List.of(Long.toString(statement.getLargeUpdateCount())));
         }
         try (ResultSet result = statement.getResultSet()) {
             int width = result.getMetaData().getColumnCount();
-            List<List<String>> rows = new ArrayList<>();
+            List<List<@Nullable String>> rows = new ArrayList<>();
             while (result.next()) {
-                List<String> row = new ArrayList<>(width);
+                List<@Nullable String> row = new ArrayList<>(width);
                 for (int i = 1; i <= width; i++) {
-                    row.add(requireNonNullElse(result.getString(i), ""));
+                    row.add(result.getString(i));
                 }
                 rows.add(row);
             }
@@ -158,6 +238,14 @@ public final class Sandbox implements AutoCloseable {
     private void execute(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
+        }
+    }
+
+    private static void close(Statement statement) {
+        try {
+            statement.close();
+        } catch (SQLException e) {
+            throw DuckDbException.from(e);
         }
     }
 

@@ -24,6 +24,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -114,13 +115,35 @@ public final class Workspace implements AutoCloseable {
 
     /** A fresh DuckDB that may read these files, and write in a directory of its own. */
     public Sandbox openSandbox(Set<Path> readableFiles) {
+        return openSandbox(readableFiles, Sandbox.RowOrder.ANY);
+    }
+
+    public Sandbox openSandbox(Set<Path> readableFiles, Sandbox.RowOrder order) {
         try {
             Sandbox sandbox = Sandbox.open(
-                    Files.createDirectory(newFile("sandbox")), readableFiles, limits, this::queryCheckpoint);
+                    Files.createDirectory(newFile("sandbox")), readableFiles, limits, order, this::queryCheckpoint);
             sandboxes.add(sandbox);
             return sandbox;
         } catch (IOException e) {
             throw ScratchSpace.unavailable(e);
+        }
+    }
+
+    /** Borrows a sandbox for the work. */
+    public <T> T onWarmSandbox(WarmSandboxes pool, Function<Sandbox, T> work) {
+        Sandbox sandbox = pool.take(limits);
+        sandbox.serve(this::queryCheckpoint);
+        sandboxes.add(sandbox);
+        try {
+            return work.apply(sandbox);
+        } finally {
+            sandboxes.remove(sandbox);
+            // Once the run has been told to stop, a cancel may still be on its way, and would hit the next borrower.
+            if (stopReason.get() == null && !sandbox.isSpoilt()) {
+                pool.giveBack(sandbox, limits);
+            } else {
+                sandbox.close();
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.source;
 
+import io.github.cameltransform.internal.support.Texts;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -22,7 +23,7 @@ final class KeyedRows {
             throw errors.invalidAt(
                     line, "a key is empty or holds a NUL character, so it cannot name a column. Rename it.");
         }
-        if (hasLoneSurrogate(name) || (cell != null && hasLoneSurrogate(cell.text()))) {
+        if (Texts.hasLoneSurrogate(name) || (cell != null && Texts.hasLoneSurrogate(cell.text()))) {
             throw errors.invalidAt(
                     line,
                     "the text of " + name + " holds half of a surrogate pair, which no encoding can store. Mend it.");
@@ -43,14 +44,5 @@ final class KeyedRows {
         sink.add(row);
         row.clear();
         given.clear();
-    }
-
-    private static boolean hasLoneSurrogate(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
-                return true;
-            }
-        }
-        return false;
     }
 }

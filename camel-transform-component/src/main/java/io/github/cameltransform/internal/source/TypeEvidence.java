@@ -7,6 +7,7 @@ import io.github.cameltransform.internal.support.Names;
 final class TypeEvidence {
     private final NumberEvidence numbers;
     private final DateEvidence dates = new DateEvidence();
+    private final NestedEvidence nested = new NestedEvidence();
     private boolean any;
     private boolean allNumbers = true;
     private boolean allDates = true;
@@ -25,6 +26,9 @@ final class TypeEvidence {
         any = true;
         allUntyped &= untyped;
         allJson &= kind == Cell.Kind.JSON;
+        if (allJson) {
+            nested.accept(text);
+        }
         allBooleans = allBooleans
                 && (kind == Cell.Kind.BOOLEAN
                         || (untyped
@@ -67,7 +71,7 @@ final class TypeEvidence {
         if (allDates) {
             return dates.cast(trimmed);
         }
-        return allBooleans ? trimmed + "::boolean" : allJson ? column + "::json" : column;
+        return allBooleans ? trimmed + "::boolean" : allJson ? nested.cast(column) : column;
     }
 
     private static String withoutSpaces(String text) {

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.internal.support.Names;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** Text that DuckDB's parser has shown to be exactly one expression. It is vetted as the SELECT of it. */
@@ -13,8 +12,8 @@ public record Expression(Select select) {
     private static final Set<String> BARE_SELECT =
             Set.of("type", "cte_map", "select_list", "from_table", "aggregate_handling");
 
-    public static Expression parse(String subject, String text, SqlParser parser) {
-        Select select = parser.parse(new Snippet(subject, Optional.empty(), PREFIX + text));
+    public static Expression parse(Snippet written, SqlParser parser) {
+        Select select = parser.parse(new Snippet(written.subject(), written.step(), PREFIX + written.text()));
         JsonNode tree = select.tree();
         boolean single = SyntaxTree.type(tree).equals("SELECT_NODE")
                 && tree.propertyStream().allMatch(clause -> BARE_SELECT.contains(clause.getKey()))

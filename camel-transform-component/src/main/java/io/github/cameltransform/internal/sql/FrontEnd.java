@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.sql;
 
 import java.util.List;
+
 /** A step that is written in something other than DuckDB's SQL, and has been found sound as far as that goes without data. */
 public interface FrontEnd {
 

@@ -30,10 +30,10 @@ final class FunctionRules {
             Set.of("main", "pg_catalog", "information_schema", "system", "memory", "temp");
 
     /** Syntax that parses as a call. */
-    private static final Set<String> SYNTAX = Set.of("unnest", "unlist");
+    static final Set<String> SYNTAX = Set.of("unnest", "unlist");
 
     private final SqlParser parser;
-    private final Map<String, List<JsonNode>> macroNodes = new ConcurrentHashMap<>();
+    private final Map<String, JsonNode> macroTrees = new ConcurrentHashMap<>();
 
     FunctionRules(SqlParser parser) {
         this.parser = parser;
@@ -80,7 +80,7 @@ final class FunctionRules {
                     + " clock: pinned to the recipe.");
         }
         return Optional.of("calls " + name + " through a schema, where it reads the real clock. Leave the schema out.")
-                .filter(qualified -> !schema.isEmpty());
+                .filter(qualified -> clock == Allowance.Clock.PINNED && !schema.isEmpty());
     }
 
     // The qualifier "alias" stands for the select list, and falls back to the function just as a bare word does.
@@ -135,7 +135,7 @@ final class FunctionRules {
         if (depth > MAX_MACRO_DEPTH) {
             return notDerivable(name, "is defined through more than " + MAX_MACRO_DEPTH + " macros");
         }
-        for (JsonNode node : macroNodes.computeIfAbsent(definition, this::parseMacro)) {
+        for (JsonNode node : SyntaxTree.descendants(macroTree(definition))) {
             if (SyntaxTree.type(node).equals("BASE_TABLE")
                     || SyntaxTree.type(node).equals("TABLE_FUNCTION")) {
                 return notDerivable(name, "reads DuckDB's catalog");
@@ -151,9 +151,12 @@ final class FunctionRules {
         return Optional.empty();
     }
 
-    private List<JsonNode> parseMacro(String definition) {
-        Snippet snippet = new Snippet("the macro " + definition, Optional.empty(), "select " + definition);
-        return SyntaxTree.descendants(parser.parse(snippet).tree());
+    /** The tree of the SELECT of a macro's definition. */
+    JsonNode macroTree(String definition) {
+        return macroTrees.computeIfAbsent(
+                definition,
+                text -> parser.parse(new Snippet("the macro " + text, Optional.empty(), "select " + text))
+                        .tree());
     }
 
     private static Optional<String> notDerivable(String name, String cause) {

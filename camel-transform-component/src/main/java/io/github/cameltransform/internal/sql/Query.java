@@ -57,7 +57,7 @@ public final class Query {
             if (relation instanceof Relation.Step step) {
                 // Left to itself, DuckDB copies a step's plan for each reader, which doubles along a chain.
                 add(timesRead.getOrDefault(Names.key(step.name()), 0L) > 1 ? "materialized " : "")
-                        .addFenced(step.select());
+                        .addFenced(step);
             } else if (relation instanceof Relation.Source source) {
                 add("(" + source.sql() + ")");
             }
@@ -67,10 +67,29 @@ public final class Query {
     }
 
     // Without the OFFSET, the optimiser may run a later step's filter on rows that this one removes.
-    private Query addFenced(Select select) {
-        return select.keepsEveryRow()
-                ? add(select)
-                : add("(select * from ").add(select).add(" offset 0)");
+    private Query addFenced(Relation.Step step) {
+        Select select = step.select();
+        if (select.keepsEveryRow() && step.dual().isEmpty()) {
+            return add(select);
+        }
+        return add("(" + dual(step) + "select * from ").add(select).add(select.keepsEveryRow() ? ")" : " offset 0)");
+    }
+
+    /** Appends a SELECT of the name and type of each of the step's columns. */
+    public Query describe(Relation.Step step) {
+        return add("from (" + dual(step) + "select column_name, column_type from (describe ")
+                .add(step.select())
+                .add("))");
+    }
+
+    private static String dual(Relation.Step step) {
+        return step.dual()
+                .map(input -> "with dual as (select * from " + identifier(input) + ") ")
+                .orElse("");
+    }
+
+    public String text() {
+        return sql.toString();
     }
 
     public List<List<String>> runIn(Sandbox sandbox) {

@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.sql;
 
 import java.util.List;
+import java.util.Optional;
 
 /** Something that a SELECT can read by name. */
 public sealed interface Relation {
@@ -9,11 +10,16 @@ public sealed interface Relation {
     /** A source, read by SQL of ours. */
     record Source(String name, String sql) implements Relation {}
 
-    /** A vetted step, with the key of a relation for each time that it reads one. */
-    record Step(String name, Select select, List<String> reads) implements Relation {
+    /**
+     * A vetted step, with the key of a relation for each time that it reads one.
+     *
+     * @param dual the relation that a row query may also read under that name
+     */
+    record Step(String name, Select select, List<String> reads, Optional<String> dual) implements Relation {
+
         /** The same step, which no later filter is moved into. */
         public Step fenced() {
-            return new Step(name, select.asIfRemovingRows(), reads);
+            return new Step(name, select.asIfRemovingRows(), reads, dual);
         }
     }
 }

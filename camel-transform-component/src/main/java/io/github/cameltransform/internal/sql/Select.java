@@ -4,8 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Position;
+import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Text that DuckDB's parser has shown to be exactly one SELECT. Only {@link SqlParser} makes one. */
@@ -38,6 +41,9 @@ public final class Select {
     }
 
     TransformError failedAt(DuckDbException failure, int byteOffset) {
+        if (snippet.origin() == Snippet.Origin.COMPILED) {
+            return snippet.failed(failure);
+        }
         Position position = text.position(byteOffset);
         return position.mark(
                 snippet.own(failure.toError(snippet.subject() + ", at line " + position.line() + " of its SQL,")),
@@ -47,7 +53,28 @@ public final class Select {
     TransformError refusal(ErrorCode code, JsonNode node, String predicate) {
         TransformError error = snippet.error(code, predicate);
         int byteOffset = node.path("query_location").asInt(-1);
-        return byteOffset < 0 ? error : text.position(byteOffset).mark(error, snippet.text());
+        return byteOffset < 0 || snippet.origin() == Snippet.Origin.COMPILED
+                ? error
+                : text.position(byteOffset).mark(error, snippet.text());
+    }
+
+    /** The keys of all that it names which could be a column. */
+    public Set<String> columnNames() {
+        return SyntaxTree.descendants(tree).stream()
+                .flatMap(node -> SyntaxTree.texts(node.path("column_names")).stream())
+                .map(Names::key)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** Never false for one that does. */
+    public boolean mayReadClock() {
+        return SyntaxTree.descendants(tree).stream()
+                .anyMatch(node -> PinnedClock.replaces(SyntaxTree.functionName(node))
+                        || Stream.concat(
+                                        SyntaxTree.texts(node.path("column_names")).stream(),
+                                        SyntaxTree.qualifiedName(node).stream())
+                                .map(Names::key)
+                                .anyMatch(PinnedClock.WORDS::contains));
     }
 
     /** The text without comments or a semicolon, to stand between brackets. */

@@ -10,7 +10,22 @@ import java.util.Optional;
  *
  * @param subject how a message names it, such as "step monthly"
  */
-public record Snippet(String subject, Optional<String> step, String text) {
+public record Snippet(String subject, Optional<String> step, String text, Origin origin) {
+
+    public enum Origin {
+        WRITTEN,
+        /** By a front end, from what the user wrote. A place in it would mean nothing to them. */
+        COMPILED
+    }
+
+    public Snippet(String subject, Optional<String> step, String text) {
+        this(subject, step, text, Origin.WRITTEN);
+    }
+
+    public Snippet compiledTo(String sql) {
+        return new Snippet(subject, step, sql, Origin.COMPILED);
+    }
+
     public static Snippet ofStep(String id, String text) {
         return new Snippet("step " + id, Optional.of(id), text);
     }

@@ -1,13 +1,14 @@
 package io.github.cameltransform.internal.sql;
 
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static java.util.stream.Collectors.joining;
+
 import io.github.cameltransform.internal.support.Names;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
-import static io.github.cameltransform.internal.support.Quote.identifier;
-import static java.util.stream.Collectors.joining;
+
 /** One of DuckDB's types, taken apart as far as we look into it. */
-public sealed interface SqlType {
+public sealed interface SqlType extends TypeTraits {
     /** That of a bare NULL, and of a column that holds nothing else. DuckDB casts it to any type. */
     Scalar NULL = new Scalar("\"NULL\"");
 
@@ -37,35 +38,6 @@ public sealed interface SqlType {
         return new SqlTypeReader(spelling).type();
     }
 
-    /** A spelling that DuckDB reads. */
-    String sql();
-
-    /** Signed or not, of any width. */
-    default boolean isInteger() {
-        return this instanceof Scalar && sql().matches("U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)");
-    }
-
-    default boolean isFloating() {
-        return equals(FLOAT) || equals(DOUBLE);
-    }
-
-    default boolean isNumeric() {
-        return isInteger() || isFloating() || this instanceof Decimal;
-    }
-
-    /** A date and time without a zone, of any precision. */
-    default boolean isLocalTimestamp() {
-        return this instanceof Scalar && sql().matches("TIMESTAMP(_(S|MS|NS))?");
-    }
-
-    default boolean isZonedTimestamp() {
-        return equals(TIMESTAMPTZ) || equals(TIMESTAMPTZ_NS);
-    }
-
-    default boolean isNested() {
-        return this instanceof ListOf || this instanceof MapOf || this instanceof Struct;
-    }
-
     /** Any type that has no parts for us, an enum or a union too. */
     record Scalar(String sql) implements SqlType {}
 
@@ -93,7 +65,7 @@ public sealed interface SqlType {
         }
     }
 
-    /** It has at least one field. */
+    /** One that reaches DuckDB has at least one field. */
     record Struct(List<Field> fields) implements SqlType {
         @Override
         public String sql() {

@@ -2,6 +2,7 @@ package io.github.cameltransform.internal.sql;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /** Reads a type as DuckDB spells it. The text is DuckDB's own, so it is well formed. */
 final class SqlTypeReader {
     private final String text;

@@ -38,7 +38,17 @@ public final class Vetter {
     private final FunctionRules functions;
 
     /** What is wrong with a SELECT, and the key of a given relation for each time that it is read. */
-    public record Verdict(List<String> reads, List<TransformError> problems) {}
+    public record Verdict(List<String> reads, List<TransformError> problems) {
+
+        /** Adds every problem, and throws the first. */
+        public List<String> readsOrThrow(Problems found) {
+            problems.forEach(found::add);
+            if (!problems.isEmpty()) {
+                throw problems.get(0).exception();
+            }
+            return reads;
+        }
+    }
 
     /** The CTEs that are visible at a place, innermost first. */
     private record Scope(Set<String> names, @Nullable Scope outer) {
@@ -56,6 +66,10 @@ public final class Vetter {
         Walk walk = new Walk(select, allowance);
         walk.visit(select.tree(), new Scope(Set.of(), null));
         return new Verdict(List.copyOf(walk.reads), walk.problems.all());
+    }
+
+    public RowWise rowWise() {
+        return new RowWise(parser, functions);
     }
 
     /** The version of the DuckDB whose catalog decides. */
@@ -177,6 +191,11 @@ public final class Vetter {
             }
             if (bare && relationKeys.contains(Names.key(name))) {
                 reads.add(Names.key(name));
+            } else if (allowance.reader() == Allowance.Reader.ROW_QUERY) {
+                refuse(
+                        table,
+                        "reads " + name + ", which is not its input. Write " + String.join(" or ", relations)
+                                + ", or name the input with pluginInput (--input).");
             } else if (name.matches("(?s).*[./\\\\].*")
                     || Catalog.of(parser).views().contains(Names.key(name))) {
                 refuse(

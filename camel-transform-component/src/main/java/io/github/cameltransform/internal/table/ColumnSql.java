@@ -76,7 +76,7 @@ final class ColumnSql {
         return switch (column.type()) {
             case STRING, INTEGER, BOOLEAN, DATE, JSON -> value;
             case DECIMAL -> decimal();
-            case FLOAT -> floatOr("NaN", "Infinity", "-Infinity");
+            case FLOAT -> floatOr(value, "NaN", "Infinity", "-Infinity");
             case TIMESTAMP -> timestamp();
         };
     }
@@ -87,7 +87,7 @@ final class ColumnSql {
             case STRING -> "to_json(" + value + ")::varchar";
             case INTEGER, BOOLEAN -> value + "::varchar";
             case DECIMAL -> decimal() + "::varchar";
-            case FLOAT -> floatOr("\"NaN\"", "\"Infinity\"", "\"-Infinity\"");
+            case FLOAT -> floatOr(value, "\"NaN\"", "\"Infinity\"", "\"-Infinity\"");
             case DATE -> "'\"' || " + value + "::varchar || '\"'";
             case TIMESTAMP -> "'\"' || " + timestamp() + " || '\"'";
             // In valid JSON a line break can only be white space.
@@ -115,7 +115,7 @@ final class ColumnSql {
                 : value;
     }
 
-    private String floatOr(String nan, String infinity, String minusInfinity) {
+    static String floatOr(String value, String nan, String infinity, String minusInfinity) {
         return "case when isnan(%1$s) then %2$s when not isinf(%1$s) then %1$s::varchar when %1$s > 0 then %3$s when %1$s < 0 then %4$s end"
                 .formatted(value, literal(nan), literal(infinity), literal(minusInfinity));
     }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.internal.sql.Snippet;
+import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import java.util.ArrayList;
@@ -24,7 +25,28 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
     private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\(\\d+,\\d+\\)");
 
     /** A column of the last step, with its type as DuckDB spells it. */
-    public record Returned(String name, String engineType) {}
+    public record Returned(String name, String engineType) {
+
+        /** From the rows of a DESCRIBE. */
+        public static List<Returned> of(List<List<String>> described) {
+            return described.stream()
+                    .map(row -> new Returned(row.get(0), row.get(1)))
+                    .toList();
+        }
+
+        public static List<SqlType.Field> fields(List<Returned> columns) {
+            return columns.stream()
+                    .map(column -> new SqlType.Field(column.name(), SqlType.parse(column.engineType())))
+                    .toList();
+        }
+
+        /** An empty relation of these columns. */
+        public static String standIn(List<Returned> columns) {
+            return columns.stream()
+                    .map(column -> "null::" + column.engineType() + " as " + identifier(column.name()))
+                    .collect(joining(", ", "select ", " where false"));
+        }
+    }
 
     /** A declared column, with its position from 1 among the returned ones. */
     public record Bound(DeclaredColumn declared, int position, String engineType) {
@@ -64,9 +86,9 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
 
     /** An empty relation of the finished table's columns and types. */
     public String standIn() {
-        return columns.stream()
-                .map(column -> "null::" + column.finishedType() + " as " + identifier(column.name()))
-                .collect(joining(", ", "select ", " where false"));
+        return Returned.standIn(columns.stream()
+                .map(column -> new Returned(column.name(), column.finishedType()))
+                .toList());
     }
 
     /** The contract that a finished table had, whose columns stand in the declared order. */
@@ -98,7 +120,8 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
                         table.name() + "_rejects",
                         Optional.empty(),
                         table.grain(),
-                        all.stream().map(Bound::declared).toList()),
+                        all.stream().map(Bound::declared).toList(),
+                        table.order()),
                 all);
     }
 
@@ -130,7 +153,7 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
         return new Bound(column, places.get(0) + 1, engineType);
     }
 
-    private static boolean accepts(ColumnType declared, String engineType) {
+    static boolean accepts(ColumnType declared, String engineType) {
         return switch (declared) {
             case STRING -> engineType.equals("VARCHAR");
             case INTEGER -> Set.of("TINYINT", "SMALLINT", "INTEGER", "BIGINT").contains(engineType);

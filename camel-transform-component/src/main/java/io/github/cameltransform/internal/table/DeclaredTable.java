@@ -20,7 +20,14 @@ import java.util.stream.Stream;
 
 /** The table that a recipe asks for, with its parts known to fit together. */
 public record DeclaredTable(
-        String name, Optional<String> description, List<String> grain, List<DeclaredColumn> columns) {
+        String name, Optional<String> description, List<String> grain, List<DeclaredColumn> columns, Order order) {
+
+    public enum Order {
+        /** By the grain, and then by the other columns. */
+        SORTED,
+        AS_RETURNED
+    }
+
     /** The table, with those of its columns whose types are known; nothing, when it has none. Every problem is added. */
     public static Optional<DeclaredTable> of(RecipeDefinition recipe, Problems problems) {
         RecipeDefinition.TableDefinition table = recipe.table();
@@ -50,7 +57,8 @@ public record DeclaredTable(
                     .ifPresent(columns::add);
         }
         return !columns.isEmpty()
-                ? Optional.of(new DeclaredTable(table.name(), table.description(), table.grain(), List.copyOf(columns)))
+                ? Optional.of(new DeclaredTable(
+                        table.name(), table.description(), table.grain(), List.copyOf(columns), Order.SORTED))
                 : Optional.empty();
     }
 

@@ -48,9 +48,13 @@ public final class TableSql {
     /** Narrows, orders and writes the last relation. It stops one row past the ceiling; its result is the row count. */
     public Query derive(List<Relation> relations, long maxRows, TableFormat format, Path file) {
         String last = identifier(relations.get(relations.size() - 1).name());
-        String narrowed = "select " + each(ColumnSql::narrowed, ", ") + " from " + last + " limit "
-                + (Math.min(maxRows, 1L << 60) + 1);
+        String narrowed = "select " + each(ColumnSql::narrowed, ", ") + " from " + last + onePast(maxRows);
         return sorted(relations, narrowed, format, file);
+    }
+
+    /** A LIMIT that lets one row too many through, which shows that the ceiling was passed. */
+    public static String onePast(long maxRows) {
+        return " limit " + (Math.min(maxRows, 1L << 60) + 1);
     }
 
     /** Orders and writes rows that have the table's columns and types already. Its result is the row count. */
@@ -93,6 +97,9 @@ public final class TableSql {
     }
 
     private String ordered(String rows) {
+        if (contract.table().order() == DeclaredTable.Order.AS_RETURNED) {
+            return rows;
+        }
         return "select * from (" + rows + ") order by "
                 + Stream.concat(
                                 contract.table().sortOrder().stream()

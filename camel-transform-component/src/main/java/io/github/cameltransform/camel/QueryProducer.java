@@ -1,0 +1,98 @@
+package io.github.cameltransform.camel;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.TransformEngine;
+import io.github.cameltransform.api.Dialect;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.RowQuery;
+import io.github.cameltransform.api.RunOptions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+import org.apache.camel.support.ResourceHelper;
+import org.jspecify.annotations.Nullable;
+
+/** {@code transform:query}: the rows go out in the shape in which they came. */
+final class QueryProducer extends TransformProducer {
+    private static final String RESOURCE = "resource:";
+
+    private RunOptions options = RunOptions.defaults();
+    private RowQuery query = RowQuery.of("");
+
+    QueryProducer(TransformEndpoint endpoint) {
+        super(endpoint);
+    }
+
+    @Override
+    protected void doStart() throws Exception {
+        super.doStart();
+        TransformEndpoint endpoint = getEndpoint();
+        options = endpoint.getConfiguration().toRunOptions();
+        RowQuery given = RowQuery.of(sql(endpoint.getQuery())).withDialect(Dialect.named(endpoint.getEngine()));
+        given = given.withInput(requireNonNullElse(endpoint.getPluginInput(), given.input()))
+                .withOutput(requireNonNullElse(endpoint.getPluginOutput(), given.output()));
+        endpoint.engine().vet(given);
+        query = given;
+    }
+
+    @Override
+    void perform(TransformEngine engine, Exchange exchange) {
+        Message message = exchange.getMessage();
+        Object body = message.getBody();
+        if (body == null) {
+            throw ErrorCode.TRANSFORM_SOURCE_INVALID
+                    .error("the body is empty, so the query has no rows to read. Filter such messages out first.")
+                    .exception();
+        }
+        if (ExchangeData.isBytesOrTable(body)) {
+            Replies.table(engine.query(query, ExchangeData.body(body, exchange), options), message);
+            return;
+        }
+        Optional<Iterable<?>> several = several(body);
+        List<Map<String, @Nullable Object>> rows =
+                engine.query(query, several.orElseGet(() -> List.of(body)), options.limits());
+        if (several.isEmpty() && rows.size() > 1) {
+            throw ErrorCode.RUN_EXECUTION_FAILED
+                    .error("the query gave " + rows.size() + " rows for a body of one, so the answer cannot be one map."
+                            + " Send the row in a list, to get a list.")
+                    .exception();
+        }
+        Replies.rows(
+                several.isPresent() ? rows : rows.stream().findFirst().orElse(null),
+                query.output(),
+                rows.size(),
+                message);
+    }
+
+    private static Optional<Iterable<?>> several(Object body) {
+        if (body instanceof Object[] array) {
+            return Optional.of(Arrays.asList(array));
+        }
+        return body instanceof Iterable<?> rows && !(body instanceof ObjectNode) ? Optional.of(rows) : Optional.empty();
+    }
+
+    private String sql(@Nullable String option) {
+        if (option == null) {
+            throw new IllegalArgumentException("transform:query needs the query option.");
+        }
+        if (!option.startsWith(RESOURCE)) {
+            return option;
+        }
+        try (InputStream text = ResourceHelper.resolveMandatoryResourceAsInputStream(
+                getEndpoint().getCamelContext(), option.substring(RESOURCE.length()))) {
+            return Recipe.read(text).text();
+        } catch (IOException e) {
+            throw ErrorCode.TRANSFORM_PLAN_INVALID
+                    .error("there is no query at " + option + ". Write resource:classpath:… or resource:file:….")
+                    .exception();
+        }
+    }
+}

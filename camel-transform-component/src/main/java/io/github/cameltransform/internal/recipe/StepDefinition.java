@@ -1,0 +1,31 @@
+package io.github.cameltransform.internal.recipe;
+
+import io.github.cameltransform.api.Dialect;
+import java.util.List;
+import java.util.Optional;
+
+/** A step as the recipe states it. */
+public record StepDefinition(String id, Body body) {
+
+    public sealed interface Body {}
+
+    public record Sql(String text) implements Body {}
+
+    /** A row query. Without an input it reads the step before it, or the only source. */
+    public record Query(String text, Dialect dialect, Optional<String> input) implements Body {}
+
+    public sealed interface ColumnOperation extends Body {
+        String from();
+    }
+
+    /** A column, with its expression, its new name or its type. */
+    public record Item(String column, String text) {}
+
+    public record AddColumns(String from, List<Item> expressions) implements ColumnOperation {}
+
+    public record DropColumns(String from, List<String> columns) implements ColumnOperation {}
+
+    public record RenameColumns(String from, List<Item> newNames) implements ColumnOperation {}
+
+    public record CastColumns(String from, List<Item> types) implements ColumnOperation {}
+}

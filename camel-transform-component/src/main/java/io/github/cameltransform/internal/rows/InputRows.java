@@ -1,0 +1,147 @@
+package io.github.cameltransform.internal.rows;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.support.Json;
+import io.github.cameltransform.internal.support.Names;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.Period;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Java rows as their columns and one JSON text, which a prepared statement takes as its only parameter. */
+public record InputRows(List<SqlType.Field> columns, String json, int count) {
+
+    public static InputRows of(Iterable<?> rows, String source, Runnable checkpoint) {
+        List<Map<?, ?>> plain = new ArrayList<>();
+        SqlType type = new SqlType.Struct(List.of());
+        long number = 1;
+        try {
+            for (Object row : rows) {
+                checkpoint.run();
+                if (!(PlainValues.of(row) instanceof Map<?, ?> map)) {
+                    throw new IllegalArgumentException("it is no row. Send maps, records or beans");
+                }
+                type = JavaTypes.common(type, JavaTypes.of(map));
+                if (!(type instanceof SqlType.Struct)) {
+                    throw new IllegalArgumentException("its keys cannot name columns. Send at most "
+                            + JavaTypes.MAX_FIELDS + " texts that are not empty, and differ in more than letter case");
+                }
+                plain.add(map);
+                number++;
+            }
+            List<SqlType.Field> columns = ((SqlType.Struct) type)
+                    .fields().stream()
+                            .map(field -> new SqlType.Field(field.name(), JavaTypes.settled(field.type())))
+                            .toList();
+            StringWriter text = new StringWriter();
+            try (JsonGenerator json = Json.MAPPER.createGenerator(text)) {
+                json.writeStartArray();
+                for (number = 1; number <= plain.size(); number++) {
+                    writeStruct(plain.get((int) number - 1), columns, json);
+                }
+                json.writeEndArray();
+            }
+            return new InputRows(columns, text.toString(), plain.size());
+        } catch (TransformException e) {
+            throw e;
+        } catch (RuntimeException | IOException e) {
+            throw ErrorCode.TRANSFORM_SOURCE_INVALID
+                    .error("row " + number + " of " + source + " cannot be read: " + e.getMessage() + ".")
+                    .withSource(source)
+                    .withLine(number)
+                    .exception();
+        }
+    }
+
+    /** The SELECT that gives the parameter's rows these columns, in order. */
+    public static String select(List<SqlType.Field> columns) {
+        return "select unnest(?::varchar::json::" + new SqlType.ListOf(new SqlType.Struct(columns)).sql()
+                + ", max_depth := 2)";
+    }
+
+    /** The columns with times of microseconds, which all of DuckDB's functions take. */
+    public static List<SqlType.Field> withoutNanoseconds(List<SqlType.Field> columns) {
+        Map<SqlType, SqlType> coarser = new HashMap<>();
+        JavaTypes.FINER.forEach((coarse, fine) -> coarser.put(fine, coarse));
+        return ((SqlType.Struct) new SqlType.Struct(columns).withLeaves(leaf -> coarser.getOrDefault(leaf, leaf)))
+                .fields();
+    }
+
+    private static void writeStruct(Map<?, ?> values, List<SqlType.Field> fields, JsonGenerator json)
+            throws IOException {
+        Map<String, @Nullable Object> byKey = new HashMap<>();
+        values.forEach((name, value) -> byKey.put(Names.key(String.valueOf(name)), value));
+        json.writeStartObject();
+        for (SqlType.Field field : fields) {
+            json.writeFieldName(field.name());
+            write(byKey.get(Names.key(field.name())), field.type(), json);
+        }
+        json.writeEndObject();
+    }
+
+    private static void write(@Nullable Object value, SqlType type, JsonGenerator json) throws IOException {
+        if (value == null) {
+            json.writeNull();
+        } else if (value instanceof Map<?, ?> map && type instanceof SqlType.Struct struct) {
+            writeStruct(map, struct.fields(), json);
+        } else if (value instanceof Map<?, ?> map) {
+            json.writeStartObject();
+            for (Map.Entry<?, ?> entry : map.entrySet()) {
+                json.writeFieldName(text(entry.getKey()));
+                write(entry.getValue(), type instanceof SqlType.MapOf mapType ? mapType.value() : type, json);
+            }
+            json.writeEndObject();
+        } else if (value instanceof List<?> list) {
+            json.writeStartArray();
+            for (Object item : list) {
+                write(item, type instanceof SqlType.ListOf listType ? listType.element() : type, json);
+            }
+            json.writeEndArray();
+        } else if (type.equals(SqlType.JSON) && (value instanceof Number || value instanceof Boolean)) {
+            json.writeObject(value);
+        } else {
+            json.writeString(type.equals(SqlType.DOUBLE) ? exactlyAsDouble((Number) value) : text(value));
+        }
+    }
+
+    private static String exactlyAsDouble(Number number) {
+        if (!(number instanceof Double || number instanceof Float)
+                && BigDecimal.valueOf(number.doubleValue()).compareTo(new BigDecimal(number.toString())) != 0) {
+            throw new IllegalArgumentException(
+                    number + " is in a column with doubles, which cannot hold it. Send them all as BigDecimal");
+        }
+        return text(number);
+    }
+
+    private static String text(Object scalar) {
+        if (scalar instanceof BigDecimal decimal) {
+            return decimal.toPlainString();
+        }
+        if (scalar instanceof byte[] bytes) {
+            return HexFormat.of().withPrefix("\\x").formatHex(bytes);
+        }
+        if (scalar instanceof Duration duration) {
+            return TimeUnit.MICROSECONDS.convert(duration) + " microseconds";
+        }
+        if (scalar instanceof Period period) {
+            return period.toTotalMonths() + " months " + period.get(ChronoUnit.DAYS) + " days";
+        }
+        return scalar instanceof LocalDateTime time
+                ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)
+                : scalar.toString();
+    }
+}

@@ -1,0 +1,164 @@
+package io.github.cameltransform.internal.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Texts;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Period;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The SQL types of {@link PlainValues}. Values that no one type holds are JSON. */
+final class JavaTypes {
+    static final int MAX_FIELDS = 1000;
+
+    private static final Map<Class<?>, SqlType> SCALARS = Map.ofEntries(
+            Map.entry(String.class, SqlType.VARCHAR),
+            Map.entry(Boolean.class, SqlType.BOOLEAN),
+            Map.entry(Byte.class, SqlType.TINYINT),
+            Map.entry(Short.class, SqlType.SMALLINT),
+            Map.entry(Integer.class, SqlType.INTEGER),
+            Map.entry(Long.class, SqlType.BIGINT),
+            Map.entry(BigInteger.class, SqlType.HUGEINT),
+            Map.entry(Float.class, SqlType.FLOAT),
+            Map.entry(Double.class, SqlType.DOUBLE),
+            Map.entry(byte[].class, SqlType.BLOB),
+            Map.entry(UUID.class, SqlType.UUID),
+            Map.entry(LocalDate.class, SqlType.DATE),
+            Map.entry(LocalTime.class, SqlType.TIME),
+            Map.entry(LocalDateTime.class, SqlType.TIMESTAMP),
+            Map.entry(Instant.class, SqlType.TIMESTAMPTZ),
+            Map.entry(Duration.class, SqlType.INTERVAL),
+            Map.entry(Period.class, SqlType.INTERVAL));
+
+    /** For a time that has nanoseconds. */
+    static final Map<SqlType, SqlType> FINER = Map.of(
+            SqlType.TIME, SqlType.TIME_NS,
+            SqlType.TIMESTAMP, SqlType.TIMESTAMP_NS,
+            SqlType.TIMESTAMPTZ, SqlType.TIMESTAMPTZ_NS);
+
+    private static final List<SqlType> INTEGERS =
+            List.of(SqlType.TINYINT, SqlType.SMALLINT, SqlType.INTEGER, SqlType.BIGINT, SqlType.HUGEINT);
+
+    private JavaTypes() {}
+
+    static boolean isScalar(Object value) {
+        return SCALARS.containsKey(value.getClass()) || value instanceof BigDecimal;
+    }
+
+    static SqlType of(@Nullable Object value) {
+        if (value == null) {
+            return SqlType.NULL;
+        }
+        if (value instanceof BigDecimal decimal) {
+            return decimal(decimal);
+        }
+        if (value instanceof List<?> list) {
+            return new SqlType.ListOf(ofAll(list));
+        }
+        if (value instanceof Map<?, ?> map) {
+            return ofMap(map);
+        }
+        SqlType type = requireNonNull(SCALARS.get(value.getClass()));
+        return FINER.containsKey(type) && ((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND) % 1000 != 0
+                ? requireNonNull(FINER.get(type))
+                : type;
+    }
+
+    static SqlType ofAll(Collection<?> values) {
+        SqlType type = SqlType.NULL;
+        for (Object value : values) {
+            type = common(type, of(value));
+        }
+        return type;
+    }
+
+    // Always as wide as can be, so that messages share a plan and arithmetic has room.
+    private static SqlType decimal(BigDecimal value) {
+        int scale = Math.max(0, value.scale());
+        if ((long) Math.max(0, value.precision() - value.scale()) + scale > SqlType.Decimal.MAX_PRECISION) {
+            throw new IllegalArgumentException("a BigDecimal has more than 38 digits. Round it, or send it as text");
+        }
+        return new SqlType.Decimal(SqlType.Decimal.MAX_PRECISION, scale);
+    }
+
+    private static SqlType ofMap(Map<?, ?> map) {
+        SqlType keys = ofAll(map.keySet());
+        if (!map.isEmpty() && !keys.equals(SqlType.VARCHAR) && !keys.isNested() && !keys.equals(SqlType.JSON)) {
+            return new SqlType.MapOf(keys, ofAll(map.values()));
+        }
+        List<SqlType.Field> fields = new ArrayList<>();
+        map.forEach((key, value) -> fields.add(new SqlType.Field(String.valueOf(key), of(value))));
+        boolean namesFit = fields.size() <= MAX_FIELDS
+                && fields.stream().allMatch(field -> !field.name().isEmpty() && Texts.isStorable(field.name()))
+                && Names.repeated(SqlType.Field.names(fields)).isEmpty();
+        return namesFit ? new SqlType.Struct(fields) : SqlType.JSON;
+    }
+
+    /** The type that holds the values of both. */
+    static SqlType common(SqlType one, SqlType other) {
+        if (one.equals(other) || other.equals(SqlType.NULL) || one.equals(FINER.get(other))) {
+            return one;
+        }
+        if (one.equals(SqlType.NULL) || other.equals(FINER.get(one))) {
+            return other;
+        }
+        if (one.isNumeric() && other.isNumeric()) {
+            return commonNumber(one, other);
+        }
+        if (one instanceof SqlType.ListOf first && other instanceof SqlType.ListOf second) {
+            return new SqlType.ListOf(common(first.element(), second.element()));
+        }
+        if (one instanceof SqlType.MapOf first && other instanceof SqlType.MapOf second) {
+            return new SqlType.MapOf(common(first.key(), second.key()), common(first.value(), second.value()));
+        }
+        return one instanceof SqlType.Struct first && other instanceof SqlType.Struct second
+                ? commonStruct(first, second)
+                : SqlType.JSON;
+    }
+
+    private static SqlType commonNumber(SqlType one, SqlType other) {
+        if (one.isFloating() || other.isFloating()) {
+            return SqlType.DOUBLE;
+        }
+        if (one.isInteger() && other.isInteger()) {
+            return INTEGERS.get(Math.max(INTEGERS.indexOf(one), INTEGERS.indexOf(other)));
+        }
+        return new SqlType.Decimal(SqlType.Decimal.MAX_PRECISION, Math.max(scaleOf(one), scaleOf(other)));
+    }
+
+    private static int scaleOf(SqlType exact) {
+        return exact instanceof SqlType.Decimal decimal ? decimal.scale() : 0;
+    }
+
+    private static SqlType commonStruct(SqlType.Struct one, SqlType.Struct other) {
+        Map<String, SqlType.Field> fields = new LinkedHashMap<>();
+        Stream.concat(one.fields().stream(), other.fields().stream())
+                .forEachOrdered(field -> fields.merge(
+                        Names.key(field.name()),
+                        field,
+                        (first, second) -> new SqlType.Field(first.name(), common(first.type(), second.type()))));
+        return fields.size() <= MAX_FIELDS ? new SqlType.Struct(List.copyOf(fields.values())) : SqlType.JSON;
+    }
+
+    /** A map that never had a key has no struct type. */
+    static SqlType settled(SqlType type) {
+        return type.withLeaves(leaf -> leaf instanceof SqlType.Struct ? SqlType.JSON : leaf);
+    }
+}

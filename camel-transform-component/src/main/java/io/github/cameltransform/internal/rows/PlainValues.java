@@ -1,0 +1,139 @@
+package io.github.cameltransform.internal.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import io.github.cameltransform.internal.support.Json;
+import io.github.cameltransform.internal.support.Texts;
+import java.lang.reflect.Array;
+import java.net.URI;
+import java.nio.file.Path;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.temporal.TemporalAccessor;
+import java.util.ArrayList;
+import java.util.Date;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reduces what a route may hold to maps, lists and the scalars that {@link JavaTypes} knows. */
+final class PlainValues {
+    private static final int MAX_DEPTH = 20;
+
+    /** A bean's properties, as Jackson would write them. */
+    private static final ClassValue<Map<String, AnnotatedMember>> PROPERTIES = new ClassValue<>() {
+        @Override
+        protected Map<String, AnnotatedMember> computeValue(Class<?> type) {
+            Map<String, AnnotatedMember> accessors = new LinkedHashMap<>();
+            for (BeanPropertyDefinition property : Json.MAPPER
+                    .getSerializationConfig()
+                    .introspect(Json.MAPPER.constructType(type))
+                    .findProperties()) {
+                if (property.couldSerialize()) {
+                    property.getAccessor().fixAccess(true);
+                    accessors.put(property.getName(), property.getAccessor());
+                }
+            }
+            return accessors;
+        }
+    };
+
+    private PlainValues() {}
+
+    /** Throws {@link IllegalArgumentException}, with the cause and the cure, for what has no such form. */
+    static @Nullable Object of(@Nullable Object value) {
+        return of(value, 0);
+    }
+
+    private static @Nullable Object of(@Nullable Object value, int depth) {
+        if (value == null || JavaTypes.isScalar(value)) {
+            return value instanceof String text ? storable(text) : value;
+        }
+        if (depth > MAX_DEPTH) {
+            throw new IllegalArgumentException(
+                    "it is nested more than " + MAX_DEPTH + " deep, or holds itself. Flatten it");
+        }
+        if (value instanceof Map<?, ?> map) {
+            Map<Object, @Nullable Object> plain = new LinkedHashMap<>();
+            map.forEach((key, entry) ->
+                    plain.put(requireNonNull(of(key, depth + 1), "a key is null"), of(entry, depth + 1)));
+            return plain;
+        }
+        Optional<Object> other = inAnotherClass(value);
+        if (other.isPresent()) {
+            return of(other.get(), depth);
+        }
+        if (value instanceof JsonNode json) {
+            return of(Json.MAPPER.convertValue(json, Object.class), depth);
+        }
+        List<@Nullable Object> items = new ArrayList<>();
+        if (value instanceof Iterable<?> iterable) {
+            iterable.forEach(item -> items.add(of(item, depth + 1)));
+            return items;
+        }
+        if (value.getClass().isArray()) {
+            IntStream.range(0, Array.getLength(value)).forEach(i -> items.add(of(Array.get(value, i), depth + 1)));
+            return items;
+        }
+        return value instanceof Optional<?> optional ? of(optional.orElse(null), depth) : of(properties(value), depth);
+    }
+
+    // A JDBC date or timestamp is the database's own, which its driver has put in the host's zone.
+    private static Optional<Object> inAnotherClass(Object value) {
+        if (value instanceof Timestamp timestamp) {
+            return Optional.of(timestamp.toLocalDateTime());
+        }
+        if (value instanceof java.sql.Date date) {
+            return Optional.of(date.toLocalDate());
+        }
+        if (value instanceof java.sql.Time time) {
+            return Optional.of(time.toLocalTime());
+        }
+        if (value instanceof Date date) {
+            return Optional.of(date.toInstant());
+        }
+        if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
+            return Optional.of(Instant.from((TemporalAccessor) value));
+        }
+        if (value instanceof Enum<?> constant) {
+            return Optional.of(constant.name());
+        }
+        boolean isText = value instanceof CharSequence
+                || value instanceof Character
+                || value instanceof TemporalAccessor
+                || value instanceof ZoneId
+                || value instanceof URI
+                || value instanceof Path;
+        return isText ? Optional.of(value.toString()) : Optional.empty();
+    }
+
+    private static Map<String, @Nullable Object> properties(Object bean) {
+        String className = bean.getClass().getName();
+        Map<String, AnnotatedMember> accessors =
+                className.startsWith("java.") ? Map.of() : PROPERTIES.get(bean.getClass());
+        if (accessors.isEmpty()) {
+            throw new IllegalArgumentException("it holds a " + className
+                    + ", which has no SQL type. Send text, numbers, times, maps, lists, records or beans");
+        }
+        Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        accessors.forEach((name, accessor) -> values.put(name, accessor.getValue(bean)));
+        return values;
+    }
+
+    private static String storable(String text) {
+        if (Texts.hasLoneSurrogate(text)) {
+            throw new IllegalArgumentException(
+                    "a text holds half of a surrogate pair, which no encoding can store. Mend it");
+        }
+        return text;
+    }
+}

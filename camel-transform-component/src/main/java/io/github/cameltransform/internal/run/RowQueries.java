@@ -1,0 +1,117 @@
+package io.github.cameltransform.internal.run;
+
+import static io.github.cameltransform.internal.support.Quote.identifier;
+
+import io.github.cameltransform.api.Dialect;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.RowQuery;
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.internal.rows.InputRows;
+import io.github.cameltransform.internal.rows.OutputRows;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sandbox.WarmSandboxes;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.sql.Query;
+import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.support.Recent;
+import io.github.cameltransform.internal.table.Contract;
+import io.github.cameltransform.internal.table.TableSql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a query over Java rows on a warm sandbox. Each shape of message has a statement of its own, so none affects another. Thread-safe. */
+final class RowQueries implements AutoCloseable {
+    private final WarmSandboxes sandboxes = new WarmSandboxes();
+    private final Recent<Shape, Prepared> recent = new Recent<>(256);
+
+    private record Shape(RowQuery query, List<SqlType.Field> columns, long maxRows) {}
+
+    private record Prepared(Query query, String sql, OutputRows output, boolean readsClock) {}
+
+    List<Map<String, @Nullable Object>> run(QueryPlanner.Vetted vetted, Iterable<?> rows, Workspace workspace) {
+        workspace.enter(Stage.SOURCE);
+        InputRows input = InputRows.of(rows, vetted.query().input(), workspace::checkpoint);
+        workspace.enter(Stage.TRANSFORM);
+        return workspace.onWarmSandbox(
+                sandboxes,
+                sandbox -> input.columns().isEmpty()
+                        ? withoutColumns(vetted, input, sandbox, workspace)
+                        : run(vetted, input, sandbox, workspace));
+    }
+
+    @Override
+    public void close() {
+        sandboxes.close();
+    }
+
+    private List<Map<String, @Nullable Object>> run(
+            QueryPlanner.Vetted vetted, InputRows input, Sandbox sandbox, Workspace workspace) {
+        long maxRows = workspace.limits().maxRows();
+        Prepared prepared = recent.get(
+                new Shape(vetted.query(), input.columns(), maxRows),
+                () -> new Retyping<>(columns -> prepare(vetted, columns, maxRows, sandbox))
+                        .firstThatBinds(input.columns(), namesIn(vetted)));
+        try {
+            if (prepared.readsClock()) {
+                sandbox.advanceClock();
+            }
+            List<List<@Nullable String>> rows = sandbox.queryAgain(prepared.sql(), input.json());
+            Derivation.requireWithin(maxRows, rows.size());
+            return rows.stream().map(prepared.output()::read).collect(Collectors.toCollection(ArrayList::new));
+        } catch (DuckDbException e) {
+            throw prepared.query()
+                    .locate(e)
+                    .orElseGet(() -> vetted.snippet().failed(e))
+                    .exception();
+        }
+    }
+
+    // No rows tell no columns, yet an aggregate over them has an answer. So the input gets the columns that the query
+    // names.
+    private List<Map<String, @Nullable Object>> withoutColumns(
+            QueryPlanner.Vetted vetted, InputRows input, Sandbox sandbox, Workspace workspace) {
+        if (input.count() > 0) {
+            throw ErrorCode.TRANSFORM_SOURCE_INVALID
+                    .error("the rows of " + vetted.query().input() + " have no columns. Send at least one key.")
+                    .withSource(vetted.query().input())
+                    .exception();
+        }
+        if (vetted.query().dialect() == Dialect.ZETA) {
+            return new ArrayList<>();
+        }
+        List<SqlType.Field> named = Stream.concat(namesIn(vetted).stream(), Stream.of("_"))
+                .distinct()
+                .map(name -> new SqlType.Field(name, SqlType.NULL))
+                .toList();
+        return run(vetted, new InputRows(named, input.json(), 0), sandbox, workspace);
+    }
+
+    private static Set<String> namesIn(QueryPlanner.Vetted vetted) {
+        return vetted.step() instanceof PlannedStep.Written written
+                ? written.step().select().columnNames()
+                : Set.of();
+    }
+
+    private static Prepared prepare(
+            QueryPlanner.Vetted vetted, List<SqlType.Field> columns, long maxRows, Sandbox sandbox) {
+        String name = vetted.query().input();
+        List<Contract.Returned> returned = columns.stream()
+                .map(column ->
+                        new Contract.Returned(column.name(), column.type().sql()))
+                .toList();
+        List<Relation> bound = vetted.bind(new Relation.Source(name, Contract.Returned.standIn(returned)), sandbox);
+        Relation.Step step = (Relation.Step) bound.get(1);
+        OutputRows output = new OutputRows(QueryPlanner.Vetted.columnsOf(bound, sandbox), vetted.snippet());
+        Query query = new Query()
+                .with(List.of(new Relation.Source(name, InputRows.select(columns)), step))
+                .add("select " + output.selectList() + " from " + identifier(step.name()) + TableSql.onePast(maxRows));
+        return new Prepared(query, query.text(), output, step.select().mayReadClock());
+    }
+}

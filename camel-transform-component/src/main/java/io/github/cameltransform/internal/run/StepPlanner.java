@@ -1,0 +1,122 @@
+package io.github.cameltransform.internal.run;
+
+import io.github.cameltransform.api.Dialect;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.internal.columns.ColumnSteps;
+import io.github.cameltransform.internal.recipe.StepDefinition;
+import io.github.cameltransform.internal.sql.Allowance;
+import io.github.cameltransform.internal.sql.Expression;
+import io.github.cameltransform.internal.sql.FrontEnd;
+import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.sql.RowWise;
+import io.github.cameltransform.internal.sql.Select;
+import io.github.cameltransform.internal.sql.Snippet;
+import io.github.cameltransform.internal.sql.SqlParser;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Problems;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** Plans one step of any kind. Whatever a front end compiles is parsed and vetted like a written step. */
+record StepPlanner(
+        SqlParser parser, Planner.NameChecks nameChecks, RowWise rowWise, Allowance allowance, Problems problems) {
+    private static final String DUAL = "dual";
+
+    /** The allowance lists the sources, and then the earlier steps. */
+    PlannedStep plan(StepDefinition step, Optional<String> defaultInput) {
+        StepDefinition.Body body = step.body();
+        if (body instanceof StepDefinition.Sql sql) {
+            return new PlannedStep.Written(
+                    vetted(step.id(), Snippet.ofStep(step.id(), sql.text()), allowance, problems));
+        }
+        if (body instanceof StepDefinition.Query query) {
+            Snippet snippet = Snippet.ofStep(step.id(), query.text());
+            return query(
+                    step.id(),
+                    snippet,
+                    query.dialect(),
+                    inputOf(snippet, query.input().or(() -> defaultInput)));
+        }
+        return columns(step.id(), (StepDefinition.ColumnOperation) body);
+    }
+
+    PlannedStep query(String name, Snippet snippet, Dialect dialect, String input) {
+        return switch (dialect) {
+            case ZETA -> deferred(name, snippet, List.of(Names.key(input)), zeta(snippet, input));
+            case DUCKDB -> new PlannedStep.Written(overInput(name, snippet, input));
+        };
+    }
+
+    private static FrontEnd zeta(Snippet snippet, String input) {
+        throw snippet.error(ErrorCode.TRANSFORM_PLAN_INVALID, "cannot read " + input + " in Zeta. Use engine=duckdb.")
+                .exception();
+    }
+
+    private String inputOf(Snippet snippet, Optional<String> input) {
+        return input.filter(name -> Names.keys(allowance.relations()).contains(Names.key(name)))
+                .orElseThrow(() -> snippet.error(
+                                ErrorCode.TRANSFORM_PLAN_INVALID,
+                                input.map(name -> "reads " + name + ", which is no source and no earlier step")
+                                                .orElse("does not say what it reads")
+                                        + ". Set plugin_input to one of: " + Names.list(allowance.relations()) + ".")
+                        .exception());
+    }
+
+    private Relation.Step overInput(String name, Snippet snippet, String input) {
+        List<String> names = Names.key(input).equals(DUAL) ? List.of(input) : List.of(input, DUAL);
+        Relation.Step step = vetted(name, snippet, allowance.ofRowQuery(names), problems);
+        return new Relation.Step(
+                name,
+                step.select(),
+                Collections.nCopies(Math.max(1, step.reads().size()), Names.key(input)),
+                Optional.of(input).filter(other -> names.size() > 1));
+    }
+
+    private PlannedStep columns(String id, StepDefinition.ColumnOperation operation) {
+        Snippet snippet = Snippet.ofStep(id, "");
+        ColumnSteps steps = new ColumnSteps(snippet, operation.from(), allowance.relations());
+        List<String> reads = new ArrayList<>(List.of(Names.key(operation.from())));
+        FrontEnd frontEnd;
+        if (operation instanceof StepDefinition.AddColumns add) {
+            List<Expression> expressions = add.expressions().stream()
+                    .map(item -> expression(id, item, reads))
+                    .toList();
+            frontEnd = steps.add(add.expressions(), expressions, allowance.relations());
+        } else if (operation instanceof StepDefinition.DropColumns drop) {
+            frontEnd = steps.drop(drop.columns());
+        } else if (operation instanceof StepDefinition.RenameColumns rename) {
+            frontEnd = steps.rename(rename.newNames());
+        } else {
+            frontEnd = steps.cast(((StepDefinition.CastColumns) operation).types());
+        }
+        return deferred(id, snippet, List.copyOf(reads), frontEnd);
+    }
+
+    private Expression expression(String id, StepDefinition.Item item, List<String> reads) {
+        Snippet snippet = new Snippet("column " + item.column() + " of step " + id, Optional.of(id), item.text());
+        Expression expression = Expression.parse(snippet, parser);
+        reads.addAll(nameChecks.vet(expression.select(), allowance).readsOrThrow(problems));
+        rowWise.obstacleIn(expression).ifPresent(obstacle -> {
+            throw snippet.error(
+                            ErrorCode.TRANSFORM_PLAN_INVALID,
+                            "holds " + obstacle + ", but must be one scalar expression. Write it in a sql step.")
+                    .withColumn(item.column())
+                    .exception();
+        });
+        return expression;
+    }
+
+    private PlannedStep deferred(String name, Snippet written, List<String> reads, FrontEnd frontEnd) {
+        return new PlannedStep.Deferred(
+                name,
+                reads,
+                columns -> vetted(name, written.compiledTo(frontEnd.toSql(columns)), allowance, new Problems()));
+    }
+
+    private Relation.Step vetted(String name, Snippet snippet, Allowance allowed, Problems found) {
+        Select select = parser.parse(snippet);
+        return new Relation.Step(name, select, nameChecks.vet(select, allowed).readsOrThrow(found), Optional.empty());
+    }
+}

@@ -1,0 +1,59 @@
+package io.github.cameltransform.starter.internal;
+
+import io.github.cameltransform.api.Dialect;
+import io.github.cameltransform.api.RowQuery;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.TableFormat;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(name = "query", description = "Runs one SELECT over the rows of a file, and prints them in their order.")
+final class QueryCommand implements Callable<Integer> {
+    @ParentCommand
+    private Main main;
+
+    @Parameters(index = "0", paramLabel = "SQL", description = "The query, which reads the file as dual.")
+    private String sql = "";
+
+    @Parameters(
+            index = "1",
+            paramLabel = "FILE",
+            description = "CSV, JSON, NDJSON, Parquet or xlsx; its types are inferred.")
+    private Path file = Path.of("");
+
+    @Option(names = "--input", paramLabel = "NAME", description = "A second name by which the query may read the file.")
+    private @Nullable String input;
+
+    @Option(names = "--format", paramLabel = "F", description = "csv (the default), json, ndjson, parquet or xlsx.")
+    private TableFormat format = TableFormat.CSV;
+
+    @Mixin
+    private final EngineFlags engine = new EngineFlags();
+
+    private Dialect dialect = Dialect.DUCKDB;
+
+    @Option(names = "--engine", paramLabel = "E", description = "duckdb (the default), or zeta for SeaTunnel's SQL.")
+    void dialect(String name) {
+        dialect = Dialect.named(name);
+    }
+
+    @Override
+    public Integer call() {
+        Logging.warningsOnly();
+        RowQuery plain = RowQuery.of(sql).withDialect(dialect);
+        RowQuery query = input == null ? plain : plain.withInput(input);
+        RunOptions options = RunOptions.defaults().withFormat(format).withLimits(engine.limits());
+        Outputs.print(
+                engine.call(started -> started.query(query, SourceFlags.data(file), options))
+                        .openStream(),
+                main.out());
+        return CommandLine.ExitCode.OK;
+    }
+}
