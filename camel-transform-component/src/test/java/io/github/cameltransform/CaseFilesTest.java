@@ -38,6 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
  * <pre>
  * &#64;source NAME [JSON members]   the source's file; \r, \t and \xHH are escapes
  * &#64;step ID                      its SQL
+ * &#64;operation ID JSON            a step of these members
  * &#64;columns a:string b:integer!  &#64;grain a   &#64;format ndjson   &#64;member NAME JSON   &#64;param NAME VALUE
  * &#64;recipe                       the whole document, in place of steps and columns
  * &#64;table                        the exact bytes
@@ -94,6 +95,9 @@ class CaseFilesTest {
             switch (directive.name()) {
                 case "source" -> sources.put(words[0], source(words, directive.text(), root));
                 case "step" -> builder.step(directive.arguments(), unescape(directive.text(), UTF_8));
+                case "operation" ->
+                    builder.step(
+                            words[0], Json.MAPPER.readValue(words[1], new TypeReference<Map<String, Object>>() {}));
                 case "columns" -> builder.columns(directive.arguments());
                 case "grain" -> builder.grain(directive.arguments().split(" ", -1));
                 case "member" -> builder.member(words[0], Json.parse(words[1]));

@@ -90,4 +90,22 @@ class CheckTest {
                         .recipe()))
                 .doesNotThrowAnyException();
     }
+
+    @Test
+    void columnStepsAreVettedWithoutDataAndWaitForTheirColumns() {
+        Recipes recipe = new Recipes()
+                .source("t")
+                .columns("k:string")
+                .step("fewer", Map.of("dropColumns", Map.of("from", "t", "columns", List.of("x"))))
+                .step("last", "from fewer");
+        assertThat(ENGINE.check(recipe.recipe(), RunOptions.defaults()).unboundSteps())
+                .containsExactly("fewer", "last");
+
+        recipe.step(
+                "typed",
+                Map.of(
+                        "castColumns",
+                        Map.of("from", "last", "columns", List.of(Map.of("name", "k", "targetType", "text")))));
+        assertThat(Recipes.errorOf(() -> ENGINE.vet(recipe.recipe())).reason()).contains("E-TYPE-001");
+    }
 }

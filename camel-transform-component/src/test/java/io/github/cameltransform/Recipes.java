@@ -34,7 +34,13 @@ public final class Recipes {
     }
 
     public Recipes step(String id, String sql) {
-        steps.add(Map.of("step_id", id, "sql", sql));
+        return step(id, Map.of("sql", sql));
+    }
+
+    public Recipes step(String id, Map<String, Object> members) {
+        Map<String, Object> step = new LinkedHashMap<>(members);
+        step.put("step_id", id);
+        steps.add(step);
         return this;
     }
 

@@ -47,7 +47,7 @@ class SandboxTest {
                 Statement statement = connection.createStatement()) {
             statement.execute("set lock_configuration = true");
             assertThatThrownBy(() ->
-                            new Confinement(Optional.empty(), Set.of(), Limits.defaults(), 1000).applyTo(connection))
+                            new Confinement(Optional.empty(), Set.of(), Limits.defaults(), 1000, Sandbox.RowOrder.ANY).applyTo(connection))
                     .hasMessageStartingWith("TRANSFORM_ENGINE_UNCONFINED");
         }
     }
