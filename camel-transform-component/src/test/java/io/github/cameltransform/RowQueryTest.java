@@ -274,9 +274,9 @@ class RowQueryTest {
         assertThat(overFile("""
                         select sum(n) as total, 0.1::float as f, timestamp '2024-03-01 10:00:00' as local, null as none,
                           timestamptz '2024-03-01 10:00:00+01' as zoned, 'ab'::blob as bytes, 7::utinyint as small,
-                          map {1: [0.50::decimal(2,2)]} as m, ['nan'::double, 1e300] as floats from dual""", "{\"n\": 2}"))
+                          map {1: [0.50::decimal(2,2)]} as m, ['nan'::double, 1e300] as floats, null::int[] as no_list from dual""", "{\"n\": 2}"))
                 .isEqualTo("{\"total\":2,\"f\":0.1,\"local\":\"2024-03-01T10:00:00\",\"none\":null,"
                         + "\"zoned\":\"2024-03-01T09:00:00Z\",\"bytes\":\"YWI=\",\"small\":7,\"m\":{\"1\":[0.50]},"
-                        + "\"floats\":[\"NaN\",1e+300]}\n");
+                        + "\"floats\":[\"NaN\",1e+300],\"no_list\":null}\n");
     }
 }

@@ -69,7 +69,7 @@ class QueryOperationTest extends RouteFixture {
     void rowsMarshalWithTheirTimesAndDigits() throws Exception {
         Path sql = write(
                 "q.sql",
-                "select {day: date '2024-03-01', at: [timestamp '2024-03-01 10:00:00']} as s, 1.10 as d from dual");
+                "select {day: date '2024-03-01', ts: [timestamp '2024-03-01 10:00:00']} as s, 1.10 as d from dual");
         routes(r -> r.from("direct:in")
                 .unmarshal()
                 .json()
@@ -78,7 +78,7 @@ class QueryOperationTest extends RouteFixture {
                 .json());
 
         assertThat(text("direct:in", "[{\"n\": 1}]"))
-                .isEqualTo("[{\"s\":{\"day\":\"2024-03-01\",\"at\":[\"2024-03-01T10:00:00\"]},\"d\":1.10}]");
+                .isEqualTo("[{\"s\":{\"day\":\"2024-03-01\",\"ts\":[\"2024-03-01T10:00:00\"]},\"d\":1.10}]");
     }
 
     @ParameterizedTest

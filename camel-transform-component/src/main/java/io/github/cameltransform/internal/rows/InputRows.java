@@ -69,7 +69,10 @@ public record InputRows(List<SqlType.Field> columns, String json, int count) {
 
     /** The SELECT that gives the parameter's rows these columns, in order. */
     public static String select(List<SqlType.Field> columns) {
-        return "select unnest(?::varchar::json::" + new SqlType.ListOf(new SqlType.Struct(columns)).sql()
+        SqlType rows = new SqlType.ListOf(new SqlType.Struct(columns));
+        // From JSON, a blob would be the text of its escapes.
+        SqlType asJson = rows.withLeaves(leaf -> leaf.equals(SqlType.BLOB) ? SqlType.VARCHAR : leaf);
+        return "select unnest(?::varchar::json::" + asJson.sql() + (asJson.equals(rows) ? "" : "::" + rows.sql())
                 + ", max_depth := 2)";
     }
 

@@ -37,10 +37,14 @@ record Retyping<T>(Function<List<SqlType.Field>, T> bind) {
         if (best.result().isEmpty() && !columns.equals(given)) {
             best = attempt(columns);
         }
-        for (int i = 0; i < columns.size() && best.isAmbiguous(); i++) {
-            if (columns.get(i).type().equals(SqlType.NULL)
-                    && names.contains(Names.key(columns.get(i).name()))) {
-                best = retype(columns, i, best);
+        // DuckDB does not report ambiguities in the order of the columns, so go round until none is settled.
+        for (List<SqlType.Field> before = List.of(); !before.equals(columns); ) {
+            before = List.copyOf(columns);
+            for (int i = 0; i < columns.size() && best.isAmbiguous(); i++) {
+                if (columns.get(i).type().equals(SqlType.NULL)
+                        && names.contains(Names.key(columns.get(i).name()))) {
+                    best = retype(columns, i, best);
+                }
             }
         }
         Attempt<T> last = best;

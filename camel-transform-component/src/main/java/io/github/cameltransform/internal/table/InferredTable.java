@@ -4,7 +4,6 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
-import io.github.cameltransform.internal.sql.Leaves;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
@@ -48,8 +47,7 @@ public record InferredTable(Contract contract, String selectList) {
             return new Spelled(ColumnType.DECIMAL, "DECIMAL(38,0)", value + "::decimal(38,0)");
         }
         if (type.isNested()) {
-            return new Spelled(
-                    ColumnType.JSON, "JSON", "to_json(" + Leaves.map(value, type, InferredTable::json) + ")");
+            return new Spelled(ColumnType.JSON, "JSON", JsonText.of(value, type));
         }
         if (type.equals(SqlType.FLOAT)) {
             // By way of text, so that 0.1 stays 0.1.
@@ -65,17 +63,5 @@ public record InferredTable(Contract contract, String selectList) {
                 .or(() -> Optional.of(ColumnType.JSON).filter(json -> type.equals(SqlType.JSON)))
                 .map(declared -> new Spelled(declared, type.sql(), value))
                 .orElseGet(() -> new Spelled(ColumnType.STRING, "VARCHAR", LeafText.of(value, type)));
-    }
-
-    // DuckDB's own JSON would drop a decimal's zeros, and write NaN where JSON has no such number.
-    private static String json(String value, SqlType type) {
-        if (type.isInteger() || type.equals(SqlType.BOOLEAN) || type.equals(SqlType.JSON)) {
-            return value;
-        }
-        String text = LeafText.of(value, type);
-        if (type.isFloating()) {
-            return "case when isfinite(%s) then %s::json else to_json(%s) end".formatted(value, text, text);
-        }
-        return type.isNumeric() ? text + "::json" : text;
     }
 }

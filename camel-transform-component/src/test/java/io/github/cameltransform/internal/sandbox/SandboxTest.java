@@ -46,8 +46,9 @@ class SandboxTest {
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = connection.createStatement()) {
             statement.execute("set lock_configuration = true");
-            assertThatThrownBy(() ->
-                            new Confinement(Optional.empty(), Set.of(), Limits.defaults(), 1000, Sandbox.RowOrder.ANY).applyTo(connection))
+            assertThatThrownBy(() -> new Confinement(
+                                    Optional.empty(), Set.of(), Limits.defaults(), 1000, Sandbox.RowOrder.ANY)
+                            .applyTo(connection))
                     .hasMessageStartingWith("TRANSFORM_ENGINE_UNCONFINED");
         }
     }
