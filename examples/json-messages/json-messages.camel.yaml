@@ -14,11 +14,15 @@
               throwExceptionOnFailure: false
         - choice:
             when:
-              - simple: "${header.CamelTransformErrorCode} != null"
+              - expression:
+                  simple:
+                    expression: "${header.CamelTransformErrorCode} != null"
                 steps:
                   - to:
                       uri: file:refused
-              - simple: "${header.CamelTransformRowCount} > 0"
+              - expression:
+                  simple:
+                    expression: "${header.CamelTransformRowCount} > 0"
                 steps:
                   - marshal:
                       json: {}
