@@ -73,6 +73,11 @@
         <version>1.17.0</version>
       </dependency>
       <dependency>
+        <groupId>com.github.jsqlparser</groupId>
+        <artifactId>jsqlparser</artifactId>
+        <version>5.4</version>
+      </dependency>
+      <dependency>
         <groupId>io.github.cameltransform</groupId>
         <artifactId>camel-transform-component</artifactId>
         <version>${project.version}</version>

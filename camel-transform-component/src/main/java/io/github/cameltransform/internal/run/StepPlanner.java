@@ -44,14 +44,9 @@ record StepPlanner(
 
     PlannedStep query(String name, Snippet snippet, Dialect dialect, String input) {
         return switch (dialect) {
-            case ZETA -> deferred(name, snippet, List.of(Names.key(input)), zeta(snippet, input));
+            case ZETA -> deferred(name, snippet, List.of(Names.key(input)), ZetaQuery.parse(snippet, input));
             case DUCKDB -> new PlannedStep.Written(overInput(name, snippet, input));
         };
-    }
-
-    private static FrontEnd zeta(Snippet snippet, String input) {
-        throw snippet.error(ErrorCode.TRANSFORM_PLAN_INVALID, "cannot read " + input + " in Zeta. Use engine=duckdb.")
-                .exception();
     }
 
     private String inputOf(Snippet snippet, Optional<String> input) {

@@ -1,0 +1,66 @@
+package io.github.cameltransform.internal.zeta;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+import static io.github.cameltransform.internal.sql.SqlType.BOOLEAN;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+import static io.github.cameltransform.internal.zeta.Value.let;
+/** Tests and choices, in SQL's logic of three values. */
+final class Conditions {
+    private Conditions() {}
+
+    static Value of(Value value) {
+        if (!value.isNull() && !value.type().equals(BOOLEAN)) {
+            throw Refusal.wrongType(value, "a condition");
+        }
+        return value.as(BOOLEAN);
+    }
+
+    static Value not(Value condition) {
+        return sql(BOOLEAN, "(not #1)", of(condition));
+    }
+
+    static Value isNull(Value value) {
+        return sql(BOOLEAN, "(#1 is null)", value);
+    }
+
+    static Value is(Value condition, Value truth) {
+        return sql(BOOLEAN, "(#1 is not distinct from #2)", of(condition), truth);
+    }
+
+    static Value like(Value text, Value pattern, Optional<Value> escape) {
+        if (escape.isEmpty()) {
+            return sql(BOOLEAN, "(#1 like #2)", Texts.of(text), Texts.of(pattern));
+        }
+        if (!escape.get().literalText("the ESCAPE of LIKE").matches("\\p{ASCII}")) {
+            throw Refusal.invalid("has an ESCAPE that is not one ASCII character. Write one such as ESCAPE '!'.");
+        }
+        return sql(BOOLEAN, "like_escape(#1, #2, #3)", Texts.of(text), Texts.of(pattern), escape.get());
+    }
+
+    /** CASE: a result for each test, and then the one for ELSE. */
+    static Value firstTrue(List<Value> tests, List<Value> results) {
+        List<Value> alike = CommonType.unify(results);
+        String branches = IntStream.range(0, tests.size())
+                .mapToObj(i -> "when " + of(tests.get(i)).sql() + " then " + alike.get(i).sql())
+                .collect(joining(" "));
+        return sql(alike.get(0).type(), "case #1 else #2 end", branches, alike.get(tests.size()));
+    }
+
+    static Value firstEqual(Value operand, List<Value> candidates, List<Value> results) {
+        return let("case", operand, subject -> firstTrue(
+                candidates.stream().map(candidate -> Comparison.compare(subject, "=", candidate)).toList(), results));
+    }
+
+    static Value coalesce(List<Value> values) {
+        List<Value> alike = CommonType.unify(values);
+        return sql(alike.get(0).type(), "coalesce(#1)", Value.join(alike, ", "));
+    }
+
+    static Value nullIf(Value operand, Value unwanted) {
+        return let("null_if", operand, value -> sql(
+                value.type(), "case when #2 then NULL else #1 end", value, Comparison.compare(value, "=", unwanted)));
+    }
+}

@@ -1,0 +1,34 @@
+package io.github.cameltransform.internal.zeta;
+
+import io.github.cameltransform.internal.sql.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+/** ARRAY and MAP. */
+final class Containers {
+    private Containers() {}
+
+    static Value array(List<Value> elements) {
+        List<Value> alike = CommonType.unify(elements);
+        if (alike.isEmpty() || alike.get(0).isNull()) {
+            return sql(new SqlType.ListOf(VARCHAR), "list_value(#1)::VARCHAR[]", Value.join(alike, ", "));
+        }
+        return sql(new SqlType.ListOf(alike.get(0).type()), "list_value(#1)", Value.join(alike, ", "));
+    }
+
+    /** Keys become text, as in Zeta. A key that is NULL or comes twice fails the query. */
+    static Value map(List<Value> arguments) {
+        if (arguments.size() % 2 != 0) {
+            throw Refusal.invalid("calls MAP with " + arguments.size() + " arguments. Write a value after each key.");
+        }
+        List<Value> keys = new ArrayList<>();
+        List<Value> values = new ArrayList<>();
+        for (int i = 0; i < arguments.size(); i += 2) {
+            keys.add(Texts.of(arguments.get(i)));
+            values.add(arguments.get(i + 1));
+        }
+        Value list = array(values);
+        return sql(new SqlType.MapOf(VARCHAR, ((SqlType.ListOf) list.type()).element()), "map(#1, #2)", array(keys), list);
+    }
+}

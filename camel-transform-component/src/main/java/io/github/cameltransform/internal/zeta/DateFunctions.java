@@ -1,0 +1,103 @@
+package io.github.cameltransform.internal.zeta;
+
+import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.support.Names;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import java.util.stream.Stream;
+import static io.github.cameltransform.internal.support.Quote.literal;
+import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
+import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
+import static io.github.cameltransform.internal.sql.SqlType.DATE;
+import static io.github.cameltransform.internal.sql.SqlType.TIME;
+import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMP;
+import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMPTZ;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+/** Arithmetic on dates and times. */
+final class DateFunctions {
+    private enum Unit {
+        YEAR, QUARTER, MONTH, WEEK, DAY, HOUR, MINUTE, SECOND, MILLISECOND, MICROSECOND;
+
+        static Unit of(Value written) {
+            String name = written.literalText("a unit of time");
+            return Stream.of(values())
+                    .filter(unit -> unit.name().equalsIgnoreCase(name))
+                    .findFirst()
+                    .orElseThrow(() -> Refusal.invalid("has the unit " + literal(name) + ", which is unknown. Use one of "
+                            + Names.list(Stream.of(values()).map(Unit::name).toList()) + "."));
+        }
+
+        boolean isWholeDays() {
+            return compareTo(DAY) <= 0;
+        }
+
+        String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+
+        Value timestamp(Value moment) {
+            return Moments.timestamp(isWholeDays() ? Moments.withDate(moment) : moment);
+        }
+
+        Value truncate(Value moment) {
+            return sql(TIMESTAMP, "date_trunc('#1', #2)", word(), timestamp(moment));
+        }
+    }
+
+    private DateFunctions() {}
+
+    static Value add(Value moment, Value count, Value unitName) {
+        Unit unit = Unit.of(unitName);
+        // DuckDB's to_seconds and to_milliseconds take a double.
+        Value interval = switch (unit) {
+            case SECOND -> sql(SqlType.INTERVAL, "to_microseconds(#1 * 1000000)", Numbers.whole(count));
+            case MILLISECOND -> sql(SqlType.INTERVAL, "to_microseconds(#1 * 1000)", Numbers.whole(count));
+            default -> sql(SqlType.INTERVAL, "to_#1s(#2)", unit.word(), Numbers.whole(count).as(unit.isWholeDays() ? INTEGER : BIGINT));
+        };
+        Value sum = sql(TIMESTAMP, "(#1 + #2)", unit.timestamp(moment), interval);
+        return moment.type().equals(DATE) && unit.isWholeDays() ? sum.as(DATE) : like(moment, sum);
+    }
+
+    /** How many of the unit's boundaries lie between the two. */
+    static Value difference(Value from, Value to, Value unitName) {
+        if (!from.isNull() && !to.isNull() && Moments.isTime(from.type()) != Moments.isTime(to.type())) {
+            throw Refusal.wrongType(Moments.isTime(from.type()) ? from : to, "a date or timestamp, like the other argument,");
+        }
+        if (unitName.written().filter("DAYTIME"::equalsIgnoreCase).isPresent()) {
+            return sql(BIGINT, "date_sub('day', #1, #2)", Moments.timestamp(from), Moments.timestamp(to));
+        }
+        Unit unit = Unit.of(unitName);
+        return sql(BIGINT, "date_diff('#1', #2, #3)", unit.word(), unit.truncate(from), unit.truncate(to));
+    }
+
+    static Value truncate(Value moment, Value unitName) {
+        return like(moment, Unit.of(unitName).truncate(moment));
+    }
+
+    static Value fromUnixTime(Value seconds, Value pattern, Value zoneName) {
+        Value utc = sql(TIMESTAMP, "make_timestamp(#1 * 1000000)", Numbers.whole(seconds));
+        ZoneId zone = zone(zoneName.literalText("the zone of FROM_UNIXTIME"));
+        Value local = zone.normalized() instanceof ZoneOffset offset
+                ? sql(TIMESTAMP, "(#1 + to_seconds(#2))", utc, offset.getTotalSeconds())
+                : sql(TIMESTAMP, "timezone(#1, #2)", literal(zone.getId()), utc.as(TIMESTAMPTZ));
+        return DateFormatting.format(local, pattern);
+    }
+
+    private static ZoneId zone(String name) {
+        try {
+            return ZoneId.of(name);
+        } catch (DateTimeException unknown) {
+            throw Refusal.invalid("has the zone " + literal(name) + ", which is unknown. Write one such as 'Europe/Berlin' or 'UTC+8'.");
+        }
+    }
+
+    /** A time stays a time, and an instant an instant. */
+    private static Value like(Value original, Value timestamp) {
+        if (original.isNull()) {
+            return Value.NULL;
+        }
+        return timestamp.as(Moments.isTime(original.type()) ? TIME : original.type().isZonedTimestamp() ? TIMESTAMPTZ : TIMESTAMP);
+    }
+}

@@ -1,0 +1,91 @@
+package io.github.cameltransform.internal.zeta;
+
+import io.github.cameltransform.internal.sql.SqlType;
+import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
+import static io.github.cameltransform.internal.sql.SqlType.DOUBLE;
+import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+import static io.github.cameltransform.internal.zeta.Value.let;
+/** The numeric functions that take more than one call in DuckDB. */
+final class NumberFunctions {
+    private NumberFunctions() {}
+
+    static Value abs(Value operand) {
+        Value number = Numbers.of(operand);
+        return number.isNull() ? number : sql(number.type(), "abs(#1)", number);
+    }
+
+    /** DuckDB's ceil or floor, in the argument's type. */
+    static Value toWhole(String function, Value operand) {
+        Value number = Numbers.of(operand);
+        if (number.isNull() || number.type().isInteger()) {
+            return number;
+        }
+        SqlType type = number.type() instanceof SqlType.Decimal decimal ? new SqlType.Decimal(decimal.precision(), 0) : number.type();
+        return sql(type, "#1(#2)::#3", function, number, type);
+    }
+
+    static Value sign(Value operand) {
+        Value number = Numbers.of(operand);
+        return sql(INTEGER, "sign(#1)::INTEGER", number.isNull() ? number.as(INTEGER) : number);
+    }
+
+    /** Half up, on the digits that the number prints with: 2.675 is a little less as a double, and still gives 2.68. */
+    static Value round(Value operand, Value digits) {
+        Value number = Numbers.of(operand);
+        Value places = Numbers.whole(digits);
+        if (number.isNull()) {
+            return number;
+        }
+        if (number.type().isInteger()) {
+            return sql(number.type(), "round(#1, #2::INTEGER)", number, places);
+        }
+        if (number.type().isFloating()) {
+            return roundAsText(number.as(DOUBLE), places).as(number.type());
+        }
+        if (digits.written().isEmpty() || !digits.type().equals(INTEGER)) {
+            return roundAsText(number, places);
+        }
+        int written = Integer.parseInt(digits.written().get());
+        SqlType type = Numbers.widestDecimal(Math.max(0, Math.min(written, SqlType.Decimal.MAX_PRECISION)));
+        return sql(type, "round(#1, #2)::#3", number.as(Numbers.widestDecimal(Numbers.scale(number.type()))), written, type);
+    }
+
+    // The shift gives NULL for NaN and for a number with no digits that far down: both are left as they are.
+    private static Value roundAsText(Value operand, Value digits) {
+        SqlType type = operand.type().isFloating() ? DOUBLE : Numbers.widestDecimal(Numbers.scale(operand.type()));
+        return let("rounded", operand, digits, (number, places) -> let(
+                "shifted",
+                let("printed", number.as(VARCHAR), text -> Decimals.shifted(text, places, Decimals.Rounding.HALF_UP)),
+                shifted -> sql(
+                        type,
+                        "case when #1 is not null then (#1::VARCHAR || 'e' || (- #2))::#4 when #2 is not null then #3 end",
+                        shifted, places, number.as(type), type)));
+    }
+
+    /** The remainder, in the divisor's type. */
+    static Value mod(Value dividend, Value divisor) {
+        Value left = Numbers.of(dividend);
+        Value right = Numbers.of(divisor);
+        if (left.isNull() || right.isNull()) {
+            return Value.NULL;
+        }
+        if (left.type().isFloating() || right.type().isFloating()) {
+            return Casts.cast(floatingRemainder(Numbers.toDouble(left), Numbers.toDouble(right)), right.type());
+        }
+        Value remainder = Arithmetic.apply(left, "%", right);
+        return right.type().isInteger() ? Casts.cast(remainder, right.type()) : remainder;
+    }
+
+    // Zeta divides the printed digits, so that MOD(7.3, 2.0) is 1.3. What no decimal holds is divided as a double.
+    private static Value floatingRemainder(Value dividend, Value divisor) {
+        return let("modulo", dividend, divisor, (left, right) -> let(
+                "modulo_digits",
+                sql(DOUBLE, "try_cast(#1::VARCHAR as DECIMAL(38,19))", left),
+                sql(DOUBLE, "try_cast(#1::VARCHAR as DECIMAL(38,19))", right),
+                (exactLeft, exactRight) -> sql(
+                        DOUBLE,
+                        "case when #3::VARCHAR::DOUBLE = #1 and #4::VARCHAR::DOUBLE = #2 then (#3 % #4)::VARCHAR::DOUBLE else #5 end",
+                        left, right, exactLeft, exactRight, Arithmetic.apply(left, "%", right))));
+    }
+}

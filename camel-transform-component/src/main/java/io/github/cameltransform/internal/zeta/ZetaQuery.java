@@ -1,0 +1,29 @@
+package io.github.cameltransform.internal.zeta;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.internal.sql.FrontEnd;
+import io.github.cameltransform.internal.sql.Snippet;
+/** The way in to the Zeta dialect. It loads without the parser, which is an optional dependency. */
+public final class ZetaQuery {
+    private ZetaQuery() {}
+
+    /** Throws the query's typed error for every fault that shows without the input's columns. */
+    public static FrontEnd parse(Snippet query, String input) {
+        requireParser(query);
+        RowSelect select = SelectReader.read(query, input);
+        select.rehearse();
+        return select;
+    }
+
+    private static void requireParser(Snippet query) {
+        try {
+            Class.forName("net.sf.jsqlparser.parser.CCJSqlParser", false, ZetaQuery.class.getClassLoader());
+        } catch (ClassNotFoundException absent) {
+            throw query.error(
+                            ErrorCode.TRANSFORM_PLAN_INVALID,
+                            "is a Zeta query, and the parser for those is not on the class path. Add the dependency"
+                                    + " com.github.jsqlparser:jsqlparser:5.4, or use engine=duckdb.")
+                    .exception();
+        }
+    }
+}
