@@ -14,6 +14,7 @@ import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlParser;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.zeta.ZetaQuery;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,10 +1,12 @@
 package io.github.cameltransform.internal.zeta;
 
-import io.github.cameltransform.internal.sql.SqlType;
-import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
 import static io.github.cameltransform.internal.sql.SqlType.DOUBLE;
-import static io.github.cameltransform.internal.zeta.Value.sql;
+import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
 import static io.github.cameltransform.internal.zeta.Value.let;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+
+import io.github.cameltransform.internal.sql.SqlType;
+
 /** The arithmetic operators. Integers and decimals stay exact, and fail on overflow. */
 final class Arithmetic {
     private Arithmetic() {}
@@ -31,14 +33,23 @@ final class Arithmetic {
     }
 
     private static Value floating(Value left, String operator, Value right) {
-        boolean cannotBeZero = right.written().filter(divisor -> Double.parseDouble(divisor) != 0).isPresent();
+        boolean cannotBeZero = right.written()
+                .filter(divisor -> Double.parseDouble(divisor) != 0)
+                .isPresent();
         if (cannotBeZero || !(operator.equals("/") || operator.equals("%"))) {
             return Value.infix(Numbers.toDouble(left), operator, Numbers.toDouble(right), DOUBLE);
         }
-        return let("floating", Numbers.toDouble(left), Numbers.toDouble(right), (dividend, divisor) -> sql(
-                DOUBLE,
-                "case when #2 = 0 then #4 else #1 #3 #2 end",
-                dividend, divisor, operator, Value.failure(DOUBLE, "Division by zero of", dividend)));
+        return let(
+                "floating",
+                Numbers.toDouble(left),
+                Numbers.toDouble(right),
+                (dividend, divisor) -> sql(
+                        DOUBLE,
+                        "case when #2 = 0 then #4 else #1 #3 #2 end",
+                        dividend,
+                        divisor,
+                        operator,
+                        Value.failure(DOUBLE, "Division by zero of", dividend)));
     }
 
     private static Value decimal(Value left, String operator, Value right) {
@@ -52,7 +63,8 @@ final class Arithmetic {
             return Value.infix(left.as(type), operator, right.as(type), type);
         }
         if (leftScale + rightScale > SqlType.Decimal.MAX_PRECISION) {
-            throw Refusal.mismatch("The product of " + left.type().sql() + " and " + right.type().sql()
+            throw Refusal.mismatch("The product of " + left.type().sql() + " and "
+                    + right.type().sql()
                     + " has more than 38 digits after the point. CAST one of them to a smaller scale.");
         }
         return Value.infix(

@@ -1,24 +1,26 @@
 package io.github.cameltransform.internal.zeta;
 
+import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
+import static io.github.cameltransform.internal.sql.SqlType.BLOB;
+import static io.github.cameltransform.internal.sql.SqlType.BOOLEAN;
+import static io.github.cameltransform.internal.sql.SqlType.DATE;
+import static io.github.cameltransform.internal.sql.SqlType.DOUBLE;
+import static io.github.cameltransform.internal.sql.SqlType.FLOAT;
+import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
+import static io.github.cameltransform.internal.sql.SqlType.SMALLINT;
+import static io.github.cameltransform.internal.sql.SqlType.TIME;
+import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMP;
+import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMPTZ;
+import static io.github.cameltransform.internal.sql.SqlType.TINYINT;
+import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
+import static java.util.Objects.requireNonNullElse;
+
 import io.github.cameltransform.internal.sql.SqlType;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNullElse;
-import static io.github.cameltransform.internal.sql.SqlType.BOOLEAN;
-import static io.github.cameltransform.internal.sql.SqlType.TINYINT;
-import static io.github.cameltransform.internal.sql.SqlType.SMALLINT;
-import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
-import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
-import static io.github.cameltransform.internal.sql.SqlType.FLOAT;
-import static io.github.cameltransform.internal.sql.SqlType.DOUBLE;
-import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
-import static io.github.cameltransform.internal.sql.SqlType.BLOB;
-import static io.github.cameltransform.internal.sql.SqlType.DATE;
-import static io.github.cameltransform.internal.sql.SqlType.TIME;
-import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMP;
-import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMPTZ;
+
 /** The names of the types that a CAST can give. */
 final class CastTargets {
     private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d{1,2})(?:,(\\d{1,2}))?\\)");
@@ -42,9 +44,13 @@ final class CastTargets {
             case "TIMESTAMP", "DATETIME" -> TIMESTAMP;
             case "TIMESTAMP_TZ", "TIMESTAMPTZ" -> TIMESTAMPTZ;
             case "BYTES", "BINARY" -> BLOB;
-            default -> decimal(name).orElseThrow(() -> Refusal.invalid("casts to " + written
-                    + ", which is not a type in Zeta. Use STRING, BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DATE,"
-                    + " TIME, TIMESTAMP, TIMESTAMP_TZ, BYTES, or DECIMAL(p, s) with p from 1 to 38 and s up to p."));
+            default ->
+                decimal(name)
+                        .orElseThrow(
+                                () -> Refusal.invalid(
+                                        "casts to " + written
+                                                + ", which is not a type in Zeta. Use STRING, BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DATE,"
+                                                + " TIME, TIMESTAMP, TIMESTAMP_TZ, BYTES, or DECIMAL(p, s) with p from 1 to 38 and s up to p."));
         };
     }
 

@@ -1,19 +1,21 @@
 package io.github.cameltransform.internal.zeta;
 
-import io.github.cameltransform.internal.sql.SqlType;
-import java.util.Optional;
-import static io.github.cameltransform.internal.support.Quote.literal;
-import static io.github.cameltransform.internal.sql.SqlType.BOOLEAN;
-import static io.github.cameltransform.internal.sql.SqlType.FLOAT;
-import static io.github.cameltransform.internal.sql.SqlType.DOUBLE;
-import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
 import static io.github.cameltransform.internal.sql.SqlType.BLOB;
+import static io.github.cameltransform.internal.sql.SqlType.BOOLEAN;
 import static io.github.cameltransform.internal.sql.SqlType.DATE;
+import static io.github.cameltransform.internal.sql.SqlType.DOUBLE;
+import static io.github.cameltransform.internal.sql.SqlType.FLOAT;
 import static io.github.cameltransform.internal.sql.SqlType.TIME;
 import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMP;
 import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMPTZ;
-import static io.github.cameltransform.internal.zeta.Value.sql;
+import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
+import static io.github.cameltransform.internal.support.Quote.literal;
 import static io.github.cameltransform.internal.zeta.Value.let;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+
+import io.github.cameltransform.internal.sql.SqlType;
+import java.util.Optional;
+
 /** CAST and TRY_CAST. DuckDB reads more spellings than Zeta and rounds them, so text is matched before it is cast. */
 final class Casts {
     private static final String TIME_TEXT = "([01]\\d|2[0-3]):\\d\\d(:\\d\\d(\\.\\d{1,9})?)?";
@@ -23,8 +25,14 @@ final class Casts {
     private Casts() {}
 
     static Value cast(Value operand, SqlType target) {
-        return certain(operand, target).orElseGet(() -> let("cast", operand, value -> orFail(
-                attempt(value, target), "Not a valid " + target.sql() + ", for which TRY_CAST would give NULL", value)));
+        return certain(operand, target)
+                .orElseGet(() -> let(
+                        "cast",
+                        operand,
+                        value -> orFail(
+                                attempt(value, target),
+                                "Not a valid " + target.sql() + ", for which TRY_CAST would give NULL",
+                                value)));
     }
 
     static Value tryCast(Value operand, SqlType target) {
@@ -33,14 +41,21 @@ final class Casts {
 
     /** Fails the query where the attempt made NULL of a source that was not. */
     static Value orFail(Value attempt, String words, Value source) {
-        return let("attempt", attempt, result -> sql(
-                result.type(), "case when #1 is null then #2 else #1 end", result, Value.failure(result.type(), words, source)));
+        return let(
+                "attempt",
+                attempt,
+                result -> sql(
+                        result.type(),
+                        "case when #1 is null then #2 else #1 end",
+                        result,
+                        Value.failure(result.type(), words, source)));
     }
 
     /** The casts that every value survives. */
     private static Optional<Value> certain(Value value, SqlType target) {
         SqlType source = value.type();
-        boolean widens = source.isInteger() && target.isInteger()
+        boolean widens = source.isInteger()
+                && target.isInteger()
                 && Numbers.widerInteger(Numbers.signed(source), target).equals(target);
         if (value.isNull() || source.equals(target) || widens) {
             return Optional.of(value.as(target));
@@ -72,7 +87,8 @@ final class Casts {
         if (value.type().isInteger() && Moments.isMoment(target)) {
             return momentFromInteger(value, target);
         }
-        throw Refusal.mismatch("Cannot cast " + value.type().sql() + " to " + target.sql() + ". Compute it with CASE or a function.");
+        throw Refusal.mismatch(
+                "Cannot cast " + value.type().sql() + " to " + target.sql() + ". Compute it with CASE or a function.");
     }
 
     private static Value fromText(Value text, SqlType target) {
@@ -87,7 +103,9 @@ final class Casts {
                     target,
                     "case when regexp_full_match(#1, #2) and isfinite(try_cast(#1 as #3)) or regexp_full_match(#1, 'NaN|[+-]?Infinity')"
                             + " then try_cast(#1 as #3) end",
-                    text, literal("\\s*" + Decimals.NUMBER + "\\s*"), target);
+                    text,
+                    literal("\\s*" + Decimals.NUMBER + "\\s*"),
+                    target);
         }
         if (target.equals(BOOLEAN)) {
             return matching(text, "(?i)true|false|1|0", target);
@@ -103,30 +121,53 @@ final class Casts {
     }
 
     private static Value matching(Value text, String pattern, SqlType target) {
-        return sql(target, "case when regexp_full_match(#1, #2) then try_cast(#1 as #3) end", text, literal(pattern), target);
+        return sql(
+                target,
+                "case when regexp_full_match(#1, #2) then try_cast(#1 as #3) end",
+                text,
+                literal(pattern),
+                target);
     }
 
     private static Value fromNumber(Value number, SqlType target) {
         SqlType source = number.type();
         if (target.equals(BOOLEAN)) {
-            return sql(BOOLEAN, "case when #1 = 0 then false when #2 then true end", number, Comparison.compare(number, "=", Literals.number("1")));
+            return sql(
+                    BOOLEAN,
+                    "case when #1 = 0 then false when #2 then true end",
+                    number,
+                    Comparison.compare(number, "=", Literals.number("1")));
         }
-        if (target instanceof SqlType.Decimal decimal && (source.isFloating() || Numbers.scale(source) > decimal.scale())) {
-            return Decimals.parse(number.as(VARCHAR), decimal, source.isFloating() ? Decimals.Rounding.HALF_UP : Decimals.Rounding.CEILING);
+        if (target instanceof SqlType.Decimal decimal
+                && (source.isFloating() || Numbers.scale(source) > decimal.scale())) {
+            return Decimals.parse(
+                    number.as(VARCHAR),
+                    decimal,
+                    source.isFloating() ? Decimals.Rounding.HALF_UP : Decimals.Rounding.CEILING);
         }
         if (target.isInteger() && !source.isInteger()) {
             return sql(target, "try_cast(trunc(#1) as #2)", number, target);
         }
-        return sql(target, "try_cast(#1 as #2)", target.equals(FLOAT) && !source.isFloating() ? number.as(VARCHAR) : number, target);
+        return sql(
+                target,
+                "try_cast(#1 as #2)",
+                target.equals(FLOAT) && !source.isFloating() ? number.as(VARCHAR) : number,
+                target);
     }
 
     /** Zeta reads 20240131 as a date, 235959 as a time, and milliseconds since 1970 as a timestamp. */
     private static Value momentFromInteger(Value number, SqlType target) {
         if (target.equals(DATE)) {
-            return sql(DATE, "case when #1 > 0 and #1 <= 99991231 then try(make_date(#1::BIGINT // 10000, #1::BIGINT // 100 % 100, #1::BIGINT % 100)) end", number);
+            return sql(
+                    DATE,
+                    "case when #1 > 0 and #1 <= 99991231 then try(make_date(#1::BIGINT // 10000, #1::BIGINT // 100 % 100, #1::BIGINT % 100)) end",
+                    number);
         }
         if (target.equals(TIME)) {
-            return sql(TIME, "case when #1 >= 0 and #1 < 240000 then try_strptime(lpad(#1::VARCHAR, 6, '0'), '%H%M%S')::TIME end", number);
+            return sql(
+                    TIME,
+                    "case when #1 >= 0 and #1 < 240000 then try_strptime(lpad(#1::VARCHAR, 6, '0'), '%H%M%S')::TIME end",
+                    number);
         }
         return sql(TIMESTAMP, "try(make_timestamp(#1::BIGINT * 1000))", number).as(target);
     }

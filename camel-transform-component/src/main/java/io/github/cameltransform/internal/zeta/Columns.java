@@ -2,6 +2,7 @@ package io.github.cameltransform.internal.zeta;
 
 import io.github.cameltransform.internal.support.Names;
 import java.util.List;
+
 /** What the names in a query stand for. */
 interface Columns {
     Value find(List<String> path);

@@ -1,10 +1,12 @@
 package io.github.cameltransform.internal.zeta;
 
-import io.github.cameltransform.internal.sql.SqlType;
-import java.util.List;
 import static io.github.cameltransform.internal.sql.SqlType.DOUBLE;
 import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
 import static io.github.cameltransform.internal.zeta.Value.sql;
+
+import io.github.cameltransform.internal.sql.SqlType;
+import java.util.List;
+
 /** Brings the results of a CASE or COALESCE, or the elements of an ARRAY or MAP, to one type. */
 final class CommonType {
     private CommonType() {}
@@ -34,7 +36,8 @@ final class CommonType {
             return new SqlType.MapOf(of(map.key(), otherMap.key()), of(map.value(), otherMap.value()));
         }
         if (one.isNested() || other.isNested()) {
-            throw Refusal.mismatch("No type holds both " + one.sql() + " and " + other.sql() + ". Return them as two columns.");
+            throw Refusal.mismatch(
+                    "No type holds both " + one.sql() + " and " + other.sql() + ". Return them as two columns.");
         }
         return VARCHAR;
     }
@@ -44,7 +47,11 @@ final class CommonType {
             return value.as(target);
         }
         if (value.type() instanceof SqlType.ListOf list && target instanceof SqlType.ListOf wanted) {
-            return sql(target, "list_transform(#1, lambda _element: #2)", value, convert(sql(list.element(), "_element"), wanted.element()));
+            return sql(
+                    target,
+                    "list_transform(#1, lambda _element: #2)",
+                    value,
+                    convert(sql(list.element(), "_element"), wanted.element()));
         }
         if (value.type() instanceof SqlType.MapOf map && target instanceof SqlType.MapOf wanted) {
             return sql(

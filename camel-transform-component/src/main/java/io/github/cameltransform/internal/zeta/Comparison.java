@@ -1,12 +1,14 @@
 package io.github.cameltransform.internal.zeta;
 
-import io.github.cameltransform.internal.sql.SqlType;
-import java.util.List;
 import static io.github.cameltransform.internal.sql.SqlType.BOOLEAN;
 import static io.github.cameltransform.internal.sql.SqlType.TIME;
 import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMP;
-import static io.github.cameltransform.internal.zeta.Value.sql;
 import static io.github.cameltransform.internal.zeta.Value.let;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+
+import io.github.cameltransform.internal.sql.SqlType;
+import java.util.List;
+
 /** Compares two values in the way that suits that pair, whatever else is in the expression. */
 final class Comparison {
     private Comparison() {}
@@ -39,14 +41,24 @@ final class Comparison {
 
     // Not DuckDB's IN, which brings the whole list to one type, and makes a join of a long one.
     static Value in(Value operand, List<Value> elements) {
-        return let("member_of", operand, subject -> sql(
-                BOOLEAN,
-                "(#1)",
-                Value.join(elements.stream().map(element -> compare(subject, "=", element)).toList(), " or ")));
+        return let(
+                "member_of",
+                operand,
+                subject -> sql(
+                        BOOLEAN,
+                        "(#1)",
+                        Value.join(
+                                elements.stream()
+                                        .map(element -> compare(subject, "=", element))
+                                        .toList(),
+                                " or ")));
     }
 
     static Value between(Value operand, Value low, Value high) {
-        return let("between", operand, subject -> Value.infix(compare(subject, ">=", low), "AND", compare(subject, "<=", high), BOOLEAN));
+        return let(
+                "between",
+                operand,
+                subject -> Value.infix(compare(subject, ">=", low), "AND", compare(subject, "<=", high), BOOLEAN));
     }
 
     private static Value plain(Value left, String operator, Value right) {
@@ -55,10 +67,16 @@ final class Comparison {
 
     // To DuckDB, NaN equals itself and is above every number.
     private static Value floating(Value left, String operator, Value right) {
-        return let("doubles", Numbers.toDouble(left), Numbers.toDouble(right), (one, other) -> sql(
-                BOOLEAN,
-                "case when not (isnan(#1) or isnan(#2)) then #1 #3 #2 when #1 + #2 is not null then false end",
-                one, other, operator));
+        return let(
+                "doubles",
+                Numbers.toDouble(left),
+                Numbers.toDouble(right),
+                (one, other) -> sql(
+                        BOOLEAN,
+                        "case when not (isnan(#1) or isnan(#2)) then #1 #3 #2 when #1 + #2 is not null then false end",
+                        one,
+                        other,
+                        operator));
     }
 
     private static Value exact(Value left, String operator, Value right) {
@@ -67,19 +85,28 @@ final class Comparison {
             return plain(left.as(common), operator, right.as(common));
         }
         // No type holds both. A value that does not fit is further from zero than any that does, so its sign decides.
-        return let("exact", left, right, (one, other) -> sql(
-                BOOLEAN,
-                "case when #1 is not null and #2 is not null then coalesce(try_cast(#1 as #4) #3 try_cast(#2 as #4), #5) end",
-                one, other, operator, common,
-                Numbers.wholeDigits(one.type()) > Numbers.wholeDigits(other.type())
-                        ? sql(BOOLEAN, "sign(#1) #2 0", one, operator)
-                        : sql(BOOLEAN, "0 #2 sign(#1)", other, operator)));
+        return let(
+                "exact",
+                left,
+                right,
+                (one, other) -> sql(
+                        BOOLEAN,
+                        "case when #1 is not null and #2 is not null then coalesce(try_cast(#1 as #4) #3 try_cast(#2 as #4), #5) end",
+                        one,
+                        other,
+                        operator,
+                        common,
+                        Numbers.wholeDigits(one.type()) > Numbers.wholeDigits(other.type())
+                                ? sql(BOOLEAN, "sign(#1) #2 0", one, operator)
+                                : sql(BOOLEAN, "0 #2 sign(#1)", other, operator)));
     }
 
     private static Value moments(Value left, String operator, Value right) {
         Value one = asMomentLike(left, right);
         Value other = asMomentLike(right, left);
-        if (!Moments.isMoment(one.type()) || !Moments.isMoment(other.type()) || Moments.isTime(one.type()) != Moments.isTime(other.type())) {
+        if (!Moments.isMoment(one.type())
+                || !Moments.isMoment(other.type())
+                || Moments.isTime(one.type()) != Moments.isTime(other.type())) {
             throw incomparable(left, right);
         }
         if (one.type().equals(other.type())) {
@@ -95,6 +122,7 @@ final class Comparison {
     }
 
     private static Refusal incomparable(Value left, Value right) {
-        return Refusal.mismatch("Cannot compare " + left.type().sql() + " with " + right.type().sql() + ". CAST one to the type of the other.");
+        return Refusal.mismatch("Cannot compare " + left.type().sql() + " with "
+                + right.type().sql() + ". CAST one to the type of the other.");
     }
 }

@@ -1,12 +1,14 @@
 package io.github.cameltransform.internal.zeta;
 
+import static io.github.cameltransform.internal.sql.SqlType.BOOLEAN;
+import static io.github.cameltransform.internal.zeta.Value.let;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import static java.util.stream.Collectors.joining;
-import static io.github.cameltransform.internal.sql.SqlType.BOOLEAN;
-import static io.github.cameltransform.internal.zeta.Value.sql;
-import static io.github.cameltransform.internal.zeta.Value.let;
+
 /** Tests and choices, in SQL's logic of three values. */
 final class Conditions {
     private Conditions() {}
@@ -44,14 +46,21 @@ final class Conditions {
     static Value firstTrue(List<Value> tests, List<Value> results) {
         List<Value> alike = CommonType.unify(results);
         String branches = IntStream.range(0, tests.size())
-                .mapToObj(i -> "when " + of(tests.get(i)).sql() + " then " + alike.get(i).sql())
+                .mapToObj(i -> "when " + of(tests.get(i)).sql() + " then "
+                        + alike.get(i).sql())
                 .collect(joining(" "));
         return sql(alike.get(0).type(), "case #1 else #2 end", branches, alike.get(tests.size()));
     }
 
     static Value firstEqual(Value operand, List<Value> candidates, List<Value> results) {
-        return let("case", operand, subject -> firstTrue(
-                candidates.stream().map(candidate -> Comparison.compare(subject, "=", candidate)).toList(), results));
+        return let(
+                "case",
+                operand,
+                subject -> firstTrue(
+                        candidates.stream()
+                                .map(candidate -> Comparison.compare(subject, "=", candidate))
+                                .toList(),
+                        results));
     }
 
     static Value coalesce(List<Value> values) {
@@ -60,7 +69,13 @@ final class Conditions {
     }
 
     static Value nullIf(Value operand, Value unwanted) {
-        return let("null_if", operand, value -> sql(
-                value.type(), "case when #2 then NULL else #1 end", value, Comparison.compare(value, "=", unwanted)));
+        return let(
+                "null_if",
+                operand,
+                value -> sql(
+                        value.type(),
+                        "case when #2 then NULL else #1 end",
+                        value,
+                        Comparison.compare(value, "=", unwanted)));
     }
 }

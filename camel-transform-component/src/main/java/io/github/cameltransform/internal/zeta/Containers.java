@@ -1,10 +1,12 @@
 package io.github.cameltransform.internal.zeta;
 
+import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+
 import io.github.cameltransform.internal.sql.SqlType;
 import java.util.ArrayList;
 import java.util.List;
-import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
-import static io.github.cameltransform.internal.zeta.Value.sql;
+
 /** ARRAY and MAP. */
 final class Containers {
     private Containers() {}
@@ -12,7 +14,8 @@ final class Containers {
     static Value array(List<Value> elements) {
         List<Value> alike = CommonType.unify(elements);
         if (alike.isEmpty() || alike.get(0).isNull()) {
-            return sql(new SqlType.ListOf(VARCHAR), "list_value(#1)::VARCHAR[]", Value.join(alike, ", "));
+            // It is returned as an array of text, as in Zeta, but fits beside an array of any type.
+ return sql(new SqlType.ListOf(SqlType.NULL), "list_value(#1)::VARCHAR[]", Value.join(alike, ", "));
         }
         return sql(new SqlType.ListOf(alike.get(0).type()), "list_value(#1)", Value.join(alike, ", "));
     }
@@ -29,6 +32,7 @@ final class Containers {
             values.add(arguments.get(i + 1));
         }
         Value list = array(values);
-        return sql(new SqlType.MapOf(VARCHAR, ((SqlType.ListOf) list.type()).element()), "map(#1, #2)", array(keys), list);
+        return sql(
+                new SqlType.MapOf(VARCHAR, ((SqlType.ListOf) list.type()).element()), "map(#1, #2)", array(keys), list);
     }
 }

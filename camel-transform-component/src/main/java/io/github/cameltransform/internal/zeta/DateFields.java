@@ -1,13 +1,15 @@
 package io.github.cameltransform.internal.zeta;
 
+import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
+import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+
 import io.github.cameltransform.internal.support.Names;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
-import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
-import static io.github.cameltransform.internal.zeta.Value.sql;
+
 /** The fields that EXTRACT reads. */
 final class DateFields {
     /** Each with its SQL over a timestamp. */
@@ -48,8 +50,10 @@ final class DateFields {
             Set<String> known = new TreeSet<>(Set.of("EPOCH"));
             known.addAll(OF_A_DATE.keySet());
             known.addAll(OF_A_TIME.keySet());
-            throw Refusal.invalid("extracts " + written + ", which is not a field. Use one of " + Names.list(known) + ".");
+            throw Refusal.invalid(
+                    "extracts " + written + ", which is not a field. Use one of " + Names.list(known) + ".");
         }
-        return sql(BIGINT, template, Moments.timestamp(ofDate == null ? moment : Moments.withDate(moment))).as(INTEGER);
+        return sql(BIGINT, template, Moments.timestamp(ofDate == null ? moment : Moments.withDate(moment)))
+                .as(INTEGER);
     }
 }

@@ -1,12 +1,14 @@
 package io.github.cameltransform.internal.zeta;
 
+import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
+import static io.github.cameltransform.internal.support.Quote.literal;
+import static io.github.cameltransform.internal.zeta.Value.let;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import static io.github.cameltransform.internal.support.Quote.literal;
-import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
-import static io.github.cameltransform.internal.zeta.Value.sql;
-import static io.github.cameltransform.internal.zeta.Value.let;
+
 /** Writes a date or time in a Java pattern, with English names. */
 final class DateFormatting {
     private DateFormatting() {}
@@ -14,25 +16,31 @@ final class DateFormatting {
     static Value format(Value operand, Value patternText) {
         DatePattern pattern = DatePattern.of(patternText);
         if (pattern.hasAny("XxZ") && !operand.isNull() && !operand.type().isZonedTimestamp()) {
-            throw Refusal.mismatch("The pattern " + literal(pattern.written()) + " has an offset, but the value has no zone. CAST it to TIMESTAMP_TZ, or leave the offset out.");
+            throw Refusal.mismatch("The pattern " + literal(pattern.written())
+                    + " has an offset, but the value has no zone. CAST it to TIMESTAMP_TZ, or leave the offset out.");
         }
         Value checked = pattern.hasAny("yuQMLdDE") ? Moments.withDate(operand) : Moments.of(operand);
-        return let("formatted", checked, moment -> let("clock", Moments.timestamp(moment), timestamp -> {
-            // What strftime can write is gathered into as few calls as may be.
-            List<Value> pieces = new ArrayList<>();
-            StringBuilder specifiers = new StringBuilder();
-            for (DatePattern.Part part : pattern.parts()) {
-                Optional<String> specifier = part.isField() ? specifier(part.text()) : Optional.of(part.text().replace("%", "%%"));
-                if (specifier.isPresent()) {
-                    specifiers.append(specifier.get());
-                } else {
+        return let(
+                "formatted",
+                checked,
+                moment -> let("clock", Moments.timestamp(moment), timestamp -> {
+                    // What strftime can write is gathered into as few calls as may be.
+                    List<Value> pieces = new ArrayList<>();
+                    StringBuilder specifiers = new StringBuilder();
+                    for (DatePattern.Part part : pattern.parts()) {
+                        Optional<String> specifier = part.isField()
+                                ? specifier(part.text())
+                                : Optional.of(part.text().replace("%", "%%"));
+                        if (specifier.isPresent()) {
+                            specifiers.append(specifier.get());
+                        } else {
+                            flush(specifiers, timestamp, pieces);
+                            pieces.add(computed(part, moment, timestamp).orElseThrow(() -> pattern.unsupported(part)));
+                        }
+                    }
                     flush(specifiers, timestamp, pieces);
-                    pieces.add(computed(part, moment, timestamp).orElseThrow(() -> pattern.unsupported(part)));
-                }
-            }
-            flush(specifiers, timestamp, pieces);
-            return sql(VARCHAR, "(#1)", Value.join(pieces, " || "));
-        }));
+                    return sql(VARCHAR, "(#1)", Value.join(pieces, " || "));
+                }));
     }
 
     private static void flush(StringBuilder specifiers, Value timestamp, List<Value> pieces) {
@@ -43,33 +51,34 @@ final class DateFormatting {
     }
 
     private static Optional<String> specifier(String field) {
-        return Optional.ofNullable(switch (field) {
-            case "yyyy", "uuuu" -> "%Y";
-            case "yy", "uu" -> "%y";
-            case "M", "L" -> "%-m";
-            case "MM", "LL" -> "%m";
-            case "MMM", "LLL" -> "%b";
-            case "MMMM", "LLLL" -> "%B";
-            case "d" -> "%-d";
-            case "dd" -> "%d";
-            case "DDD" -> "%j";
-            case "E", "EE", "EEE" -> "%a";
-            case "EEEE" -> "%A";
-            case "a" -> "%p";
-            case "H" -> "%-H";
-            case "HH" -> "%H";
-            case "h" -> "%-I";
-            case "hh" -> "%I";
-            case "m" -> "%-M";
-            case "mm" -> "%M";
-            case "s" -> "%-S";
-            case "ss" -> "%S";
-            case "X", "XX", "XXX" -> "Z";
-            case "x" -> "+00";
-            case "xx", "Z", "ZZ", "ZZZ" -> "+0000";
-            case "xxx" -> "+00:00";
-            default -> null;
-        });
+        return Optional.ofNullable(
+                switch (field) {
+                    case "yyyy", "uuuu" -> "%Y";
+                    case "yy", "uu" -> "%y";
+                    case "M", "L" -> "%-m";
+                    case "MM", "LL" -> "%m";
+                    case "MMM", "LLL" -> "%b";
+                    case "MMMM", "LLLL" -> "%B";
+                    case "d" -> "%-d";
+                    case "dd" -> "%d";
+                    case "DDD" -> "%j";
+                    case "E", "EE", "EEE" -> "%a";
+                    case "EEEE" -> "%A";
+                    case "a" -> "%p";
+                    case "H" -> "%-H";
+                    case "HH" -> "%H";
+                    case "h" -> "%-I";
+                    case "hh" -> "%I";
+                    case "m" -> "%-M";
+                    case "mm" -> "%M";
+                    case "s" -> "%-S";
+                    case "ss" -> "%S";
+                    case "X", "XX", "XXX" -> "Z";
+                    case "x" -> "+00";
+                    case "xx", "Z", "ZZ", "ZZZ" -> "+0000";
+                    case "xxx" -> "+00:00";
+                    default -> null;
+                });
     }
 
     private static Optional<Value> computed(DatePattern.Part field, Value moment, Value timestamp) {
@@ -85,6 +94,7 @@ final class DateFormatting {
             case "K", "KK" -> "hour(#1) % 12";
             default -> null;
         };
-        return Optional.ofNullable(number).map(template -> sql(VARCHAR, "printf('%0#2d', " + template + ")", timestamp, width));
+        return Optional.ofNullable(number)
+                .map(template -> sql(VARCHAR, "printf('%0#2d', " + template + ")", timestamp, width));
     }
 }

@@ -1,5 +1,16 @@
 package io.github.cameltransform.internal.zeta;
 
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.TimeUnit;
+import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
+import static io.github.cameltransform.internal.sql.SqlType.DATE;
+import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
+import static io.github.cameltransform.internal.sql.SqlType.TIME;
+import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMP;
+import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMPTZ;
+import static io.github.cameltransform.internal.support.Quote.literal;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import java.time.DateTimeException;
@@ -7,30 +18,43 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.stream.Stream;
-import static io.github.cameltransform.internal.support.Quote.literal;
-import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
-import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
-import static io.github.cameltransform.internal.sql.SqlType.DATE;
-import static io.github.cameltransform.internal.sql.SqlType.TIME;
-import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMP;
-import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMPTZ;
-import static io.github.cameltransform.internal.zeta.Value.sql;
+
 /** Arithmetic on dates and times. */
 final class DateFunctions {
     private enum Unit {
-        YEAR, QUARTER, MONTH, WEEK, DAY, HOUR, MINUTE, SECOND, MILLISECOND, MICROSECOND;
+        YEAR,
+        QUARTER,
+        MONTH,
+        WEEK,
+        DAY,
+        HOUR,
+        MINUTE,
+        SECOND,
+        MILLISECOND,
+        MICROSECOND;
 
         static Unit of(Value written) {
             String name = written.literalText("a unit of time");
             return Stream.of(values())
                     .filter(unit -> unit.name().equalsIgnoreCase(name))
                     .findFirst()
-                    .orElseThrow(() -> Refusal.invalid("has the unit " + literal(name) + ", which is unknown. Use one of "
+                    .orElseThrow(() -> Refusal.invalid("has the unit " + literal(name)
+                            + ", which is unknown. Use one of "
                             + Names.list(Stream.of(values()).map(Unit::name).toList()) + "."));
         }
 
         boolean isWholeDays() {
             return compareTo(DAY) <= 0;
+        }
+
+        /** For the units that have one length. */
+        long microseconds() {
+            ChronoUnit length = switch (this) {
+                case MILLISECOND -> ChronoUnit.MILLIS;
+                case MICROSECOND -> ChronoUnit.MICROS;
+                default -> ChronoUnit.valueOf(name() + "S");
+            };
+            return TimeUnit.MICROSECONDS.convert(length.getDuration());
         }
 
         String word() {
@@ -50,20 +74,21 @@ final class DateFunctions {
 
     static Value add(Value moment, Value count, Value unitName) {
         Unit unit = Unit.of(unitName);
-        // DuckDB's to_seconds and to_milliseconds take a double.
-        Value interval = switch (unit) {
-            case SECOND -> sql(SqlType.INTERVAL, "to_microseconds(#1 * 1000000)", Numbers.whole(count));
-            case MILLISECOND -> sql(SqlType.INTERVAL, "to_microseconds(#1 * 1000)", Numbers.whole(count));
-            default -> sql(SqlType.INTERVAL, "to_#1s(#2)", unit.word(), Numbers.whole(count).as(unit.isWholeDays() ? INTEGER : BIGINT));
+        Value start = unit.timestamp(moment);
+        Value units = Numbers.whole(count);
+        // Only months are added as an interval. DuckDB holds 30 days equal to a month, and would compute one of two such sums for both.
+        Value sum = switch (unit) {
+            case YEAR, QUARTER, MONTH -> sql(TIMESTAMP, "(#1 + to_#2s(#3))", start, unit.word(), units.as(INTEGER));
+            default -> sql(TIMESTAMP, "make_timestamp(epoch_us(#1) + #2 * #3)", start, units, unit.microseconds());
         };
-        Value sum = sql(TIMESTAMP, "(#1 + #2)", unit.timestamp(moment), interval);
         return moment.type().equals(DATE) && unit.isWholeDays() ? sum.as(DATE) : like(moment, sum);
     }
 
     /** How many of the unit's boundaries lie between the two. */
     static Value difference(Value from, Value to, Value unitName) {
         if (!from.isNull() && !to.isNull() && Moments.isTime(from.type()) != Moments.isTime(to.type())) {
-            throw Refusal.wrongType(Moments.isTime(from.type()) ? from : to, "a date or timestamp, like the other argument,");
+            throw Refusal.wrongType(
+                    Moments.isTime(from.type()) ? from : to, "a date or timestamp, like the other argument,");
         }
         if (unitName.written().filter("DAYTIME"::equalsIgnoreCase).isPresent()) {
             return sql(BIGINT, "date_sub('day', #1, #2)", Moments.timestamp(from), Moments.timestamp(to));
@@ -89,7 +114,8 @@ final class DateFunctions {
         try {
             return ZoneId.of(name);
         } catch (DateTimeException unknown) {
-            throw Refusal.invalid("has the zone " + literal(name) + ", which is unknown. Write one such as 'Europe/Berlin' or 'UTC+8'.");
+            throw Refusal.invalid("has the zone " + literal(name)
+                    + ", which is unknown. Write one such as 'Europe/Berlin' or 'UTC+8'.");
         }
     }
 
@@ -98,6 +124,7 @@ final class DateFunctions {
         if (original.isNull()) {
             return Value.NULL;
         }
-        return timestamp.as(Moments.isTime(original.type()) ? TIME : original.type().isZonedTimestamp() ? TIMESTAMPTZ : TIMESTAMP);
+        return timestamp.as(
+                Moments.isTime(original.type()) ? TIME : original.type().isZonedTimestamp() ? TIMESTAMPTZ : TIMESTAMP);
     }
 }

@@ -1,5 +1,16 @@
 package io.github.cameltransform.internal.zeta;
 
+import static io.github.cameltransform.internal.sql.SqlType.BOOLEAN;
+import static io.github.cameltransform.internal.sql.SqlType.DATE;
+import static io.github.cameltransform.internal.sql.SqlType.TIME;
+import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMP;
+import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMPTZ;
+import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
+import static io.github.cameltransform.internal.support.Quote.literal;
+import static io.github.cameltransform.internal.zeta.Value.let;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+import static java.util.stream.Collectors.joining;
+
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Quote;
 import java.util.LinkedHashMap;
@@ -7,19 +18,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import static io.github.cameltransform.internal.support.Quote.literal;
-import static java.util.stream.Collectors.joining;
-import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
-import static io.github.cameltransform.internal.sql.SqlType.DATE;
-import static io.github.cameltransform.internal.sql.SqlType.TIME;
-import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMP;
-import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMPTZ;
-import static io.github.cameltransform.internal.zeta.Value.sql;
-import static io.github.cameltransform.internal.zeta.Value.let;
+
 /** Reads a date or time in a Java pattern. A regular expression holds the text to it first, as strptime is lax. */
 final class DateParsing {
     private static final String OFFSET = "offset";
     private static final String WEEKDAY = "weekday";
+    private static final String DAY_OF_YEAR = "day of the year";
 
     /** What a field matches, the SQL that makes the match (#1) fit the specifier, and strptime's specifier. */
     private record Field(String name, String regex, String prepared, String specifier) {
@@ -47,16 +51,25 @@ final class DateParsing {
                 }
                 regex.append('(').append(field.regex()).append(')');
             } else {
-                part.text().codePoints().forEach(point -> regex.append("\\x{").append(Integer.toHexString(point)).append('}'));
+                part.text()
+                        .codePoints()
+                        .forEach(point -> regex.append("\\x{")
+                                .append(Integer.toHexString(point))
+                                .append('}'));
             }
         }
         SqlType type = type(pattern);
-        // A CSV's reader may already have made a date of the text.
-        if (operand.type().equals(type)) {
-            return operand;
+        // The reader of a file may already have made a date of the text.
+        if (Moments.isMoment(operand.type())) {
+            return Casts.cast(operand, type);
         }
         return let("date_text", Texts.of(operand), text -> {
-            Value groups = sql(VARCHAR, "regexp_extract(#1, #2, #3)", text, literal("^" + regex + "$"), Quote.list(fields.keySet()));
+            Value groups = sql(
+                    VARCHAR,
+                    "regexp_extract(#1, #2, #3)",
+                    text,
+                    literal("^" + regex + "$"),
+                    Quote.list(fields.keySet()));
             return Casts.orFail(
                     let("date_fields", groups, match -> assemble(fields, match, type)),
                     "Not a real date or time in the pattern " + pattern.written(),
@@ -65,19 +78,30 @@ final class DateParsing {
     }
 
     private static Value assemble(Map<String, Field> fields, Value match, SqlType type) {
-        List<Field> local = fields.values().stream().filter(field -> !Set.of(OFFSET, WEEKDAY).contains(field.name())).toList();
+        List<Field> local = fields.values().stream()
+                .filter(field -> !Set.of(OFFSET, WEEKDAY).contains(field.name()))
+                .toList();
         Value parsed = sql(
                 TIMESTAMP,
                 "try_strptime(#1, #2)",
                 Value.join(local.stream().map(field -> field.in(match)).toList(), " || '|' || "),
                 literal(local.stream().map(Field::specifier).collect(joining("|"))));
-        Field weekday = fields.get(WEEKDAY);
-        Value checked = weekday == null
-                ? parsed
-                : let("parsed", parsed, timestamp -> sql(
-                        TIMESTAMP, "case when strftime(#1, '#2') = #3 then #1 end", timestamp, weekday.specifier(), weekday.in(match)));
+        List<Field> unchecked = fields.values().stream().filter(field -> Set.of(WEEKDAY, DAY_OF_YEAR).contains(field.name())).toList();
+        Value checked = unchecked.isEmpty() ? parsed : agreeing(parsed, unchecked, match);
         Field offset = fields.get(OFFSET);
-        return offset == null ? checked.as(type) : sql(type, "try_cast(#1::VARCHAR || #2 as #3)", checked, offset.in(match), type);
+        return offset == null
+                ? checked.as(type)
+                : sql(type, "try_cast(#1::VARCHAR || #2 as #3)", checked, offset.in(match), type);
+    }
+
+    /** strptime ignores a weekday, and runs day 366 on into the next year. */
+    private static Value agreeing(Value parsed, List<Field> fields, Value match) {
+        return let("parsed", parsed, timestamp -> {
+            List<Value> tests = fields.stream()
+                    .map(field -> sql(BOOLEAN, "strftime(#1, '#2') = #3", timestamp, field.specifier(), field.in(match)))
+                    .toList();
+            return sql(TIMESTAMP, "case when #2 then #1 end", timestamp, Value.join(tests, " and "));
+        });
     }
 
     private static SqlType type(DatePattern pattern) {
@@ -90,7 +114,8 @@ final class DateParsing {
                 && (pattern.hasAny("m") || !pattern.hasAny("s"))
                 && (pattern.hasAny("s") || !pattern.hasAny("S"));
         if (date != wholeDate || time != wholeTime || !(date || (time && !pattern.hasAny("XxZ")))) {
-            throw pattern.refusal("fields that do not make a date or time. A date needs yyyy, MM and dd; a time needs HH, or hh with a.");
+            throw pattern.refusal(
+                    "fields that do not make a date or time. A date needs yyyy, MM and dd; a time needs HH, or hh with a.");
         }
         return !time ? DATE : !date ? TIME : pattern.hasAny("XxZ") ? TIMESTAMPTZ : TIMESTAMP;
     }
@@ -100,26 +125,27 @@ final class DateParsing {
         if (letters.matches("S{1,9}")) {
             return Optional.of(new Field("fraction", "\\d{" + letters.length() + "}", "rpad(#1, 6, '0')", "%f"));
         }
-        return Optional.ofNullable(switch (letters) {
-            case "yyyy", "uuuu" -> new Field("year", "\\d{4}", "%Y");
-            case "y", "u" -> new Field("year", "\\d{1,4}", "%Y");
-            case "yy", "uu" -> new Field("year", digits, "'20' || #1", "%Y");
-            case "M", "MM", "L", "LL" -> new Field("month", digits, "%m");
-            case "MMM", "LLL" -> new Field("month", "[A-Z][a-z]{2}", "%b");
-            case "MMMM", "LLLL" -> new Field("month", "[A-Z][a-z]+", "%B");
-            case "d", "dd" -> new Field("day", digits, "%d");
-            case "D", "DDD" -> new Field("day of the year", "\\d{" + letters.length() + ",3}", "%j");
-            case "E", "EE", "EEE" -> new Field(WEEKDAY, "[A-Z][a-z]{2}", "%a");
-            case "EEEE" -> new Field(WEEKDAY, "[A-Z][a-z]+", "%A");
-            case "H", "HH" -> new Field("hour", digits, "%H");
-            case "h", "hh" -> new Field("hour", digits, "%I");
-            case "a" -> new Field("half of the day", "[AP]M", "%p");
-            case "m", "mm" -> new Field("minute", digits, "%M");
-            case "s", "ss" -> new Field("second", digits, "%S");
-            case "X", "x" -> new Field(OFFSET, "Z|[+-]\\d\\d(?:\\d\\d)?", "");
-            case "XX", "xx", "Z", "ZZ", "ZZZ" -> new Field(OFFSET, "Z|[+-]\\d{4}", "");
-            case "XXX", "xxx" -> new Field(OFFSET, "Z|[+-]\\d\\d:\\d\\d", "");
-            default -> null;
-        });
+        return Optional.ofNullable(
+                switch (letters) {
+                    case "yyyy", "uuuu" -> new Field("year", "\\d{4}", "%Y");
+                    case "y", "u" -> new Field("year", "\\d{1,4}", "%Y");
+                    case "yy", "uu" -> new Field("year", digits, "'20' || #1", "%Y");
+                    case "M", "MM", "L", "LL" -> new Field("month", digits, "%m");
+                    case "MMM", "LLL" -> new Field("month", "[A-Z][a-z]{2}", "%b");
+                    case "MMMM", "LLLL" -> new Field("month", "[A-Z][a-z]+", "%B");
+                    case "d", "dd" -> new Field("day", digits, "%d");
+                    case "D", "DDD" -> new Field(DAY_OF_YEAR, "\\d{" + letters.length() + ",3}", "lpad(#1, 3, '0')", "%j");
+                    case "E", "EE", "EEE" -> new Field(WEEKDAY, "[A-Z][a-z]{2}", "%a");
+                    case "EEEE" -> new Field(WEEKDAY, "[A-Z][a-z]+", "%A");
+                    case "H", "HH" -> new Field("hour", digits, "%H");
+                    case "h", "hh" -> new Field("hour", digits, "%I");
+                    case "a" -> new Field("half of the day", "[AP]M", "%p");
+                    case "m", "mm" -> new Field("minute", digits, "%M");
+                    case "s", "ss" -> new Field("second", digits, "%S");
+                    case "X", "x" -> new Field(OFFSET, "Z|[+-]\\d\\d(?:\\d\\d)?", "");
+                    case "XX", "xx", "Z", "ZZ", "ZZZ" -> new Field(OFFSET, "Z|[+-]\\d{4}", "");
+                    case "XXX", "xxx" -> new Field(OFFSET, "Z|[+-]\\d\\d:\\d\\d", "");
+                    default -> null;
+                });
     }
 }

@@ -1,10 +1,12 @@
 package io.github.cameltransform.internal.zeta;
 
+import static io.github.cameltransform.internal.support.Quote.literal;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static io.github.cameltransform.internal.support.Quote.literal;
+
 /** A pattern of Java's DateTimeFormatter, taken apart. */
 record DatePattern(String written, List<Part> parts) {
     private static final Pattern PIECE = Pattern.compile("'((?:[^']++|'')*+)'|([A-Za-z])\\2*+|.", Pattern.DOTALL);
@@ -20,7 +22,8 @@ record DatePattern(String written, List<Part> parts) {
     static DatePattern of(Value argument) {
         String written = argument.literalText("a date pattern");
         if (written.isEmpty() || written.length() > LONGEST) {
-            throw Refusal.invalid("has a date pattern of " + written.length() + " characters. Write one of 1 to " + LONGEST + ".");
+            throw Refusal.invalid(
+                    "has a date pattern of " + written.length() + " characters. Write one of 1 to " + LONGEST + ".");
         }
         List<Part> parts = new ArrayList<>();
         DatePattern pattern = new DatePattern(written, parts);
@@ -29,7 +32,8 @@ record DatePattern(String written, List<Part> parts) {
             if (quoted != null) {
                 parts.add(new Part(quoted.isEmpty() ? "'" : quoted.replace("''", "'"), false));
             } else if ("'[]{}#".contains(piece.group())) {
-                throw pattern.refusal("an unclosed quote, an optional section or a reserved character. Put plain text in quotes.");
+                throw pattern.refusal(
+                        "an unclosed quote, an optional section or a reserved character. Put plain text in quotes.");
             } else {
                 parts.add(new Part(piece.group(), piece.group(2) != null));
             }
@@ -42,7 +46,9 @@ record DatePattern(String written, List<Part> parts) {
     }
 
     Refusal unsupported(Part field) {
-        return refusal(field.text() + ", which cannot be used here. The usual fields are those of yyyy-MM-dd HH:mm:ss.SSS; put plain text in quotes.");
+        return refusal(
+                field.text()
+                        + ", which cannot be used here. The usual fields are those of yyyy-MM-dd HH:mm:ss.SSS; put plain text in quotes.");
     }
 
     Refusal refusal(String fault) {

@@ -1,5 +1,9 @@
 package io.github.cameltransform.internal.zeta;
 
+import static io.github.cameltransform.internal.sql.SqlType.BOOLEAN;
+import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
+import static java.util.Objects.requireNonNullElse;
+
 import io.github.cameltransform.internal.sql.SqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,11 +11,8 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 import java.util.function.BinaryOperator;
-import static io.github.cameltransform.internal.sql.SqlType.BOOLEAN;
-import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.BooleanValue;
 import net.sf.jsqlparser.expression.CaseExpression;
@@ -73,7 +74,9 @@ final class ExpressionReader {
         } else if (node instanceof SignedExpression signed && signed.getExpression() instanceof LongValue digits) {
             return Optional.of(Literals.number(signed.getSign() + digits.toString()));
         } else if (node instanceof DateTimeLiteralExpression moment) {
-            return Optional.of(Casts.cast(Literals.text(text.token(moment.getValue()).content()), CastTargets.named(moment.getType().name())));
+            return Optional.of(Casts.cast(
+                    Literals.text(text.token(moment.getValue()).content()),
+                    CastTargets.named(moment.getType().name())));
         }
         return Optional.empty();
     }
@@ -86,7 +89,9 @@ final class ExpressionReader {
         } else if (node instanceof IsBooleanExpression test) {
             Value truth = Literals.truth(test.isTrue());
             return negatedIf(test.isNot(), read(test.getLeftExpression()).map(value -> Conditions.is(value, truth)));
-        } else if (node instanceof InExpression in && in.getRightExpression() instanceof ParenthesedExpressionList<?> list && !list.isEmpty()) {
+        } else if (node instanceof InExpression in
+                && in.getRightExpression() instanceof ParenthesedExpressionList<?> list
+                && !list.isEmpty()) {
             Term subject = read(in.getLeftExpression());
             List<Term> elements = readAll(list);
             return negatedIf(in.isNot(), columns -> Comparison.in(subject.over(columns), Term.all(elements, columns)));
@@ -94,12 +99,17 @@ final class ExpressionReader {
             Term subject = read(between.getLeftExpression());
             Term low = read(between.getBetweenExpressionStart());
             Term high = read(between.getBetweenExpressionEnd());
-            return negatedIf(between.isNot(), columns -> Comparison.between(subject.over(columns), low.over(columns), high.over(columns)));
+            return negatedIf(
+                    between.isNot(),
+                    columns -> Comparison.between(subject.over(columns), low.over(columns), high.over(columns)));
         } else if (node instanceof LikeExpression like) {
             Term subject = read(like.getLeftExpression());
             Term pattern = read(like.getRightExpression());
             Optional<Term> escape = Optional.ofNullable(like.getEscape()).map(this::read);
-            return negatedIf(like.isNot(), columns -> Conditions.like(subject.over(columns), pattern.over(columns), escape.map(term -> term.over(columns))));
+            return negatedIf(
+                    like.isNot(),
+                    columns -> Conditions.like(
+                            subject.over(columns), pattern.over(columns), escape.map(term -> term.over(columns))));
         }
         return Optional.empty();
     }
@@ -127,7 +137,10 @@ final class ExpressionReader {
         } else if (node instanceof CastExpression cast && !cast.isImplicitCast() && cast.getColDataType() != null) {
             SqlType target = CastTargets.named(text.restore(cast.getColDataType()));
             return read(cast.getLeftExpression())
-                    .map("TRY_CAST".equalsIgnoreCase(cast.keyword) ? value -> Casts.tryCast(value, target) : value -> Casts.cast(value, target));
+                    .map(
+                            "TRY_CAST".equalsIgnoreCase(cast.keyword)
+                                    ? value -> Casts.tryCast(value, target)
+                                    : value -> Casts.cast(value, target));
         } else if (node instanceof CaseExpression choice) {
             return choice(choice);
         }
@@ -135,7 +148,9 @@ final class ExpressionReader {
     }
 
     private Term name(Column column) {
-        List<Token> parts = Stream.of(column.getFullyQualifiedName().split("\\.", -1)).map(text::token).toList();
+        List<Token> parts = Stream.of(column.getFullyQualifiedName().split("\\.", -1))
+                .map(text::token)
+                .toList();
         if (parts.stream().anyMatch(part -> part.text().isEmpty())) {
             throw unknown(column);
         }
@@ -148,14 +163,14 @@ final class ExpressionReader {
 
     private Term binary(BinaryExpression node) {
         String operator = node.getStringExpression().toUpperCase(Locale.ROOT);
-        BinaryOperator<Value> operation =
-                switch (operator) {
-                    case "+", "-", "*", "/", "%" -> (left, right) -> Arithmetic.apply(left, operator, right);
-                    case "=", "!=", "<>", "<", "<=", ">", ">=" -> (left, right) -> Comparison.compare(left, operator, right);
-                    case "AND", "OR" -> (left, right) -> Value.infix(Conditions.of(left), operator, Conditions.of(right), BOOLEAN);
-                    case "||" -> (left, right) -> Value.infix(Texts.of(left), operator, Texts.of(right), VARCHAR);
-                    default -> throw unknown(node);
-                };
+        BinaryOperator<Value> operation = switch (operator) {
+            case "+", "-", "*", "/", "%" -> (left, right) -> Arithmetic.apply(left, operator, right);
+            case "=", "!=", "<>", "<", "<=", ">", ">=" -> (left, right) -> Comparison.compare(left, operator, right);
+            case "AND", "OR" ->
+                (left, right) -> Value.infix(Conditions.of(left), operator, Conditions.of(right), BOOLEAN);
+            case "||" -> (left, right) -> Value.infix(Texts.of(left), operator, Texts.of(right), VARCHAR);
+            default -> throw unknown(node);
+        };
         Term left = read(node.getLeftExpression());
         Term right = read(node.getRightExpression());
         return columns -> operation.apply(left.over(columns), right.over(columns));
@@ -164,8 +179,11 @@ final class ExpressionReader {
     private Term call(Function node) {
         Functions.Definition function = Functions.named(text.restore(node.getName()));
         if (node.getNamedParameters() != null) {
-            String words = String.join(" ", node.getNamedParameters().getNames()).strip();
-            if (!function.name().equals("SUBSTRING") || !words.matches("(?i)from( for)?") || node.getAttribute() != null) {
+            String words =
+                    String.join(" ", node.getNamedParameters().getNames()).strip();
+            if (!function.name().equals("SUBSTRING")
+                    || !words.matches("(?i)from( for)?")
+                    || node.getAttribute() != null) {
                 throw unknown(node);
             }
             return function.call(readAll(node.getNamedParameters()));
@@ -194,11 +212,16 @@ final class ExpressionReader {
 
     private Term choice(CaseExpression node) {
         Optional<Term> subject = Optional.ofNullable(node.getSwitchExpression()).map(this::read);
-        List<Term> tests = readAll(node.getWhenClauses().stream().map(WhenClause::getWhenExpression).toList());
-        List<Term> results = readAll(node.getWhenClauses().stream().map(WhenClause::getThenExpression).toList());
+        List<Term> tests = readAll(node.getWhenClauses().stream()
+                .map(WhenClause::getWhenExpression)
+                .toList());
+        List<Term> results = readAll(node.getWhenClauses().stream()
+                .map(WhenClause::getThenExpression)
+                .toList());
         results.add(node.getElseExpression() == null ? Term.constant(Value.NULL) : read(node.getElseExpression()));
         return columns -> subject.isPresent()
-                ? Conditions.firstEqual(subject.get().over(columns), Term.all(tests, columns), Term.all(results, columns))
+                ? Conditions.firstEqual(
+                        subject.get().over(columns), Term.all(tests, columns), Term.all(results, columns))
                 : Conditions.firstTrue(Term.all(tests, columns), Term.all(results, columns));
     }
 

@@ -1,16 +1,18 @@
 package io.github.cameltransform.internal.zeta;
 
+import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
+import static io.github.cameltransform.internal.sql.SqlType.DATE;
+import static io.github.cameltransform.internal.sql.SqlType.DOUBLE;
+import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMPTZ;
+import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+
 import io.github.cameltransform.internal.support.Names;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
-import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
-import static io.github.cameltransform.internal.sql.SqlType.DOUBLE;
-import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
-import static io.github.cameltransform.internal.sql.SqlType.DATE;
-import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMPTZ;
-import static io.github.cameltransform.internal.zeta.Value.sql;
+
 /** Every function of the dialect. CAST, TRY_CAST and EXTRACT are syntax, and are read as such. */
 final class Functions {
     private static final int MANY = Integer.MAX_VALUE;
@@ -37,7 +39,11 @@ final class Functions {
             define("LPAD", 2, 3, a -> TextFunctions.pad("lpad", a.at(0), a.at(1), a.or(2, SPACE))),
             define("RPAD", 2, 3, a -> TextFunctions.pad("rpad", a.at(0), a.at(1), a.or(2, SPACE))),
             define("SUBSTRING", 2, 3, a -> TextFunctions.substring(a.at(0), a.at(1), a.or(2, TO_THE_END))),
-            define("REPLACE", 2, 3, a -> sql(VARCHAR, "replace(#1, #2, #3)", a.text(0), a.text(1), Texts.of(a.or(2, EMPTY)))),
+            define(
+                    "REPLACE",
+                    2,
+                    3,
+                    a -> sql(VARCHAR, "replace(#1, #2, #3)", a.text(0), a.text(1), Texts.of(a.or(2, EMPTY)))),
             define("REGEXP_REPLACE", 3, 4, a -> RegexFunctions.replace(a.at(0), a.at(1), a.at(2), a.or(3, EMPTY))),
             define("REGEXP_LIKE", 2, 3, a -> RegexFunctions.like(a.at(0), a.at(1), a.or(2, EMPTY))),
             define("SPLIT", 2, 2, a -> RegexFunctions.split(a.at(0), a.at(1))),
@@ -73,8 +79,9 @@ final class Functions {
     record Definition(String name, int fewest, int most, Function<Given, Value> body) {
         Term call(List<Term> arguments) {
             if (arguments.size() < fewest || arguments.size() > most) {
-                throw Refusal.invalid("calls " + name + " with " + arguments.size() + (arguments.size() == 1 ? " argument" : " arguments") + ". Give it "
-                        + fewest + (most == fewest ? "" : most == MANY ? " or more" : " or " + most) + ".");
+                throw Refusal.invalid("calls " + name + " with " + arguments.size()
+                        + (arguments.size() == 1 ? " argument" : " arguments") + ". Give it " + fewest
+                        + (most == fewest ? "" : most == MANY ? " or more" : " or " + most) + ".");
             }
             return columns -> {
                 Given given = new Given(Term.all(arguments, columns));

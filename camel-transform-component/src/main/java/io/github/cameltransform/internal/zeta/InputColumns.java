@@ -1,16 +1,18 @@
 package io.github.cameltransform.internal.zeta;
 
+import static io.github.cameltransform.internal.sql.SqlType.JSON;
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static io.github.cameltransform.internal.support.Quote.literal;
+import static io.github.cameltransform.internal.zeta.Value.let;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import static io.github.cameltransform.internal.support.Quote.identifier;
-import static io.github.cameltransform.internal.support.Quote.literal;
-import static io.github.cameltransform.internal.sql.SqlType.JSON;
-import static io.github.cameltransform.internal.zeta.Value.sql;
-import static io.github.cameltransform.internal.zeta.Value.let;
+
 /** Follows a name to a column of the input, and on into nested rows and to a map's key. */
 final class InputColumns implements Columns {
     /** Every column is qualified, so that none is taken for an output's name or for a bound operand. */
@@ -38,8 +40,9 @@ final class InputColumns implements Columns {
         Value value = sql(column.type(), "#1", reference(column.name()));
         for (int i = 1; i < parts.size() && !value.isNull(); i++) {
             if (value.type() instanceof SqlType.MapOf && i < parts.size() - 1) {
-                throw Refusal.invalid("reads " + String.join(".", path) + ", which goes on past the map key " + parts.get(i)
-                        + ". A map key can only be the last part of a name; to go further, use engine=duckdb.");
+                throw Refusal.invalid(
+                        "reads " + String.join(".", path) + ", which goes on past the map key " + parts.get(i)
+                                + ". A map key can only be the last part of a name; to go further, use engine=duckdb.");
             }
             value = member(value, String.join(".", parts.subList(0, i)), parts.get(i));
         }
@@ -64,7 +67,8 @@ final class InputColumns implements Columns {
 
     private static Value member(Value owner, String ownerName, String name) {
         if (owner.type() instanceof SqlType.Struct row) {
-            SqlType.Field field = SqlType.Field.find(row.fields(), name).orElseThrow(() -> missing(name, ownerName, row.fields()));
+            SqlType.Field field =
+                    SqlType.Field.find(row.fields(), name).orElseThrow(() -> missing(name, ownerName, row.fields()));
             return sql(field.type(), "struct_extract(#1, #2)", owner, literal(field.name()));
         }
         if (owner.type() instanceof SqlType.MapOf map) {
@@ -72,7 +76,9 @@ final class InputColumns implements Columns {
         }
         if (owner.type().equals(JSON)) {
             String pointer = "/" + name.replace("~", "~0").replace("/", "~1");
-            return let("member", sql(JSON, "json_extract(#1, #2)", owner, literal(pointer)),
+            return let(
+                    "member",
+                    sql(JSON, "json_extract(#1, #2)", owner, literal(pointer)),
                     member -> sql(JSON, "case when json_type(#1) <> 'NULL' then #1 end", member));
         }
         throw Refusal.mismatch(ownerName + " is " + owner.type().sql() + ", so it has no field " + name

@@ -1,16 +1,18 @@
 package io.github.cameltransform.internal.zeta;
 
+import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
+import static io.github.cameltransform.internal.sql.SqlType.BOOLEAN;
+import static io.github.cameltransform.internal.sql.SqlType.DOUBLE;
+import static io.github.cameltransform.internal.sql.SqlType.HUGEINT;
+import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
+import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
+import static io.github.cameltransform.internal.support.Quote.literal;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+
 import io.github.cameltransform.internal.sql.SqlType;
 import java.math.BigInteger;
 import java.util.Optional;
-import static io.github.cameltransform.internal.support.Quote.literal;
-import static io.github.cameltransform.internal.sql.SqlType.BOOLEAN;
-import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
-import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
-import static io.github.cameltransform.internal.sql.SqlType.HUGEINT;
-import static io.github.cameltransform.internal.sql.SqlType.DOUBLE;
-import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
-import static io.github.cameltransform.internal.zeta.Value.sql;
+
 /** Literals, with the types that Zeta gives them. */
 final class Literals {
     private static final int LONGEST_WHOLE_NUMBER = 100;

@@ -1,5 +1,7 @@
 package io.github.cameltransform.internal.zeta;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
@@ -10,7 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNull;
+
 /**
  * A query as JSqlParser gets it: on one line, with every name and text replaced by its number in quotes. That parser
  * reads many dialects at once. Left to itself it ends a statement at two blank lines, takes a backslash for an escape,
@@ -36,7 +38,9 @@ final class MaskedText {
         this.tokens = Screening.tokens(query.text());
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.get(i);
-            boolean outerJoinMark = upper(i - 1).equals("(") && upper(i).equals("+") && upper(i + 1).equals(")");
+            boolean outerJoinMark = upper(i - 1).equals("(")
+                    && upper(i).equals("+")
+                    && upper(i + 1).equals(")");
             if (token.kind() == Token.Kind.STRAY || outerJoinMark || (i == 0 && !upper(i).equals("SELECT"))) {
                 throw syntaxError(token);
             }
@@ -63,7 +67,8 @@ final class MaskedText {
 
     /** For a column of the masked text, from 1. */
     TransformException syntaxError(int column) {
-        return syntaxError(requireNonNull(byColumn.floorEntry(Math.max(1, column))).getValue());
+        return syntaxError(
+                requireNonNull(byColumn.floorEntry(Math.max(1, column))).getValue());
     }
 
     private TransformException syntaxError(Token token) {
@@ -94,7 +99,9 @@ final class MaskedText {
         return KEYWORDS.contains(word)
                 || (BEFORE_BRACKET.contains(word) && upper(index + 1).equals("("))
                 || (BEFORE_TEXT.contains(word) && upper(index + 1).startsWith("'"))
-                || (TRIM_SIDES.contains(word) && upper(index - 2).equals("TRIM") && upper(index - 1).equals("("));
+                || (TRIM_SIDES.contains(word)
+                        && upper(index - 2).equals("TRIM")
+                        && upper(index - 1).equals("("));
     }
 
     private String upper(int index) {

@@ -1,22 +1,25 @@
 package io.github.cameltransform.internal.zeta;
 
-import io.github.cameltransform.internal.sql.SqlType;
-import java.util.Map;
 import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
-import static io.github.cameltransform.internal.sql.SqlType.HUGEINT;
-import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
 import static io.github.cameltransform.internal.sql.SqlType.DATE;
+import static io.github.cameltransform.internal.sql.SqlType.HUGEINT;
 import static io.github.cameltransform.internal.sql.SqlType.TIME;
-import static io.github.cameltransform.internal.sql.SqlType.TIME_NS;
 import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMP;
-import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMP_NS;
 import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMPTZ;
 import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMPTZ_NS;
-import static io.github.cameltransform.internal.zeta.Value.sql;
+import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMP_NS;
+import static io.github.cameltransform.internal.sql.SqlType.TIME_NS;
+import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
 import static io.github.cameltransform.internal.zeta.Value.let;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+
+import io.github.cameltransform.internal.sql.SqlType;
+import java.util.Map;
+
 /** Dates, times and timestamps as operands. All are computed on as a TIMESTAMP in UTC. */
 final class Moments {
-    private static final Map<SqlType, SqlType> WITH_NANOS = Map.of(TIME, TIME_NS, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ, TIMESTAMPTZ_NS);
+    private static final Map<SqlType, SqlType> WITH_NANOS =
+            Map.of(TIME, TIME_NS, TIMESTAMP, TIMESTAMP_NS, TIMESTAMPTZ, TIMESTAMPTZ_NS);
 
     private Moments() {}
 
@@ -67,14 +70,19 @@ final class Moments {
     static Value timestamp(Value value) {
         Value moment = of(value);
         if (hasNanos(moment.type())) {
-            return let("nanos", sql(BIGINT, "epoch_ns(#1)", moment), nanos -> sql(TIMESTAMP, "make_timestamp(#1 // 1000 - (#1 % 1000 < 0)::INTEGER)", nanos));
+            return let(
+                    "nanos",
+                    sql(BIGINT, "epoch_ns(#1)", moment),
+                    nanos -> sql(TIMESTAMP, "make_timestamp(#1 // 1000 - (#1 % 1000 < 0)::INTEGER)", nanos));
         }
         return isTime(moment.type()) ? sql(TIMESTAMP, "(DATE '1970-01-01' + #1)", moment) : moment.as(TIMESTAMP);
     }
 
     /** A value that is already of that kind keeps its nanoseconds. */
     static Value convert(Value moment, SqlType target) {
-        return moment.type().equals(WITH_NANOS.get(target)) ? moment : timestamp(moment).as(target);
+        return moment.type().equals(WITH_NANOS.get(target))
+                ? moment
+                : timestamp(moment).as(target);
     }
 
     static Value epochNanos(Value moment) {

@@ -1,11 +1,13 @@
 package io.github.cameltransform.internal.zeta;
 
-import io.github.cameltransform.internal.sql.SqlType;
-import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
 import static io.github.cameltransform.internal.sql.SqlType.DOUBLE;
+import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
 import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
-import static io.github.cameltransform.internal.zeta.Value.sql;
 import static io.github.cameltransform.internal.zeta.Value.let;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+
+import io.github.cameltransform.internal.sql.SqlType;
+
 /** The numeric functions that take more than one call in DuckDB. */
 final class NumberFunctions {
     private NumberFunctions() {}
@@ -21,7 +23,9 @@ final class NumberFunctions {
         if (number.isNull() || number.type().isInteger()) {
             return number;
         }
-        SqlType type = number.type() instanceof SqlType.Decimal decimal ? new SqlType.Decimal(decimal.precision(), 0) : number.type();
+        SqlType type = number.type() instanceof SqlType.Decimal decimal
+                ? new SqlType.Decimal(decimal.precision(), 0)
+                : number.type();
         return sql(type, "#1(#2)::#3", function, number, type);
     }
 
@@ -48,19 +52,34 @@ final class NumberFunctions {
         }
         int written = Integer.parseInt(digits.written().get());
         SqlType type = Numbers.widestDecimal(Math.max(0, Math.min(written, SqlType.Decimal.MAX_PRECISION)));
-        return sql(type, "round(#1, #2)::#3", number.as(Numbers.widestDecimal(Numbers.scale(number.type()))), written, type);
+        return sql(
+                type,
+                "round(#1, #2)::#3",
+                number.as(Numbers.widestDecimal(Numbers.scale(number.type()))),
+                written,
+                type);
     }
 
     // The shift gives NULL for NaN and for a number with no digits that far down: both are left as they are.
     private static Value roundAsText(Value operand, Value digits) {
         SqlType type = operand.type().isFloating() ? DOUBLE : Numbers.widestDecimal(Numbers.scale(operand.type()));
-        return let("rounded", operand, digits, (number, places) -> let(
-                "shifted",
-                let("printed", number.as(VARCHAR), text -> Decimals.shifted(text, places, Decimals.Rounding.HALF_UP)),
-                shifted -> sql(
-                        type,
-                        "case when #1 is not null then (#1::VARCHAR || 'e' || (- #2))::#4 when #2 is not null then #3 end",
-                        shifted, places, number.as(type), type)));
+        return let(
+                "rounded",
+                operand,
+                digits,
+                (number, places) -> let(
+                        "shifted",
+                        let(
+                                "printed",
+                                number.as(VARCHAR),
+                                text -> Decimals.shifted(text, places, Decimals.Rounding.HALF_UP)),
+                        shifted -> sql(
+                                type,
+                                "case when #1 is not null then (#1::VARCHAR || 'e' || (- #2))::#4 when #2 is not null then #3 end",
+                                shifted,
+                                places,
+                                number.as(type),
+                                type)));
     }
 
     /** The remainder, in the divisor's type. */
@@ -79,13 +98,21 @@ final class NumberFunctions {
 
     // Zeta divides the printed digits, so that MOD(7.3, 2.0) is 1.3. What no decimal holds is divided as a double.
     private static Value floatingRemainder(Value dividend, Value divisor) {
-        return let("modulo", dividend, divisor, (left, right) -> let(
-                "modulo_digits",
-                sql(DOUBLE, "try_cast(#1::VARCHAR as DECIMAL(38,19))", left),
-                sql(DOUBLE, "try_cast(#1::VARCHAR as DECIMAL(38,19))", right),
-                (exactLeft, exactRight) -> sql(
-                        DOUBLE,
-                        "case when #3::VARCHAR::DOUBLE = #1 and #4::VARCHAR::DOUBLE = #2 then (#3 % #4)::VARCHAR::DOUBLE else #5 end",
-                        left, right, exactLeft, exactRight, Arithmetic.apply(left, "%", right))));
+        return let(
+                "modulo",
+                dividend,
+                divisor,
+                (left, right) -> let(
+                        "modulo_digits",
+                        sql(DOUBLE, "try_cast(#1::VARCHAR as DECIMAL(38,19))", left),
+                        sql(DOUBLE, "try_cast(#1::VARCHAR as DECIMAL(38,19))", right),
+                        (exactLeft, exactRight) -> sql(
+                                DOUBLE,
+                                "case when #3::VARCHAR::DOUBLE = #1 and #4::VARCHAR::DOUBLE = #2 then (#3 % #4)::VARCHAR::DOUBLE else #5 end",
+                                left,
+                                right,
+                                exactLeft,
+                                exactRight,
+                                Arithmetic.apply(left, "%", right))));
     }
 }

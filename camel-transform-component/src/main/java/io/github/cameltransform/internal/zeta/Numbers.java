@@ -1,14 +1,16 @@
 package io.github.cameltransform.internal.zeta;
 
+import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
+import static io.github.cameltransform.internal.sql.SqlType.DOUBLE;
+import static io.github.cameltransform.internal.sql.SqlType.HUGEINT;
+import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
+import static io.github.cameltransform.internal.sql.SqlType.SMALLINT;
+import static io.github.cameltransform.internal.sql.SqlType.TINYINT;
+import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
+
 import io.github.cameltransform.internal.sql.SqlType;
 import java.util.List;
-import static io.github.cameltransform.internal.sql.SqlType.TINYINT;
-import static io.github.cameltransform.internal.sql.SqlType.SMALLINT;
-import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
-import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
-import static io.github.cameltransform.internal.sql.SqlType.HUGEINT;
-import static io.github.cameltransform.internal.sql.SqlType.DOUBLE;
-import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
+
 /** Numbers of any type as operands. */
 final class Numbers {
     /** From narrow to wide, and the most digits that each holds. */
@@ -60,7 +62,9 @@ final class Numbers {
 
     /** How many digits it can have before the point. */
     static int wholeDigits(SqlType exact) {
-        return exact instanceof SqlType.Decimal decimal ? decimal.precision() - decimal.scale() : DIGITS.get(INTEGERS.indexOf(exact));
+        return exact instanceof SqlType.Decimal decimal
+                ? decimal.precision() - decimal.scale()
+                : DIGITS.get(INTEGERS.indexOf(exact));
     }
 
     static SqlType.Decimal widestDecimal(int scale) {
@@ -81,6 +85,7 @@ final class Numbers {
             return widerInteger(one, other);
         }
         return new SqlType.Decimal(
-                Math.min(commonPrecision(one, other), SqlType.Decimal.MAX_PRECISION), Math.max(scale(one), scale(other)));
+                Math.min(commonPrecision(one, other), SqlType.Decimal.MAX_PRECISION),
+                Math.max(scale(one), scale(other)));
     }
 }

@@ -4,6 +4,7 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.sql.Snippet;
+
 /** A fault in a query, before anyone has said which query. Its message is the rest of a sentence about the query. */
 final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -30,7 +31,8 @@ final class Refusal extends RuntimeException {
     }
 
     static Refusal wrongType(Value value, String wanted) {
-        return mismatch("Found " + value.type().sql() + " where " + wanted + " is needed. Use CAST, or another column.");
+        return mismatch(
+                "Found " + value.type().sql() + " where " + wanted + " is needed. Use CAST, or another column.");
     }
 
     /** Says which function a mismatch is in. */

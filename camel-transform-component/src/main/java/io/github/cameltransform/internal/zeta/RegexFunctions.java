@@ -1,11 +1,13 @@
 package io.github.cameltransform.internal.zeta;
 
-import io.github.cameltransform.internal.sql.SqlType;
-import static io.github.cameltransform.internal.support.Quote.literal;
 import static io.github.cameltransform.internal.sql.SqlType.BOOLEAN;
 import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
-import static io.github.cameltransform.internal.zeta.Value.sql;
+import static io.github.cameltransform.internal.support.Quote.literal;
 import static io.github.cameltransform.internal.zeta.Value.let;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+
+import io.github.cameltransform.internal.sql.SqlType;
+
 /** The functions that take a regular expression. */
 final class RegexFunctions {
     private static final SqlType TEXTS = new SqlType.ListOf(VARCHAR);
@@ -19,25 +21,37 @@ final class RegexFunctions {
     static Value replace(Value text, Value regex, Value replacement, Value flags) {
         Value pattern = withFlags(regex, flags);
         if (regex.written().isPresent() && replacement.written().isPresent()) {
-            JavaRegex.checkReplacement(regex.written().get(), replacement.written().get());
+            JavaRegex.checkReplacement(
+                    regex.written().get(), replacement.written().get());
         }
         // From Java's $1 and \$ to RE2's \1 and $. A stray $ or \ becomes an escape that RE2 refuses.
-        Value rewrite = let("replacement", Texts.of(replacement), written -> sql(
-                VARCHAR,
-                "case when #1 = '' then '' else array_to_string(list_transform(regexp_extract_all(#1, '(?s)\\\\.|\\$\\d|.'), lambda _piece:"
-                        + " case when _piece = '$' or _piece = '\\' then '\\?' when _piece = '\\\\' then _piece"
-                        + " when starts_with(_piece, '$') then '\\' || right(_piece, 1) else right(_piece, 1) end), '') end",
-                written));
+        Value rewrite = let(
+                "replacement",
+                Texts.of(replacement),
+                written -> sql(
+                        VARCHAR,
+                        "case when #1 = '' then '' else array_to_string(list_transform(regexp_extract_all(#1, '(?s)\\\\.|\\$\\d|.'), lambda _piece:"
+                                + " case when _piece = '$' or _piece = '\\' then '\\?' when _piece = '\\\\' then _piece"
+                                + " when starts_with(_piece, '$') then '\\' || right(_piece, 1) else right(_piece, 1) end), '') end",
+                        written));
         return sql(VARCHAR, "regexp_replace(#1, #2, #3, 'g')", Texts.of(text), pattern, rewrite);
     }
 
     /** As Java's String.split, which drops empty parts at the end. A separator of one character is just that character. */
     static Value split(Value operand, Value separator) {
-        return let("split", Texts.of(operand), Texts.of(separator), (text, between) -> let("pieces", pieces(text, between), pieces -> sql(
-                TEXTS,
-                "case when #1 <> '' then list_slice(#2, 1, coalesce(list_max(list_transform(#2,"
-                        + " lambda _part, _index: case when _part <> '' then _index end)), 0)) end",
-                text, pieces)));
+        return let(
+                "split",
+                Texts.of(operand),
+                Texts.of(separator),
+                (text, between) -> let(
+                        "pieces",
+                        pieces(text, between),
+                        pieces -> sql(
+                                TEXTS,
+                                "case when #1 <> '' then list_slice(#2, 1, coalesce(list_max(list_transform(#2,"
+                                        + " lambda _part, _index: case when _part <> '' then _index end)), 0)) end",
+                                text,
+                                pieces)));
     }
 
     private static Value pieces(Value text, Value separator) {
@@ -47,17 +61,22 @@ final class RegexFunctions {
         return sql(
                 TEXTS,
                 "case when length(#2) = 1 then string_split(#1, #2) when #2 is not null then string_split_regex(#1, #3) end",
-                text, separator, pattern(separator));
+                text,
+                separator,
+                pattern(separator));
     }
 
     private static Value pattern(Value regex) {
-        return regex.written().map(written -> Literals.text(JavaRegex.toRe2(written))).orElseGet(() -> Texts.of(regex));
+        return regex.written()
+                .map(written -> Literals.text(JavaRegex.toRe2(written)))
+                .orElseGet(() -> Texts.of(regex));
     }
 
     private static Value withFlags(Value regex, Value flags) {
         String letters = flags.isNull() ? "" : flags.literalText("the flags of a regular expression");
         if (!letters.matches("[icnm]*")) {
-            throw Refusal.invalid("gives a regular expression the flags " + literal(letters) + ". Use only i, c, n and m.");
+            throw Refusal.invalid(
+                    "gives a regular expression the flags " + literal(letters) + ". Use only i, c, n and m.");
         }
         String modes = (letters.lastIndexOf('i') > letters.lastIndexOf('c') ? "i" : "")
                 + (letters.contains("n") ? "s" : "")

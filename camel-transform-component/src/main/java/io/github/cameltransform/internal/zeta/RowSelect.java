@@ -1,5 +1,8 @@
 package io.github.cameltransform.internal.zeta;
 
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static java.util.stream.Collectors.joining;
+
 import io.github.cameltransform.internal.sql.FrontEnd;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlType;
@@ -7,8 +10,7 @@ import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import static io.github.cameltransform.internal.support.Quote.identifier;
-import static java.util.stream.Collectors.joining;
+
 /** A query that has been read. Immutable. */
 record RowSelect(Snippet query, String input, List<Item> items, Optional<Term> filter) implements FrontEnd {
     sealed interface Item {}
@@ -51,6 +53,8 @@ record RowSelect(Snippet query, String input, List<Item> items, Optional<Term> f
         return outputs.stream()
                         .map(output -> output.term().over(columns).sql() + " as " + identifier(output.name()))
                         .collect(joining(", ", "select ", " from " + identifier(input) + " as " + InputColumns.ALIAS))
-                + filter.map(term -> " where " + Conditions.of(term.over(columns)).sql()).orElse("");
+                + filter.map(term ->
+                                " where " + Conditions.of(term.over(columns)).sql())
+                        .orElse("");
     }
 }

@@ -1,5 +1,7 @@
 package io.github.cameltransform.internal.zeta;
 
+import static java.util.stream.Collectors.joining;
+
 import io.github.cameltransform.api.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +10,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import static java.util.stream.Collectors.joining;
+
 /** What is refused from the tokens alone, so that the parser never spends time on it. */
 final class Screening {
     private static final int MAX_CHARACTERS = 100_000;
@@ -16,10 +18,44 @@ final class Screening {
     static final int MAX_OPERATOR_DEPTH = 500;
 
     private static final Set<String> STATEMENTS = Set.of(
-            "INSERT", "UPDATE", "DELETE", "MERGE", "UPSERT", "REPLACE", "CREATE", "ALTER", "DROP", "TRUNCATE", "COPY",
-            "ATTACH", "DETACH", "INSTALL", "LOAD", "PRAGMA", "SET", "RESET", "USE", "CALL", "EXPLAIN", "DESCRIBE",
-            "DESC", "SHOW", "SUMMARIZE", "BEGIN", "COMMIT", "ROLLBACK", "GRANT", "REVOKE", "EXPORT", "IMPORT",
-            "PREPARE", "EXECUTE", "VACUUM", "ANALYZE", "CHECKPOINT", "COMMENT");
+            "INSERT",
+            "UPDATE",
+            "DELETE",
+            "MERGE",
+            "UPSERT",
+            "REPLACE",
+            "CREATE",
+            "ALTER",
+            "DROP",
+            "TRUNCATE",
+            "COPY",
+            "ATTACH",
+            "DETACH",
+            "INSTALL",
+            "LOAD",
+            "PRAGMA",
+            "SET",
+            "RESET",
+            "USE",
+            "CALL",
+            "EXPLAIN",
+            "DESCRIBE",
+            "DESC",
+            "SHOW",
+            "SUMMARIZE",
+            "BEGIN",
+            "COMMIT",
+            "ROLLBACK",
+            "GRANT",
+            "REVOKE",
+            "EXPORT",
+            "IMPORT",
+            "PREPARE",
+            "EXECUTE",
+            "VACUUM",
+            "ANALYZE",
+            "CHECKPOINT",
+            "COMMENT");
 
     /** Over two tokens, since most of these words are fine as the name of a column. */
     private static final Pattern CLAUSE = Pattern.compile(
@@ -47,13 +83,14 @@ final class Screening {
             throw Refusal.notInZeta("WITH");
         }
         refuseClauses(tokens);
+        refuseLongNames(tokens);
         return tokens;
     }
 
     static Refusal tooDeep() {
         return new Refusal(
                 ErrorCode.TRANSFORM_LIMIT_EXCEEDED,
-                "passes the nesting ceiling of a Zeta query: " + MAX_NESTING + " levels of brackets and CASE, or "
+                "passes the nesting ceiling of a Zeta query: " + MAX_NESTING + " levels of brackets and CASE or parts of a name, or "
                         + MAX_OPERATOR_DEPTH + " chained operators. Split it into steps.");
     }
 
@@ -64,7 +101,8 @@ final class Screening {
             if (token.text().equals(";")) {
                 ended = !tokens.isEmpty();
             } else if (ended) {
-                throw new Refusal(ErrorCode.TRANSFORM_STATEMENT_NOT_SINGLE, "holds several statements. Write one SELECT.");
+                throw new Refusal(
+                        ErrorCode.TRANSFORM_STATEMENT_NOT_SINGLE, "holds several statements. Write one SELECT.");
             } else {
                 tokens.add(token);
             }
@@ -73,6 +111,17 @@ final class Screening {
             throw Refusal.invalid("is empty. Write a SELECT.");
         }
         return tokens;
+    }
+
+    // The parser takes quadratic time over the parts of a name.
+    private static void refuseLongNames(List<Token> tokens) {
+        int[] dots = new int[tokens.size()];
+        for (int i = 2; i < tokens.size(); i++) {
+            dots[i] = tokens.get(i).text().equals(".") ? Math.max(dots[i - 1], dots[i - 2]) + 1 : 0;
+            if (dots[i] >= MAX_NESTING) {
+                throw tooDeep();
+            }
+        }
     }
 
     private static void refuseClauses(List<Token> tokens) {

@@ -50,7 +50,8 @@ final class SelectReader {
             throw Refusal.invalid("must read its input by name. Write FROM " + input + ", or FROM dual.");
         }
         requireInput(table);
-        List<RowSelect.Item> items = select.getSelectItems().stream().map(this::item).toList();
+        List<RowSelect.Item> items =
+                select.getSelectItems().stream().map(this::item).toList();
         Optional<Term> filter = Optional.ofNullable(select.getWhere()).map(expressions::read);
 
         // Whatever else the parser took in shows as a difference from the parts that were read.
@@ -84,12 +85,14 @@ final class SelectReader {
     }
 
     private void requireInput(Table table) {
-        if (table.getNameParts().size() > 1 || !Columns.namesInput(text.token(table.getName()).content(), input)) {
+        if (table.getNameParts().size() > 1
+                || !Columns.namesInput(text.token(table.getName()).content(), input)) {
             throw Refusal.invalid("reads " + text.restore(table.getFullyQualifiedName()) + ", but its input is " + input
                     + ". Write FROM " + input + " or FROM dual, or name the input with pluginInput (plugin_input).");
         }
         if (table.getAlias() != null) {
-            throw Refusal.notInZeta("the table alias " + text.restore(table.getAlias().getName()));
+            throw Refusal.notInZeta(
+                    "the table alias " + text.restore(table.getAlias().getName()));
         }
     }
 
@@ -105,12 +108,15 @@ final class SelectReader {
         Term term = expressions.read(expression);
         if (alias == null) {
             return new RowSelect.Named(
-                    expression instanceof Column column ? text.token(column.getColumnName()).content() : text.restore(expression),
+                    expression instanceof Column column
+                            ? text.token(column.getColumnName()).content()
+                            : text.restore(expression),
                     term);
         }
         String name = text.token(alias.getName()).content();
         if (name.isEmpty() || alias.getAliasColumns() != null) {
-            throw Refusal.invalid("has the alias" + text.restore(alias) + ", which is not a name. Write AS and one name.");
+            throw Refusal.invalid(
+                    "has the alias" + text.restore(alias) + ", which is not a name. Write AS and one name.");
         }
         return new RowSelect.Named(name, term);
     }

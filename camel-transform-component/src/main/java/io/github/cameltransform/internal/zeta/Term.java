@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.zeta;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+
 /** An expression that has been read, and has its SQL and type once the columns are known. */
 interface Term {
     Value over(Columns columns);

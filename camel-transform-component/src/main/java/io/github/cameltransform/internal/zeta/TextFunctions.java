@@ -1,26 +1,36 @@
 package io.github.cameltransform.internal.zeta;
 
+import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
+import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
+import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
+import static io.github.cameltransform.internal.zeta.Value.let;
+import static io.github.cameltransform.internal.zeta.Value.sql;
+
 import io.github.cameltransform.internal.sql.SqlType;
 import java.util.List;
-import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
-import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
-import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
-import static io.github.cameltransform.internal.zeta.Value.sql;
-import static io.github.cameltransform.internal.zeta.Value.let;
+
 /** The text functions whose edges differ from those of their namesakes in DuckDB. */
 final class TextFunctions {
     private TextFunctions() {}
 
     static Value concat(List<Value> values) {
-        return sql(VARCHAR, "concat(#1)", Value.join(values.stream().map(Texts::of).toList(), ", "));
+        return sql(
+                VARCHAR, "concat(#1)", Value.join(values.stream().map(Texts::of).toList(), ", "));
     }
 
     static Value concatWithSeparator(Value separator, List<Value> values) {
-        return let("separator", sql(VARCHAR, "coalesce(#1, '')", Texts.of(separator)), between -> sql(
-                VARCHAR,
-                "concat_ws(#1, #2)",
-                between,
-                Value.join(values.stream().map(value -> joined(value, between)).toList(), ", ")));
+        return let(
+                "separator",
+                sql(VARCHAR, "coalesce(#1, '')", Texts.of(separator)),
+                between -> sql(
+                        VARCHAR,
+                        "concat_ws(#1, #2)",
+                        between,
+                        Value.join(
+                                values.stream()
+                                        .map(value -> joined(value, between))
+                                        .toList(),
+                                ", ")));
     }
 
     /** A list stands for its elements. */
@@ -31,11 +41,16 @@ final class TextFunctions {
         Value texts = sql(
                 new SqlType.ListOf(VARCHAR),
                 "list_filter(list_transform(#1, lambda _item: #2), lambda _item: _item is not null)",
-                value, Texts.of(sql(list.element(), "_item")));
-        return let("items", texts, items -> sql(
-                VARCHAR,
-                "case when len(#1) = 0 then '' else list_reduce(#1, lambda _joined, _item: _joined || #2 || _item) end",
-                items, separator));
+                value,
+                Texts.of(sql(list.element(), "_item")));
+        return let(
+                "items",
+                texts,
+                items -> sql(
+                        VARCHAR,
+                        "case when len(#1) = 0 then '' else list_reduce(#1, lambda _joined, _item: _joined || #2 || _item) end",
+                        items,
+                        separator));
     }
 
     /** DuckDB's left or right, which would count a negative length from the other end. */
@@ -45,44 +60,76 @@ final class TextFunctions {
 
     /** DuckDB's lpad or rpad, with only the first character of the padding. */
     static Value pad(String function, Value text, Value length, Value padding) {
-        return let("pad", length, count -> sql(
-                VARCHAR, "#1(#2, #3::INTEGER, left(#4 || ' ', 1))", function, Texts.of(text), atLeastZero(count), Texts.of(padding)));
+        return let(
+                "pad",
+                length,
+                count -> sql(
+                        VARCHAR,
+                        "#1(#2, #3::INTEGER, left(#4 || ' ', 1))",
+                        function,
+                        Texts.of(text),
+                        atLeastZero(count),
+                        Texts.of(padding)));
     }
 
     /** DuckDB's trim, ltrim or rtrim. No characters means a space. */
     static Value trim(String function, Value text, Value characters) {
-        return let("trimmed", Texts.of(characters), set -> sql(
-                VARCHAR, "#1(#2, case when #3 = '' then ' ' else #3 end)", function, Texts.of(text), set));
+        return let(
+                "trimmed",
+                Texts.of(characters),
+                set -> sql(VARCHAR, "#1(#2, case when #3 = '' then ' ' else #3 end)", function, Texts.of(text), set));
     }
 
     /** NULL rather than an empty text, as in Zeta. */
     static Value substring(Value operand, Value start, Value length) {
-        return let("substring", Texts.of(operand), Numbers.whole(start), (text, position) -> let(
-                "range",
-                sql(BIGINT, "case when #2 < 0 then length(#1) + #2 + 1 when #2 = 0 then 1 else #2 end", text, position),
-                Numbers.whole(length),
-                (first, count) -> sql(
-                        VARCHAR,
-                        "case when greatest(#2, 1) <= length(#1) and #2 + #3 > greatest(#2, 1)"
-                                + " then substr(#1, greatest(#2, 1), least(#2 + #3 - greatest(#2, 1), length(#1))) end",
-                        text, first, count)));
+        return let(
+                "substring",
+                Texts.of(operand),
+                Numbers.whole(start),
+                (text, position) -> let(
+                        "range",
+                        sql(
+                                BIGINT,
+                                "case when #2 < 0 then length(#1) + #2 + 1 when #2 = 0 then 1 else #2 end",
+                                text,
+                                position),
+                        Numbers.whole(length),
+                        (first, count) -> sql(
+                                VARCHAR,
+                                "case when greatest(#2, 1) <= length(#1) and #2 + #3 > greatest(#2, 1)"
+                                        + " then substr(#1, greatest(#2, 1), least(#2 + #3 - greatest(#2, 1), length(#1))) end",
+                                text,
+                                first,
+                                count)));
     }
 
     /** A negative start searches backwards, from that far before the end. */
     static Value locate(Value wanted, Value within, Value start) {
-        return let("locate", Texts.of(wanted), Texts.of(within), (part, text) -> let("start", Numbers.whole(start), from -> {
-            Value skipped = sql(BIGINT, "least(greatest(#1 - 1, 0), length(#2))", from, text);
-            Value forwards = let("found", sql(BIGINT, "instr(substr(#1, #3 + 1), #2)", text, part, skipped),
-                    found -> sql(BIGINT, "(#1 + sign(#1) * #2)", found, skipped));
-            Value backwards = sql(
-                    BIGINT,
-                    "coalesce(list_max(list_filter(range(1, length(#1) + #3 + 2), lambda _at: substr(#1, _at, length(#2)) = #2)), 0)",
-                    text, part, from);
-            return sql(
-                    INTEGER,
-                    "case when #1 >= 0 then #2 when #1 < 0 and #4 || #5 is not null then #3 end::INTEGER",
-                    from, forwards, backwards, text, part);
-        }));
+        return let(
+                "locate",
+                Texts.of(wanted),
+                Texts.of(within),
+                (part, text) -> let("start", Numbers.whole(start), from -> {
+                    Value skipped = sql(BIGINT, "least(greatest(#1 - 1, 0), length(#2))", from, text);
+                    Value forwards = let(
+                            "found",
+                            sql(BIGINT, "instr(substr(#1, #3 + 1), #2)", text, part, skipped),
+                            found -> sql(BIGINT, "(#1 + sign(#1) * #2)", found, skipped));
+                    Value backwards = sql(
+                            BIGINT,
+                            "coalesce(list_max(list_filter(range(1, length(#1) + #3 + 2), lambda _at: substr(#1, _at, length(#2)) = #2)), 0)",
+                            text,
+                            part,
+                            from);
+                    return sql(
+                            INTEGER,
+                            "case when #1 >= 0 then #2 when #1 < 0 and #4 || #5 is not null then #3 end::INTEGER",
+                            from,
+                            forwards,
+                            backwards,
+                            text,
+                            part);
+                }));
     }
 
     // Not greatest(), which would make 0 of NULL.

@@ -1,11 +1,13 @@
 package io.github.cameltransform.internal.zeta;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.stream.Collectors.joining;
+
 /** A word, literal or symbol of a query, and its offset there. */
 record Token(Kind kind, String text, int offset) {
     enum Kind {

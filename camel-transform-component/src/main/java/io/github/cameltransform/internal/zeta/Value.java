@@ -1,13 +1,15 @@
 package io.github.cameltransform.internal.zeta;
 
+import static io.github.cameltransform.internal.support.Quote.literal;
+import static java.util.stream.Collectors.joining;
+
 import io.github.cameltransform.internal.sql.SqlType;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
-import static io.github.cameltransform.internal.support.Quote.literal;
-import static java.util.stream.Collectors.joining;
 import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
+
 /**
  * A DuckDB expression and its exact type.
  *
@@ -31,7 +33,10 @@ record Value(String sql, SqlType type, Optional<String> written, String operator
         for (int mark = template.indexOf('#'); mark >= 0; mark = template.indexOf('#', copied)) {
             Object part = parts[template.charAt(mark + 1) - '1'];
             sql.append(template, copied, mark)
-                    .append(part instanceof Value value ? value.sql : part instanceof SqlType named ? named.sql() : part);
+                    .append(
+                            part instanceof Value value
+                                    ? value.sql
+                                    : part instanceof SqlType named ? named.sql() : part);
             copied = mark + 2;
         }
         return new Value(sql.append(template, copied, template.length()).toString(), type, Optional.empty(), "");
@@ -39,7 +44,8 @@ record Value(String sql, SqlType type, Optional<String> written, String operator
 
     /** A chain such as {@code a + b - c} gets one pair of brackets, since their depth is limited. */
     static Value infix(Value left, String operator, Value right, SqlType type) {
-        boolean chained = PRECEDENCE_LEVELS.stream().anyMatch(level -> level.contains(operator) && level.contains(left.operator));
+        boolean chained =
+                PRECEDENCE_LEVELS.stream().anyMatch(level -> level.contains(operator) && level.contains(left.operator));
         String start = chained ? left.sql.substring(0, left.sql.length() - 1) : "(" + left.sql;
         return new Value(start + " " + operator + " " + right.sql + ")", type, Optional.empty(), operator);
     }
@@ -79,6 +85,7 @@ record Value(String sql, SqlType type, Optional<String> written, String operator
     /** The text of an argument that must be known before any row is. */
     String literalText(String what) {
         return written.filter(text -> type.equals(SqlType.VARCHAR))
-                .orElseThrow(() -> Refusal.invalid("needs " + what + " to be a text in quotes. Write it there, and choose between several with CASE."));
+                .orElseThrow(() -> Refusal.invalid("needs " + what
+                        + " to be a text in quotes. Write it there, and choose between several with CASE."));
     }
 }

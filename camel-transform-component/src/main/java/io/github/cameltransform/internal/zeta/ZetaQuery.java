@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.zeta;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.internal.sql.FrontEnd;
 import io.github.cameltransform.internal.sql.Snippet;
+
 /** The way in to the Zeta dialect. It loads without the parser, which is an optional dependency. */
 public final class ZetaQuery {
     private ZetaQuery() {}
