@@ -65,7 +65,15 @@ final class Conditions {
 
     static Value coalesce(List<Value> values) {
         List<Value> alike = CommonType.unify(values);
-        return sql(alike.get(0).type(), "coalesce(#1)", Value.join(alike, ", "));
+        if (alike.size() == 1) {
+            return alike.get(0);
+        }
+        // DuckDB computes what two columns share ahead of a COALESCE, where it may fail, but never ahead of a CASE.
+        String others = Value.join(alike.subList(1, alike.size()), ", ");
+        return let(
+                "preferred",
+                alike.get(0),
+                first -> sql(first.type(), "case when #1 is not null then #1 else coalesce(#2) end", first, others));
     }
 
     static Value nullIf(Value operand, Value unwanted) {

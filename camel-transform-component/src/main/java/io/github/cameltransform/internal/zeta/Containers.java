@@ -15,7 +15,7 @@ final class Containers {
         List<Value> alike = CommonType.unify(elements);
         if (alike.isEmpty() || alike.get(0).isNull()) {
             // It is returned as an array of text, as in Zeta, but fits beside an array of any type.
- return sql(new SqlType.ListOf(SqlType.NULL), "list_value(#1)::VARCHAR[]", Value.join(alike, ", "));
+            return sql(new SqlType.ListOf(SqlType.NULL), "list_value(#1)::VARCHAR[]", Value.join(alike, ", "));
         }
         return sql(new SqlType.ListOf(alike.get(0).type()), "list_value(#1)", Value.join(alike, ", "));
     }

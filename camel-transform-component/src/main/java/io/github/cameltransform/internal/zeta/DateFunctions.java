@@ -1,7 +1,5 @@
 package io.github.cameltransform.internal.zeta;
 
-import java.time.temporal.ChronoUnit;
-import java.util.concurrent.TimeUnit;
 import static io.github.cameltransform.internal.sql.SqlType.BIGINT;
 import static io.github.cameltransform.internal.sql.SqlType.DATE;
 import static io.github.cameltransform.internal.sql.SqlType.INTEGER;
@@ -11,12 +9,13 @@ import static io.github.cameltransform.internal.sql.SqlType.TIMESTAMPTZ;
 import static io.github.cameltransform.internal.support.Quote.literal;
 import static io.github.cameltransform.internal.zeta.Value.sql;
 
-import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Arithmetic on dates and times. */
@@ -76,7 +75,8 @@ final class DateFunctions {
         Unit unit = Unit.of(unitName);
         Value start = unit.timestamp(moment);
         Value units = Numbers.whole(count);
-        // Only months are added as an interval. DuckDB holds 30 days equal to a month, and would compute one of two such sums for both.
+        // Only months are added as an interval. DuckDB holds 30 days equal to a month, and would compute one of two
+        // such sums for both.
         Value sum = switch (unit) {
             case YEAR, QUARTER, MONTH -> sql(TIMESTAMP, "(#1 + to_#2s(#3))", start, unit.word(), units.as(INTEGER));
             default -> sql(TIMESTAMP, "make_timestamp(epoch_us(#1) + #2 * #3)", start, units, unit.microseconds());

@@ -86,7 +86,9 @@ final class DateParsing {
                 "try_strptime(#1, #2)",
                 Value.join(local.stream().map(field -> field.in(match)).toList(), " || '|' || "),
                 literal(local.stream().map(Field::specifier).collect(joining("|"))));
-        List<Field> unchecked = fields.values().stream().filter(field -> Set.of(WEEKDAY, DAY_OF_YEAR).contains(field.name())).toList();
+        List<Field> unchecked = fields.values().stream()
+                .filter(field -> Set.of(WEEKDAY, DAY_OF_YEAR).contains(field.name()))
+                .toList();
         Value checked = unchecked.isEmpty() ? parsed : agreeing(parsed, unchecked, match);
         Field offset = fields.get(OFFSET);
         return offset == null
@@ -98,7 +100,8 @@ final class DateParsing {
     private static Value agreeing(Value parsed, List<Field> fields, Value match) {
         return let("parsed", parsed, timestamp -> {
             List<Value> tests = fields.stream()
-                    .map(field -> sql(BOOLEAN, "strftime(#1, '#2') = #3", timestamp, field.specifier(), field.in(match)))
+                    .map(field ->
+                            sql(BOOLEAN, "strftime(#1, '#2') = #3", timestamp, field.specifier(), field.in(match)))
                     .toList();
             return sql(TIMESTAMP, "case when #2 then #1 end", timestamp, Value.join(tests, " and "));
         });
@@ -134,7 +137,8 @@ final class DateParsing {
                     case "MMM", "LLL" -> new Field("month", "[A-Z][a-z]{2}", "%b");
                     case "MMMM", "LLLL" -> new Field("month", "[A-Z][a-z]+", "%B");
                     case "d", "dd" -> new Field("day", digits, "%d");
-                    case "D", "DDD" -> new Field(DAY_OF_YEAR, "\\d{" + letters.length() + ",3}", "lpad(#1, 3, '0')", "%j");
+                    case "D", "DDD" ->
+                        new Field(DAY_OF_YEAR, "\\d{" + letters.length() + ",3}", "lpad(#1, 3, '0')", "%j");
                     case "E", "EE", "EEE" -> new Field(WEEKDAY, "[A-Z][a-z]{2}", "%a");
                     case "EEEE" -> new Field(WEEKDAY, "[A-Z][a-z]+", "%A");
                     case "H", "HH" -> new Field("hour", digits, "%H");

@@ -90,8 +90,9 @@ final class Screening {
     static Refusal tooDeep() {
         return new Refusal(
                 ErrorCode.TRANSFORM_LIMIT_EXCEEDED,
-                "passes the nesting ceiling of a Zeta query: " + MAX_NESTING + " levels of brackets and CASE or parts of a name, or "
-                        + MAX_OPERATOR_DEPTH + " chained operators. Split it into steps.");
+                "passes the nesting ceiling of a Zeta query: " + MAX_NESTING
+                        + " levels of brackets and CASE or parts of a name, or " + MAX_OPERATOR_DEPTH
+                        + " chained operators. Split it into steps.");
     }
 
     private static List<Token> onlyStatement(List<Token> all) {

@@ -1,5 +1,8 @@
 package io.github.cameltransform.internal.zeta;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import java.io.IOException;
@@ -15,11 +18,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.apache.seatunnel.api.table.type.ArrayType;
 import org.apache.seatunnel.api.table.type.BasicType;
 import org.apache.seatunnel.api.table.type.DecimalType;
@@ -28,6 +26,9 @@ import org.apache.seatunnel.api.table.type.MapType;
 import org.apache.seatunnel.api.table.type.SeaTunnelDataType;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 /**
  * Evaluates the expressions under {@code zeta/} here and in SeaTunnel 2.3.10, over one row. A line is an expression, or
@@ -36,7 +37,8 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 class AgainstRealZetaTest {
     private record Input(String name, String sql, SeaTunnelDataType<?> type, Object value) {}
 
-    private static final SeaTunnelRowType INNER = new SeaTunnelRowType(new String[] {"x"}, new SeaTunnelDataType<?>[] {BasicType.INT_TYPE});
+    private static final SeaTunnelRowType INNER =
+            new SeaTunnelRowType(new String[] {"x"}, new SeaTunnelDataType<?>[] {BasicType.INT_TYPE});
     private static final List<Input> ROW = List.of(
             new Input("s", "'hello'", BasicType.STRING_TYPE, "hello"),
             new Input("padded", "'  a b  '", BasicType.STRING_TYPE, "  a b  "),
@@ -54,11 +56,26 @@ class AgainstRealZetaTest {
             new Input("price", "12.35::decimal(10,2)", new DecimalType(10, 2), new BigDecimal("12.35")),
             new Input("born", "date '2024-01-31'", LocalTimeType.LOCAL_DATE_TYPE, LocalDate.parse("2024-01-31")),
             new Input("noon", "time '12:05:00'", LocalTimeType.LOCAL_TIME_TYPE, LocalTime.parse("12:05")),
-            new Input("ts", "timestamp '2024-03-03 15:04:05.12'", LocalTimeType.LOCAL_DATE_TIME_TYPE, LocalDateTime.parse("2024-03-03T15:04:05.12")),
-            new Input("ns", "timestamp_ns '1969-12-31 23:59:59.999999999'", LocalTimeType.LOCAL_DATE_TIME_TYPE, LocalDateTime.parse("1969-12-31T23:59:59.999999999")),
+            new Input(
+                    "ts",
+                    "timestamp '2024-03-03 15:04:05.12'",
+                    LocalTimeType.LOCAL_DATE_TIME_TYPE,
+                    LocalDateTime.parse("2024-03-03T15:04:05.12")),
+            new Input(
+                    "ns",
+                    "timestamp_ns '1969-12-31 23:59:59.999999999'",
+                    LocalTimeType.LOCAL_DATE_TIME_TYPE,
+                    LocalDateTime.parse("1969-12-31T23:59:59.999999999")),
             new Input("tags", "['a', null, 'b']", ArrayType.STRING_ARRAY_TYPE, new String[] {"a", null, "b"}),
-            new Input("attrs", "map {'colour': 'red'}", new MapType<>(BasicType.STRING_TYPE, BasicType.STRING_TYPE), Map.of("colour", "red")),
-            new Input("r", "{'in': {'x': 5}}", new SeaTunnelRowType(new String[] {"in"}, new SeaTunnelDataType<?>[] {INNER}),
+            new Input(
+                    "attrs",
+                    "map {'colour': 'red'}",
+                    new MapType<>(BasicType.STRING_TYPE, BasicType.STRING_TYPE),
+                    Map.of("colour", "red")),
+            new Input(
+                    "r",
+                    "{'in': {'x': 5}}",
+                    new SeaTunnelRowType(new String[] {"in"}, new SeaTunnelDataType<?>[] {INNER}),
                     new SeaTunnelRow(new Object[] {new SeaTunnelRow(new Object[] {5})})));
 
     private static final String WHERE = "where ";
@@ -69,9 +86,14 @@ class AgainstRealZetaTest {
 
     @BeforeAll
     static void open() {
-        ours = new Database().holding(ROW.stream().map(input -> input.sql() + " as " + input.name()).collect(joining(", ", "select ", "")));
+        ours = new Database()
+                .holding(ROW.stream()
+                        .map(input -> input.sql() + " as " + input.name())
+                        .collect(joining(", ", "select ", "")));
         theirs = new RealZeta(
-                new SeaTunnelRowType(ROW.stream().map(Input::name).toArray(String[]::new), ROW.stream().map(Input::type).toArray(SeaTunnelDataType<?>[]::new)),
+                new SeaTunnelRowType(
+                        ROW.stream().map(Input::name).toArray(String[]::new),
+                        ROW.stream().map(Input::type).toArray(SeaTunnelDataType<?>[]::new)),
                 ROW.stream().map(Input::value).toArray());
     }
 
@@ -91,7 +113,9 @@ class AgainstRealZetaTest {
     @Test
     void differsWhereListed() throws IOException {
         Map<String, String> expected = new LinkedHashMap<>();
-        lines("differences").stream().map(line -> line.split(" => ", 2)).forEach(parts -> expected.put(parts[0], parts[1]));
+        lines("differences").stream()
+                .map(line -> line.split(" => ", 2))
+                .forEach(parts -> expected.put(parts[0], parts[1]));
         assertOurs(expected);
         assertThat(expected.keySet())
                 .as("listed differences that Zeta agrees on")
@@ -114,9 +138,11 @@ class AgainstRealZetaTest {
 
     @Test
     void namesColumnsAlike() {
-        String query = "select *, i+1, upper( s ), r.`in`.x, attrs.colour, s as `a b`, 'it', -i, cast(i as decimal(10,2)), trim(s),"
-                + " extract(year from ts), case when i>1 then 1.50 end, current_date from dual";
-        assertThat(ours.run("describe " + ours.vetted(query)).stream().map(column -> column.get(0))).isEqualTo(theirs.names(query));
+        String query =
+                "select *, i+1, upper( s ), r.`in`.x, attrs.colour, s as `a b`, 'it', -i, cast(i as decimal(10,2)), trim(s),"
+                        + " extract(year from ts), case when i>1 then 1.50 end, current_date from dual";
+        assertThat(ours.run("describe " + ours.vetted(query)).stream().map(column -> column.get(0)))
+                .isEqualTo(theirs.names(query));
     }
 
     private static String inZeta(String line) {
@@ -132,13 +158,19 @@ class AgainstRealZetaTest {
 
     private static void assertOurs(Map<String, String> expected) {
         Map<String, String> actual = new HashMap<>();
-        List<String> sound = expected.keySet().stream().filter(line -> !expected.get(line).equals(Shown.FAILS)).toList();
+        List<String> sound = expected.keySet().stream()
+                .filter(line -> !expected.get(line).equals(Shown.FAILS))
+                .toList();
         for (int from = 0; from < sound.size(); from += BATCH) {
             evaluate(sound.subList(from, Math.min(from + BATCH, sound.size())), actual);
         }
-        expected.keySet().stream().filter(line -> !actual.containsKey(line)).forEach(line -> evaluate(List.of(line), actual));
+        expected.keySet().stream()
+                .filter(line -> !actual.containsKey(line))
+                .forEach(line -> evaluate(List.of(line), actual));
         assertThat(expected.keySet().stream()
-                        .filter(line -> !actual.get(line).replaceFirst("(?s)^fails: .*", Shown.FAILS).equals(expected.get(line)))
+                        .filter(line -> !actual.get(line)
+                                .replaceFirst("(?s)^fails: .*", Shown.FAILS)
+                                .equals(expected.get(line)))
                         .map(line -> "\n" + line + " gives " + actual.get(line) + ", not " + expected.get(line)))
                 .isEmpty();
     }
@@ -147,7 +179,8 @@ class AgainstRealZetaTest {
     private static void evaluate(List<String> lines, Map<String, String> results) {
         try {
             List<String> row = ours.evaluate(lines.stream()
-                            .map(line -> line.startsWith(WHERE) ? "(" + line.substring(WHERE.length()) + ") is true" : line)
+                            .map(line ->
+                                    line.startsWith(WHERE) ? "(" + line.substring(WHERE.length()) + ") is true" : line)
                             .toList())
                     .get(0);
             IntStream.range(0, lines.size()).forEach(i -> results.put(lines.get(i), row.get(i)));
@@ -156,14 +189,17 @@ class AgainstRealZetaTest {
                 lines.forEach(line -> evaluate(List.of(line), results));
             } else {
                 // Our own SQL must always bind: only a row or a typed refusal may fail.
-                boolean ourFault = failure instanceof DuckDbException error && error.reason().matches("BINDER.*|PARSER.*|INTERNAL.*");
+                boolean ourFault = failure instanceof DuckDbException error
+                        && error.reason().matches("BINDER.*|PARSER.*|INTERNAL.*");
                 results.put(lines.get(0), (ourFault ? "malformed SQL: " : "fails: ") + failure.getMessage());
             }
         }
     }
 
     private static List<String> lines(String name) throws IOException {
-        return Files.readAllLines(file(name)).stream().filter(line -> !line.isBlank() && !line.startsWith("#")).toList();
+        return Files.readAllLines(file(name)).stream()
+                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                .toList();
     }
 
     private static Path file(String name) {

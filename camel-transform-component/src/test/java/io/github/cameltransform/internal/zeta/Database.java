@@ -1,5 +1,8 @@
 package io.github.cameltransform.internal.zeta;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.Allowance;
 import io.github.cameltransform.internal.sql.FrontEnd;
@@ -9,8 +12,7 @@ import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.Vetter;
 import java.util.List;
 import java.util.stream.IntStream;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Runs Zeta queries as the engine does, vetting included, over rows that are written as DuckDB's SQL. */
 final class Database implements AutoCloseable {
     private final Sandbox sandbox = Sandbox.withoutFiles();
@@ -37,7 +39,8 @@ final class Database implements AutoCloseable {
     String vetted(String query) {
         String sql = compile(query);
         Allowance allowance = new Allowance(List.of("people"), List.of(), Allowance.Clock.PINNED);
-        assertThat(vetter.vet(parser.parse(Snippet.ofStep("q", sql)), allowance).problems()).isEmpty();
+        assertThat(vetter.vet(parser.parse(Snippet.ofStep("q", sql)), allowance).problems())
+                .isEmpty();
         return sql;
     }
 
@@ -51,7 +54,8 @@ final class Database implements AutoCloseable {
                 .mapToObj(i -> expressions.get(i) + " as c" + i)
                 .collect(joining(", ", "select ", " from dual"));
         String shown = IntStream.range(0, expressions.size())
-                .mapToObj(i -> "case when c%1$d is not null then typeof(c%1$d) || '~' || c%1$d::varchar end".formatted(i))
+                .mapToObj(
+                        i -> "case when c%1$d is not null then typeof(c%1$d) || '~' || c%1$d::varchar end".formatted(i))
                 .collect(joining(", "));
         return run("select " + shown + " from (" + vetted(select) + ")").stream()
                 .map(row -> row.stream().map(Shown::ofDuckDb).toList())

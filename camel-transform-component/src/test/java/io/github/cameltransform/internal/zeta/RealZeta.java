@@ -2,9 +2,9 @@ package io.github.cameltransform.internal.zeta;
 
 import java.io.IOException;
 import java.net.URL;
+import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.List;
-import java.net.URLClassLoader;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 import org.apache.seatunnel.transform.sql.SQLEngine;
@@ -13,19 +13,23 @@ import org.apache.seatunnel.transform.sql.SQLEngine;
 final class RealZeta implements AutoCloseable {
     private static final String PACKAGE = "org.apache.seatunnel.transform.sql.zeta.";
 
-    private final URLClassLoader loader = new URLClassLoader(
-            new URL[] {SQLEngine.class.getProtectionDomain().getCodeSource().getLocation()}, getClass().getClassLoader()) {
-        @Override
-        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-            if (!name.startsWith(PACKAGE) && !name.startsWith("net.sf.jsqlparser.")) {
-                return super.loadClass(name, resolve);
-            }
-            synchronized (getClassLoadingLock(name)) {
-                Class<?> loaded = findLoadedClass(name);
-                return loaded == null ? findClass(name) : loaded;
-            }
-        }
-    };
+    private final URLClassLoader loader =
+            new URLClassLoader(
+                    new URL[] {
+                        SQLEngine.class.getProtectionDomain().getCodeSource().getLocation()
+                    },
+                    getClass().getClassLoader()) {
+                @Override
+                protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+                    if (!name.startsWith(PACKAGE) && !name.startsWith("net.sf.jsqlparser.")) {
+                        return super.loadClass(name, resolve);
+                    }
+                    synchronized (getClassLoadingLock(name)) {
+                        Class<?> loaded = findLoadedClass(name);
+                        return loaded == null ? findClass(name) : loaded;
+                    }
+                }
+            };
 
     private final SeaTunnelRowType type;
     private final Object[] row;
@@ -44,7 +48,8 @@ final class RealZeta implements AutoCloseable {
         try {
             SQLEngine engine = engine("select " + expression + " as v from dual");
             SeaTunnelRowType output = engine.typeMapping(new ArrayList<>());
-            return Shown.ofJava(engine.transformBySQL(new SeaTunnelRow(row), output).get(0).getField(0));
+            return Shown.ofJava(
+                    engine.transformBySQL(new SeaTunnelRow(row), output).get(0).getField(0));
         } catch (RuntimeException | StackOverflowError failure) {
             return Shown.FAILS;
         }
@@ -61,7 +66,10 @@ final class RealZeta implements AutoCloseable {
         ClassLoader before = Thread.currentThread().getContextClassLoader();
         Thread.currentThread().setContextClassLoader(loader);
         try {
-            SQLEngine engine = loader.loadClass(PACKAGE + "ZetaSQLEngine").asSubclass(SQLEngine.class).getConstructor().newInstance();
+            SQLEngine engine = loader.loadClass(PACKAGE + "ZetaSQLEngine")
+                    .asSubclass(SQLEngine.class)
+                    .getConstructor()
+                    .newInstance();
             engine.init("people", "people", type, query);
             return engine;
         } catch (ReflectiveOperationException e) {

@@ -1,12 +1,14 @@
 package io.github.cameltransform.internal.zeta;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.Locale;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** A value with its type, spelt alike whether it comes from DuckDB or from Java. */
 final class Shown {
     static final String FAILS = "fails";
@@ -23,9 +25,15 @@ final class Shown {
         } else if (value instanceof byte[] bytes) {
             return "BLOB " + new String(bytes, UTF_8);
         } else if (value instanceof Object[] array) {
-            String element = array instanceof String[] ? "VARCHAR" : array instanceof Long[] ? "BIGINT" : array.getClass().getComponentType().getSimpleName();
+            String element = array instanceof String[]
+                    ? "VARCHAR"
+                    : array instanceof Long[]
+                            ? "BIGINT"
+                            : array.getClass().getComponentType().getSimpleName();
             return element.toUpperCase(Locale.ROOT) + "[] "
-                    + Stream.of(array).map(item -> item == null ? "NULL" : item.equals("") ? "''" : item.toString()).toList();
+                    + Stream.of(array)
+                            .map(item -> item == null ? "NULL" : item.equals("") ? "''" : item.toString())
+                            .toList();
         } else if (value instanceof Long || value instanceof Float || value instanceof Short || value instanceof Byte) {
             return value.getClass().getSimpleName().toLowerCase(Locale.ROOT) + " " + value;
         }

@@ -1,12 +1,18 @@
 package io.github.cameltransform.internal.zeta;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.github.cameltransform.Recipes;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.sql.Snippet;
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,13 +26,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.lang.reflect.InvocationTargetException;
-import java.net.URLClassLoader;
 import org.junit.jupiter.params.provider.CsvFileSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ZetaQueryTest {
     private static final String ROW = """
@@ -67,9 +68,12 @@ class ZetaQueryTest {
                 .filter(line -> !line.startsWith("#"))
                 .map(line -> line.split(" => ", 2))
                 .toList();
-        List<String> values = database.evaluate(cases.stream().map(parts -> parts[0]).toList()).get(0);
+        List<String> values = database.evaluate(
+                        cases.stream().map(parts -> parts[0]).toList())
+                .get(0);
         assertThat(IntStream.range(0, cases.size()).mapToObj(i -> cases.get(i)[0] + " => " + values.get(i)))
-                .containsExactlyElementsOf(cases.stream().map(parts -> String.join(" => ", parts)).toList());
+                .containsExactlyElementsOf(
+                        cases.stream().map(parts -> String.join(" => ", parts)).toList());
     }
 
     @Test
@@ -91,9 +95,11 @@ class ZetaQueryTest {
 
     @Test
     void blankLinesCommentsAndBackslashesMeanNothingSpecial() {
-        assertThat(database.run(database.vetted("select 'a\\''b' as v, n\n/\n2 -- it's\nfrom /* ; */ PEOPLE\n\n\nwhere n = 7;")))
+        assertThat(database.run(database.vetted(
+                        "select 'a\\''b' as v, n\n/\n2 -- it's\nfrom /* ; */ PEOPLE\n\n\nwhere n = 7;")))
                 .containsExactly(List.of("a\\'b", "3"));
-        assertThat(database.run(database.vetted("select n from dual\n\n\nwhere n = 8"))).isEmpty();
+        assertThat(database.run(database.vetted("select n from dual\n\n\nwhere n = 8")))
+                .isEmpty();
     }
 
     @Test
@@ -105,25 +111,44 @@ class ZetaQueryTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"substring(?, 1)", "round(? + 0.5, 1)", "nullif(?, 0.5)", "cast(? as decimal(9,2)) / 1", "case ? when 1 then 2 when 7 then 7 end"})
+    @ValueSource(
+            strings = {
+                "substring(?, 1)",
+                "round(? + 0.5, 1)",
+                "nullif(?, 0.5)",
+                "cast(? as decimal(9,2)) / 1",
+                "case ? when 1 then 2 when 7 then 7 end"
+            })
     void nestingKeepsTheSqlLinear(String wrapper) {
-        List<String> queries = Stream.iterate("n", inner -> wrapper.replace("?", inner)).limit(13).map(nested -> "select " + nested + " as v from dual").toList();
+        List<String> queries = Stream.iterate("n", inner -> wrapper.replace("?", inner))
+                .limit(13)
+                .map(nested -> "select " + nested + " as v from dual")
+                .toList();
         String deep = database.vetted(queries.get(12));
-        assertThat(deep.length()).isLessThan(3 * database.compile(queries.get(6)).length());
+        assertThat(deep.length())
+                .isLessThan(3 * database.compile(queries.get(6)).length());
         assertThat(database.run(deep)).hasSize(1);
     }
 
     @Test
     void longChainsAndListsRun() {
         String list = IntStream.range(0, 1500).mapToObj(Integer::toString).collect(joining(", "));
-        assertThat(database.run(database.vetted("select n" + " + 1".repeat(150) + " as v from dual where n in (" + list + ")" + " or n = 0".repeat(300))))
+        assertThat(database.run(database.vetted("select n" + " + 1".repeat(150) + " as v from dual where n in (" + list
+                        + ")" + " or n = 0".repeat(300))))
                 .containsExactly(List.of("157"));
     }
 
     @Test
     void absurdQueriesPassACeiling() {
-        assertThat(List.of("(".repeat(5000) + "1" + ")".repeat(5000), "case when ".repeat(5000), "a.".repeat(20_000) + "a", "1" + "+1".repeat(40_000), "not ".repeat(20_000) + "true", "1,".repeat(60_000) + "1"))
-                .extracting(select -> Recipes.errorOf(() -> Database.parse("select " + select + " from dual")).code())
+        assertThat(List.of(
+                        "(".repeat(5000) + "1" + ")".repeat(5000),
+                        "case when ".repeat(5000),
+                        "a.".repeat(20_000) + "a",
+                        "1" + "+1".repeat(40_000),
+                        "not ".repeat(20_000) + "true",
+                        "1,".repeat(60_000) + "1"))
+                .extracting(select -> Recipes.errorOf(() -> Database.parse("select " + select + " from dual"))
+                        .code())
                 .containsOnly(ErrorCode.TRANSFORM_LIMIT_EXCEEDED);
     }
 
@@ -134,13 +159,15 @@ class ZetaQueryTest {
                 "select case n when 1 then - u else cast ( s as decimal ( 5 , 2 ) ) end , * from people where not n between 1 and 2",
                 "select trim ( both 'x' from s ) , extract ( year from instant ) , map ( 'a' , array ( n , null ) ) from dual",
                 "select formatdatetime ( late , 'HH:mm' ) || regexp_replace ( s , '(a)' , '$1' ) , date '2024-01-01' is null from dual");
-        List<String> words = Stream.concat(seeds.stream(), Stream.of("' ` \" /* -- ; :: [ ? é 1e9 99999999999 for true j m nothing"))
+        List<String> words = Stream.concat(
+                        seeds.stream(), Stream.of("' ` \" /* -- ; :: [ ? é 1e9 99999999999 for true j m nothing"))
                 .flatMap(seed -> Stream.of(seed.split(" ", -1)))
                 .toList();
         Random random = new Random(7);
         Set<String> compiled = new HashSet<>();
         for (int i = 0; i < 2000; i++) {
-            List<String> query = new ArrayList<>(List.of(seeds.get(i % seeds.size()).split(" ", -1)));
+            List<String> query =
+                    new ArrayList<>(List.of(seeds.get(i % seeds.size()).split(" ", -1)));
             for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
                 int at = random.nextInt(query.size());
                 String word = words.get(random.nextInt(words.size()));
@@ -153,7 +180,9 @@ class ZetaQueryTest {
                 assertThat(refusal).as(text).hasMessageContaining("step q ");
             }
         }
-        assertThat(compiled).hasSizeGreaterThan(20).allSatisfy(sql -> assertThat(database.run("describe " + sql)).isNotEmpty());
+        assertThat(compiled)
+                .hasSizeGreaterThan(20)
+                .allSatisfy(sql -> assertThat(database.run("describe " + sql)).isNotEmpty());
     }
 
     @Test
