@@ -27,6 +27,19 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>com.github.jsqlparser</groupId>
+      <artifactId>jsqlparser</artifactId>
+    </dependency>
+    <!-- The real Zeta. Keep these last: they hold old copies of other libraries, JSqlParser among them. -->
+    <dependency>
+      <groupId>org.apache.seatunnel</groupId>
+      <artifactId>seatunnel-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.seatunnel</groupId>
+      <artifactId>seatunnel-transforms-v2</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

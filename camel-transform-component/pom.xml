@@ -91,55 +91,6 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- The real Zeta. Keep these last: they hold old copies of other libraries, JSqlParser among them. -->
-    <dependency>
-      <groupId>org.apache.seatunnel</groupId>
-      <artifactId>seatunnel-api</artifactId>
-      <version>2.3.10</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>org.apache.seatunnel</groupId>
-          <artifactId>seatunnel-arrow</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.apache.logging.log4j</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.slf4j</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.apache.commons</groupId>
-          <artifactId>commons-lang3</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>io.prometheus</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.fasterxml.jackson.datatype</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.fasterxml.jackson.dataformat</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.seatunnel</groupId>
-      <artifactId>seatunnel-transforms-v2</artifactId>
-      <version>2.3.10</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
   </dependencies>
 
   <build>
@@ -239,9 +190,9 @@
   </build>
 
   <profiles>
-    <!-- Maven fetches test dependencies even when it builds no test, and the launcher should not wait for brokers. -->
+    <!-- Maven fetches test dependencies even when it builds no test, and the launcher should not wait for these. -->
     <profile>
-      <id>brokers</id>
+      <id>test-peers</id>
       <activation>
         <property>
           <name>!maven.test.skip</name>
@@ -279,6 +230,17 @@
           <groupId>org.apache.kafka</groupId>
           <artifactId>kafka_2.13</artifactId>
           <version>4.3.2</version>
+          <scope>test</scope>
+        </dependency>
+        <!-- The real Zeta. Keep these last: they hold old copies of other libraries, JSqlParser among them. -->
+        <dependency>
+          <groupId>org.apache.seatunnel</groupId>
+          <artifactId>seatunnel-api</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.seatunnel</groupId>
+          <artifactId>seatunnel-transforms-v2</artifactId>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -47,7 +47,7 @@ class ArchitectureTest {
             .resideOutsideOfPackage(ROOT + ".internal.sandbox")
             .should()
             .dependOnClassesThat()
-            .haveNameMatching("org\\.duckdb\\..*|java\\.sql\\.(?!Timestamp).*");
+            .haveNameMatching("org\\.duckdb\\..*|java\\.sql\\.(?!Timestamp|Time$|Date$).*");
 
     @ArchTest
     static final ArchRule PACKAGES_FORM_NO_CYCLE =

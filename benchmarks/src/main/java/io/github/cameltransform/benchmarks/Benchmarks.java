@@ -13,6 +13,7 @@ public final class Benchmarks {
     private static final int ROWS = Integer.getInteger("rows", 3_000_000);
     private static final int STREAM_ROWS = Math.min(ROWS, 1_000_000);
     private static final int PAGES = Integer.getInteger("pages", 5_000);
+    private static final int MESSAGES = Math.min(ROWS, 5_000);
     private static final int ROUNDS = Integer.getInteger("rounds", 7);
     private static final int EXCHANGES = Integer.getInteger("exchanges", 20_000);
 
@@ -23,6 +24,9 @@ public final class Benchmarks {
                             ReadCleanCsv.unverified(ROWS),
                             ReadCleanCsv.verified(ROWS),
                             UnchangedRefresh.comparison(ROWS),
+                            OneRowMessages.besideDuckDb(MESSAGES),
+                            OneRowMessages.besideZeta(MESSAGES),
+                            ZetaFile.comparison(STREAM_ROWS),
                             Growth.ofPages(PAGES)),
                     Stream.of(SalesFile.values()).map(kind -> Growth.ofRows(kind, STREAM_ROWS)))
             .toList();

@@ -1,6 +1,7 @@
 package io.github.cameltransform.benchmarks;
 
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.OptionalDouble;
 
 /**
@@ -33,6 +34,6 @@ record Comparison(String name, OptionalDouble targetRatio, boolean slow, SetUp s
         boolean outputsAgree() throws Exception;
 
         @Override
-        void close();
+        void close() throws SQLException;
     }
 }

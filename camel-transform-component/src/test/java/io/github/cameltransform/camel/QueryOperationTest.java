@@ -8,6 +8,8 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
@@ -101,5 +103,18 @@ class QueryOperationTest extends RouteFixture {
             assertThat(replies.get(i).get(1, TimeUnit.MINUTES))
                     .isEqualTo(Map.of("name", "P" + (18 + i), "age", 19 + i));
         }
+    }
+
+    @Test
+    void zetaTakesJavaRowsOfAnyShape() throws Exception {
+        routeTo(
+                "transform:query?engine=Internal&query=RAW(select r.`in`.x / 2 as half, ARRAY(b) as a, year(t) as y from dual)");
+        Map<String, Object> row = new HashMap<>(
+                Map.of("r", Map.of("in", Map.of("x", 7)), "b", (byte) 1, "t", Instant.ofEpochSecond(0, 1)));
+        assertThat(template.requestBody("direct:in", row))
+                .isEqualTo(Map.of("half", 3, "a", List.of((byte) 1), "y", 1970));
+
+        row.replaceAll((name, value) -> name.equals("b") ? value : null);
+        assertThat(template.requestBody("direct:in", row, String.class)).isEqualTo("{half=null, a=[1], y=null}");
     }
 }

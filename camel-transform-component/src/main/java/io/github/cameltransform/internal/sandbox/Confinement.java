@@ -34,6 +34,9 @@ record Confinement(
         Limits limits,
         int maxExpressionDepth,
         Sandbox.RowOrder order) {
+    /** It takes one month and 30 days for the same interval, and computes a branch of COALESCE for rows that never reach it. */
+    private static final String UNSOUND = "common_subexpressions";
+
     /** A setting, with the JSON that it must read back as. */
     private record Wall(String name, String value, JsonNode expected) {
         static Wall of(String name, boolean value) {
@@ -98,9 +101,8 @@ record Confinement(
     private String ceilings() {
         return "set errors_as_json = true; set global max_expression_depth = %s; set max_temp_directory_size = '%sB'; set memory_limit = '%sB'; "
                         .formatted(maxExpressionDepth, limits.scratchBytes(), limits.memoryBytes())
-                + (order == Sandbox.RowOrder.KEPT
-                        ? "set disabled_optimizers = 'join_order,build_side_probe_side'; "
-                        : "");
+                + "set global disabled_optimizers = '" + UNSOUND
+                + (order == Sandbox.RowOrder.KEPT ? ",join_order,build_side_probe_side" : "") + "'; ";
     }
 
     // In this order: paths cannot be set once external access is off, and nothing can after the lock.

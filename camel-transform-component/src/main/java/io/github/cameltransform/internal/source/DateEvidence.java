@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.source;
 import java.time.YearMonth;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What a column's values, so far, allow as a date or a timestamp. */
 final class DateEvidence {
@@ -11,6 +12,7 @@ final class DateEvidence {
                     + "([T ](?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d{1,6})?(Z|[-+](?:0\\d|1[0-5])(?::?[0-5]\\d)?)?)?)?");
     private static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)([-/.])(\\d\\d?)\\2(\\d{4})");
 
+    private final @Nullable String[] recent = new String[1024];
     private boolean yearFirst = true;
     private boolean dayFirst = true;
     private boolean monthFirst = true;
@@ -20,6 +22,16 @@ final class DateEvidence {
 
     /** Whether the text is a date in some order that all the earlier ones allow. */
     boolean accept(String text) {
+        // Dates repeat, and one that has been seen tells nothing new.
+        int slot = text.hashCode() & (recent.length - 1);
+        if (!text.equals(recent[slot]) && !acceptNew(text)) {
+            return false;
+        }
+        recent[slot] = text;
+        return true;
+    }
+
+    private boolean acceptNew(String text) {
         Matcher iso = YEAR_FIRST.matcher(text);
         yearFirst = yearFirst && iso.matches() && exists(iso.group(1), iso.group(3), iso.group(4));
         if (yearFirst) {

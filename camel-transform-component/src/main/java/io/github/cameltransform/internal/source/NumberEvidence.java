@@ -38,6 +38,32 @@ final class NumberEvidence {
 
     /** Whether the text is a number. */
     boolean accept(String text) {
+        return acceptShort(text) || acceptAny(text);
+    }
+
+    // Nearly every number is a few plain digits, for which the pattern would be most of the cost of reading a file.
+    private boolean acceptShort(String text) {
+        int start = text.startsWith("-") ? 1 : 0;
+        int point = text.indexOf(spelling.decimalSeparator());
+        int whole = (point < 0 ? text.length() : point) - start;
+        int fraction = point < 0 ? 0 : text.length() - point - 1;
+        if (whole < 1
+                || whole + fraction > DIGITS_OF_ANY_DOUBLE
+                || (point >= 0 && fraction == 0)
+                || (whole > 1 && text.charAt(start) == '0')) {
+            return false;
+        }
+        for (int i = start; i < text.length(); i++) {
+            if (i != point && (text.charAt(i) < '0' || text.charAt(i) > '9')) {
+                return false;
+            }
+        }
+        wholeDigits = Math.max(wholeDigits, whole);
+        scale = Math.max(scale, fraction);
+        return true;
+    }
+
+    private boolean acceptAny(String text) {
         Matcher parts = number.matcher(text);
         if (text.length() > 400 || !parts.matches()) {
             return false;
