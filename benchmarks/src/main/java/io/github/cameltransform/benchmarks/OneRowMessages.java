@@ -1,5 +1,7 @@
 package io.github.cameltransform.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.cameltransform.api.Dialect;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -99,7 +101,7 @@ final class OneRowMessages implements Comparison.Contest {
         for (int id = 1; id <= messages; id++) {
             Map<?, ?> row = template.requestBody(
                     "direct:in", Map.of("id", id, "name", "name " + id, "age", id % 90), Map.class);
-            candidateRows.add(List.copyOf(row.values()));
+            candidateRows.add(List.copyOf(requireNonNull(row).values()));
         }
     }
 
