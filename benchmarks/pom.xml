@@ -31,6 +31,12 @@
       <groupId>com.github.jsqlparser</groupId>
       <artifactId>jsqlparser</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.20.0</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- The real Zeta. Keep these last: they hold old copies of other libraries, JSqlParser among them. -->
     <dependency>
       <groupId>org.apache.seatunnel</groupId>
