@@ -24,8 +24,9 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 
 /** A CSV file through a Zeta query, beside the real Zeta between a fast reader and writer that are told the types. */
 final class ZetaFile implements Comparison.Contest {
-    private static final String QUERY = "select id, upper(site) as site, year(`day`) as sold_in, amount * 2 as doubled,"
-            + " concat(site, ': ', note) as label from dual where amount > 1000";
+    private static final String QUERY =
+            "select id, upper(site) as site, year(`day`) as sold_in, amount, epoch_seconds + 60 as due,"
+                    + " concat(site, ': ', note) as label from dual where amount > 1000";
 
     private final TransformEngine engine = TransformEngine.create();
     private final SeaTunnel zeta = new SeaTunnel(
