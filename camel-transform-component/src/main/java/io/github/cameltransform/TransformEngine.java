@@ -1,20 +1,29 @@
 package io.github.cameltransform;
 
+import io.github.cameltransform.api.BuildOptions;
+import io.github.cameltransform.api.BuildReport;
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
+import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.run.Pipeline;
 import io.github.cameltransform.internal.sandbox.ScratchSpace;
 import io.github.cameltransform.internal.sandbox.Supervisor;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.warehouse.Statements;
+import io.github.cameltransform.internal.warehouse.Warehouses;
+import io.github.cameltransform.internal.warehouse.models.Models;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,13 +42,15 @@ import org.slf4j.LoggerFactory;
 public final class TransformEngine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TransformEngine.class);
 
-    private final Pipeline pipeline = new Pipeline();
+    private final Pipeline pipeline;
+    private final Warehouses warehouses;
     private final Supervisor supervisor;
 
     /** What holds for all of an engine's runs. */
     public static final class Builder {
         private Path scratchDirectory = Path.of(System.getProperty("java.io.tmpdir"));
         private int maxConcurrentRuns = 2;
+        private final Map<String, SqlFunction> functions = new TreeMap<>();
 
         private Builder() {}
 
@@ -58,16 +69,33 @@ public final class TransformEngine implements AutoCloseable {
             return this;
         }
 
+        /** A function for SQL to call, in place of any of its name that {@link ServiceLoader} finds. */
+        public Builder function(SqlFunction function) {
+            functions.put(Names.key(function.name()), function);
+            return this;
+        }
+
         /** Also removes the scratch files that killed processes left. */
         public TransformEngine build() {
+            ServiceLoader.load(SqlFunction.class)
+                    .forEach(found -> functions.putIfAbsent(Names.key(found.name()), found));
             ScratchSpace scratch = new ScratchSpace(scratchDirectory);
             scratch.sweep();
-            return new TransformEngine(new Supervisor(scratch, maxConcurrentRuns));
+            return new TransformEngine(new Supervisor(scratch, maxConcurrentRuns), List.copyOf(functions.values()));
         }
     }
 
-    private TransformEngine(Supervisor supervisor) {
+    private TransformEngine(Supervisor supervisor, List<SqlFunction> functions) {
         this.supervisor = supervisor;
+        this.pipeline = new Pipeline(functions);
+        this.warehouses = new Warehouses(pipeline.vetter(), functions);
+        for (SqlFunction function : functions) {
+            if (!function.name().matches("[A-Za-z]\\w*") || pipeline.vetter().isBuiltIn(function.name())) {
+                close();
+                throw new IllegalArgumentException("The function " + function.name()
+                        + " needs a name of letters, digits and _ that DuckDB does not use.");
+            }
+        }
     }
 
     public static TransformEngine create() {
@@ -127,6 +155,34 @@ public final class TransformEngine implements AutoCloseable {
         return logged(supervisor.run(options.limits(), workspace -> pipeline.query(query, data, options, workspace)));
     }
 
+    /** Builds the models of a project that are out of date. If one fails, the error {@linkplain TransformError#report has the report}. */
+    public BuildReport build(Path project, BuildOptions options) {
+        try {
+            return logWarnings(supervisor.run(options.limits(), workspace -> new Models(warehouses).build(project, options, workspace)));
+        } catch (TransformException failure) {
+            failure.error().report().ifPresent(TransformEngine::logWarnings);
+            throw failure;
+        }
+    }
+
+    private static BuildReport logWarnings(BuildReport report) {
+        report.models()
+                .forEach(model -> model.warnings().forEach(warning -> LOG.warn("model {}: {}", model.name(), warning)));
+        return report;
+    }
+
+    /** Every problem of a project that can be found without building it. It needs no database, and changes none. */
+    public CheckReport check(Path project, BuildOptions options) {
+        return supervisor.run(options.limits(), workspace -> new Models(warehouses).check(project, options, workspace));
+    }
+
+    /** Runs statements on a database file, which the engine then holds until it closes. The result is that of the last. */
+    public Table execute(Path database, String statements, RunOptions options) {
+        return supervisor.run(
+                options.limits(),
+                workspace -> new Statements(warehouses).execute(database, statements, options, workspace));
+    }
+
     /**
      * Makes the calls on this thread. Once the condition holds, a run that they have started or are waiting to start
      * fails with a retryable error. The condition is asked many times a second, and must neither block nor throw.
@@ -154,6 +210,7 @@ public final class TransformEngine implements AutoCloseable {
     @Override
     public void close() {
         supervisor.close();
+        warehouses.close();
         pipeline.close();
     }
 }

@@ -5,12 +5,19 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 
-/** Every problem that can be found in a recipe without computing a row. */
+/** Every problem that can be found in a recipe or a project without building it. */
 public final class CheckReport {
     private final List<TransformError> problems;
     private final List<String> unboundSteps;
 
+    private final List<String> warnings;
+
     public CheckReport(List<TransformError> problems, List<String> unboundSteps) {
+        this(problems, unboundSteps, List.of());
+    }
+
+    public CheckReport(List<TransformError> problems, List<String> unboundSteps, List<String> warnings) {
+        this.warnings = List.copyOf(warnings);
         this.problems = List.copyOf(problems);
         this.unboundSteps = List.copyOf(unboundSteps);
     }
@@ -23,9 +30,14 @@ public final class CheckReport {
         return problems;
     }
 
-    /** Steps whose columns were not checked, because something that they read is faulty or was not supplied. */
+    /** Steps or models whose columns were not checked, because something that they read is faulty or was not supplied. */
     public List<String> unboundSteps() {
         return unboundSteps;
+    }
+
+    /** Of a project: models that read the clock or chance, and broken assertions of severity warn. */
+    public List<String> warnings() {
+        return warnings;
     }
 
     public String toJson() {
@@ -38,6 +50,7 @@ public final class CheckReport {
         json.putArray("problems")
                 .addAll(problems.stream().map(TransformError::json).toList());
         unboundSteps.forEach(json.putArray("unbound_steps")::add);
+        warnings.forEach(warning -> json.withArray("warnings").add(warning));
         return json;
     }
 

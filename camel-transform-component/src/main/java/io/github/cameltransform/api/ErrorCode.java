@@ -28,6 +28,8 @@ public enum ErrorCode {
     TRANSFORM_REPLAY_MISMATCH(Stage.VERIFY),
     /** A ceiling was passed. */
     TRANSFORM_LIMIT_EXCEEDED(Stage.TRANSFORM),
+    /** Models, macros or continuous transforms depend on one another in a circle. */
+    TRANSFORM_DEPENDENCY_CYCLE(Stage.TRANSFORM),
     /** A disk is full or cannot be written, or a table stayed locked. */
     TRANSFORM_STORE_UNAVAILABLE(Stage.PUBLISH);
 

@@ -17,7 +17,7 @@ public final class TransformError {
         private static final long serialVersionUID = 1;
 
         final ErrorCode code;
-        final String detail;
+        String detail;
         Stage stage;
         boolean retryable;
 
@@ -38,6 +38,8 @@ public final class TransformError {
 
         @Nullable
         String excerpt;
+
+        transient @Nullable BuildReport report;
 
         Fields(ErrorCode code, Stage stage, String detail) {
             this.code = code;
@@ -108,6 +110,19 @@ public final class TransformError {
         return Optional.ofNullable(fields.excerpt);
     }
 
+    /** How every model fared, when a build has failed. */
+    public Optional<BuildReport> report() {
+        return Optional.ofNullable(fields.report);
+    }
+
+    public TransformError withReport(BuildReport report) {
+        return with(copy -> copy.report = report);
+    }
+
+    public TransformError withDetail(String detail) {
+        return with(copy -> copy.detail = detail);
+    }
+
     public TransformError withStage(Stage stage) {
         return with(copy -> copy.stage = stage);
     }
@@ -163,7 +178,9 @@ public final class TransformError {
         source().ifPresent(source -> json.put("source", source));
         column().ifPresent(column -> json.put("column", column));
         line().ifPresent(line -> json.put("line", line));
-        return json.put("retryable", retryable()).put("detail", detail());
+        json.put("retryable", retryable()).put("detail", detail());
+        report().ifPresent(report -> json.set("report", report.json()));
+        return json;
     }
 
     private TransformError with(Consumer<Fields> change) {
@@ -175,6 +192,7 @@ public final class TransformError {
         copy.column = fields.column;
         copy.line = fields.line;
         copy.excerpt = fields.excerpt;
+        copy.report = fields.report;
         change.accept(copy);
         return new TransformError(copy);
     }

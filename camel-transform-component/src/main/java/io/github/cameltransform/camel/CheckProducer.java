@@ -17,9 +17,7 @@ final class CheckProducer extends RecipeProducer {
 
     @Override
     void perform(TransformEngine engine, Supplier<Recipe> recipe, RunOptions options, Message message) {
-        CheckReport report = check(engine, recipe, options);
-        report.problems().stream().findFirst().ifPresent(first -> Replies.describe(first, message));
-        Replies.json(report, message);
+        Replies.report(check(engine, recipe, options), message);
     }
 
     private static CheckReport check(TransformEngine engine, Supplier<Recipe> body, RunOptions options) {

@@ -59,6 +59,17 @@ final class ExchangeData {
         }
     }
 
+    /** They are held to the size of a recipe. */
+    static String statements(Exchange exchange) {
+        Object body = exchange.getMessage().getBody();
+        if (body == null || !isBytesOrTable(body)) {
+            throw ErrorCode.TRANSFORM_PLAN_INVALID
+                    .error("the body holds no statement. Send SQL as text.")
+                    .exception();
+        }
+        return recipe(exchange).text();
+    }
+
     /** A run record as JSON: as it was stored, or from a Java value. */
     static InputStream record(Exchange exchange) throws IOException {
         Object body = exchange.getMessage().getBody();

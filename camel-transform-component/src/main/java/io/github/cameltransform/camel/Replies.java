@@ -1,5 +1,6 @@
 package io.github.cameltransform.camel;
 
+import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.api.TransformError;
@@ -56,6 +57,11 @@ final class Replies {
         error.step().ifPresent(step -> message.setHeader(TransformHeaders.ERROR_STEP, step.replaceAll("\\p{Cc}", " ")));
         message.setHeader(TransformHeaders.ERROR_DETAIL, shortened(error.detailOnOneLine()));
         message.setHeader(TransformHeaders.RETRYABLE, error.retryable());
+    }
+
+    static void report(CheckReport report, Message message) {
+        report.problems().stream().findFirst().ifPresent(first -> describe(first, message));
+        json(report, message);
     }
 
     static void json(Object body, Message message) {

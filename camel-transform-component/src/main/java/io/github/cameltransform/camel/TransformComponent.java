@@ -1,6 +1,7 @@
 package io.github.cameltransform.camel;
 
 import io.github.cameltransform.TransformEngine;
+import io.github.cameltransform.api.SqlFunction;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
@@ -100,6 +101,7 @@ public class TransformComponent extends DefaultComponent {
     synchronized TransformEngine engine() {
         if (engine == null) {
             TransformEngine.Builder builder = TransformEngine.builder().maxConcurrentRuns(maxConcurrentRuns);
+            getCamelContext().getRegistry().findByType(SqlFunction.class).forEach(builder::function);
             engine = (scratchDirectory == null ? builder : builder.scratchDirectory(Path.of(scratchDirectory))).build();
         }
         return engine;

@@ -139,11 +139,15 @@ public class TransformConfiguration {
 
     /** For recipes that arrive as a body. */
     RunOptions withAllowedTables(RunOptions options) {
-        List<String> names = Stream.of(requireNonNullElse(allowedTables, "").split(","))
+        List<String> names = names(allowedTables);
+        return names.contains("*") ? options : options.withAllowedTables(names);
+    }
+
+    static List<String> names(@Nullable String withCommas) {
+        return Stream.of(requireNonNullElse(withCommas, "").split(","))
                 .map(String::strip)
                 .filter(name -> !name.isEmpty())
                 .toList();
-        return names.contains("*") ? options : options.withAllowedTables(names);
     }
 
     private static long size(String option, String value) {

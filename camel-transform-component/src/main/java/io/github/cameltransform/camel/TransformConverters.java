@@ -2,6 +2,7 @@ package io.github.cameltransform.camel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.cameltransform.api.BuildReport;
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformError;
@@ -75,6 +76,21 @@ public final class TransformConverters {
 
     @Converter
     public static InputStream toInputStream(CheckReport report) {
+        return new ByteArrayInputStream(toBytes(report));
+    }
+
+    @Converter
+    public static String toText(BuildReport report) {
+        return report.toJson();
+    }
+
+    @Converter
+    public static byte[] toBytes(BuildReport report) {
+        return report.toJson().getBytes(UTF_8);
+    }
+
+    @Converter
+    public static InputStream toInputStream(BuildReport report) {
         return new ByteArrayInputStream(toBytes(report));
     }
 

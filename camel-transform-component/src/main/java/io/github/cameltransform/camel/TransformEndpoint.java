@@ -1,6 +1,7 @@
 package io.github.cameltransform.camel;
 
 import io.github.cameltransform.TransformEngine;
+import java.nio.file.Path;
 import org.apache.camel.Category;
 import org.apache.camel.Consumer;
 import org.apache.camel.Processor;
@@ -24,9 +25,9 @@ import org.jspecify.annotations.Nullable;
         headersClass = TransformHeaders.class)
 public class TransformEndpoint extends DefaultEndpoint {
     @UriPath(
-            enums = "run,check,replay,query",
+            enums = "run,check,replay,query,models,execute",
             description =
-                    "run gives the table; check gives a report of all problems, and computes no row; replay derives the table of a run record again, and compares; query runs one SELECT over the rows of the body.")
+                    "run gives the table; check gives a report of all problems, and computes no row; replay derives the table of a run record again, and compares; query runs one SELECT over the rows of the body; models builds a project; execute runs statements on a database.")
     @Metadata(required = true)
     private TransformOperation operation;
 
@@ -60,6 +61,15 @@ public class TransformEndpoint extends DefaultEndpoint {
             description = "The name of the query's result, for the table header.")
     private @Nullable String pluginOutput;
 
+    @UriParam(
+            label = "database",
+            description =
+                    "For execute: the DuckDB file. It is made if it is missing, and held until the component stops.")
+    private @Nullable String database;
+
+    @UriParam
+    private ProjectConfiguration projectConfiguration = new ProjectConfiguration();
+
     @UriParam
     private TransformConfiguration configuration;
 
@@ -77,9 +87,12 @@ public class TransformEndpoint extends DefaultEndpoint {
     public Producer createProducer() {
         return switch (operation) {
             case RUN -> new RunProducer(this);
-            case CHECK -> new CheckProducer(this);
+            case CHECK ->
+                projectConfiguration.getProject() == null ? new CheckProducer(this) : new ProjectProducer(this);
             case REPLAY -> new ReplayProducer(this);
             case QUERY -> new QueryProducer(this);
+            case MODELS -> new ProjectProducer(this);
+            case EXECUTE -> new ExecuteProducer(this);
         };
     }
 
@@ -91,6 +104,13 @@ public class TransformEndpoint extends DefaultEndpoint {
     @Override
     public boolean isRemote() {
         return false;
+    }
+
+    Path databaseFile() {
+        if (database == null || database.isEmpty()) {
+            throw new IllegalArgumentException(getEndpointUri() + " needs the database option.");
+        }
+        return Path.of(database);
     }
 
     TransformEngine engine() {
@@ -151,5 +171,21 @@ public class TransformEndpoint extends DefaultEndpoint {
 
     public void setEngine(String engine) {
         this.engine = engine;
+    }
+
+    public @Nullable String getDatabase() {
+        return database;
+    }
+
+    public void setDatabase(@Nullable String database) {
+        this.database = database;
+    }
+
+    public ProjectConfiguration getProjectConfiguration() {
+        return projectConfiguration;
+    }
+
+    public void setProjectConfiguration(ProjectConfiguration projectConfiguration) {
+        this.projectConfiguration = projectConfiguration;
     }
 }

@@ -5,5 +5,7 @@ public enum TransformOperation {
     RUN,
     CHECK,
     REPLAY,
-    QUERY
+    QUERY,
+    MODELS,
+    EXECUTE
 }

@@ -11,12 +11,16 @@ import java.util.Optional;
  * A compiled check.
  *
  * @param predicate SQL that is false where the check is broken
- * @param onRowCount whether the predicate is over the table's {@code row_count}, not over a row
+ * @param onWholeTable whether the predicate is over the table's {@code row_count} or an aggregate, not over a row
  * @param reads the keys of the relations that its subqueries name
  */
 public record Check(
-        CheckDefinition definition, String predicate, boolean onRowCount, List<String> reads, Optional<String> column) {
-    /** How many rows broke a check; for one on the row count, 1 or 0. */
+        CheckDefinition definition,
+        String predicate,
+        boolean onWholeTable,
+        List<String> reads,
+        Optional<String> column) {
+    /** How many rows broke a check; for one on the whole table, 1 or 0. */
     public record Result(Check check, long failures) {}
 
     /** What {@code nullable: false} means. */

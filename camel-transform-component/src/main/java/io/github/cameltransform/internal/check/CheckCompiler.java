@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.check;
 import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 
+import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.recipe.CheckDefinition;
@@ -10,16 +11,17 @@ import io.github.cameltransform.internal.sql.Expression;
 import io.github.cameltransform.internal.sql.Select;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlParser;
+import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.support.Quote;
-import io.github.cameltransform.internal.table.DeclaredColumn;
 import io.github.cameltransform.internal.table.DeclaredTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,30 +38,53 @@ public final class CheckCompiler {
 
     private final SqlParser parser;
     private final Function<Select, Vetter.Verdict> vetter;
-    private final DeclaredTable table;
+    private final Optional<List<SqlType.Field>> columns;
+    private final Predicate<Expression> aggregates;
     private final Problems problems;
 
-    /** The vetter knows which relations a check may read. */
-    public CheckCompiler(
-            SqlParser parser, Function<Select, Vetter.Verdict> vetter, DeclaredTable table, Problems problems) {
+    private CheckCompiler(
+            SqlParser parser,
+            Function<Select, Vetter.Verdict> vetter,
+            Optional<List<SqlType.Field>> columns,
+            Predicate<Expression> aggregates,
+            Problems problems) {
         this.parser = parser;
         this.vetter = vetter;
-        this.table = table;
+        this.columns = columns;
+        this.aggregates = aggregates;
         this.problems = problems;
     }
 
-    /** The sound checks; the problems of the others are added. */
-    public List<Check> compile(List<CheckDefinition> definitions) {
-        return definitions.stream()
-                .flatMap(definition -> problems.attempt(() -> compile(definition)).stream())
-                .toList();
+    /** The vetter knows which relations a check may read. Where a check has several problems, all are added. */
+    public static CheckCompiler ofRecipe(
+            SqlParser parser, Function<Select, Vetter.Verdict> vetter, DeclaredTable table, Problems problems) {
+        return new CheckCompiler(
+                parser,
+                vetter,
+                Optional.of(table.columns().stream()
+                        .map(column -> new SqlType.Field(column.name(), typeOf(column.type())))
+                        .toList()),
+                any -> false,
+                problems);
     }
 
-    private Check compile(CheckDefinition check) {
+    /** A model's check may also be an aggregate. */
+    public static CheckCompiler ofModel(
+            Vetter front, Function<Select, Vetter.Verdict> vetter, List<SqlType.Field> columns) {
+        return new CheckCompiler(
+                front.parser(), vetter, Optional.of(columns), front.rowWise()::aggregates, new Problems());
+    }
+
+    /** Takes any name for a column's, which is enough to vet a check and learn what it reads. */
+    public static CheckCompiler beforeItsTable(Vetter front, Function<Select, Vetter.Verdict> vetter) {
+        return new CheckCompiler(front.parser(), vetter, Optional.empty(), any -> false, new Problems());
+    }
+
+    public Check compile(CheckDefinition check) {
         Matcher overColumns = OVER_COLUMNS.matcher(check.assertion());
         if (overColumns.matches()) {
-            List<String> columns = columns(overColumns.group(2), check);
-            Stream<String> quoted = columns.stream().map(Quote::identifier);
+            List<String> names = columns(overColumns.group(2), check);
+            Stream<String> quoted = names.stream().map(Quote::identifier);
             String predicate = overColumns.group(1).equalsIgnoreCase("unique")
                     ? quoted.collect(joining(", ", "count(*) over (partition by ", ") = 1"))
                     : quoted.map(column -> column + " is not null").collect(joining(" and "));
@@ -68,7 +93,7 @@ public final class CheckCompiler {
                     predicate,
                     false,
                     List.of(),
-                    Optional.of(columns.get(0)).filter(first -> columns.size() == 1));
+                    Optional.of(names.get(0)).filter(first -> names.size() == 1));
         }
         Matcher accepted = ACCEPTED_VALUES.matcher(check.assertion());
         if (accepted.matches()) {
@@ -82,22 +107,34 @@ public final class CheckCompiler {
                     Optional.of(column));
         }
         Expression predicate = parse(check.assertion(), check);
-        boolean onRowCount =
-                predicate.mentions(ROW_COUNT) && !Names.keys(declared()).contains(ROW_COUNT);
-        if (onRowCount && check.onFailure() == CheckDefinition.OnFailure.REJECT) {
+        List<String> reads = vet(predicate);
+        boolean onWholeTable =
+                (predicate.mentions(ROW_COUNT) && !Names.keys(declared()).contains(ROW_COUNT))
+                        || aggregates.test(predicate);
+        if (onWholeTable && check.onFailure() == CheckDefinition.OnFailure.REJECT) {
             throw invalid(check, "is about the whole table, so it has no row to reject. Use on_failure: fail or warn.")
                     .exception();
         }
-        return new Check(check, predicate.sql(), onRowCount, vet(predicate), Optional.empty());
+        return new Check(check, predicate.sql(), onWholeTable, reads, Optional.empty());
     }
 
     // Dates are written as text, and codes as numbers. A number is never cast, which could round it into the list.
     private String listCast(String column) {
-        return switch (table.columns().get(declared().indexOf(column)).type()) {
-            case STRING -> "::varchar[]";
-            case DATE -> "::date[]";
-            case TIMESTAMP -> "::timestamptz[]";
-            case INTEGER, DECIMAL, FLOAT, BOOLEAN, JSON -> "";
+        return columns.flatMap(known -> SqlType.Field.find(known, column))
+                .map(SqlType.Field::type)
+                .filter(type -> !type.isNumeric() && !type.equals(SqlType.BOOLEAN) && !type.equals(SqlType.JSON))
+                .map(type -> "::" + (type.sql().startsWith("ENUM") ? SqlType.VARCHAR : type).sql() + "[]")
+                .orElse("");
+    }
+
+    private static SqlType typeOf(ColumnType declared) {
+        return switch (declared) {
+            case STRING -> SqlType.VARCHAR;
+            case DATE -> SqlType.DATE;
+            case TIMESTAMP -> SqlType.TIMESTAMPTZ;
+            case INTEGER, DECIMAL, FLOAT -> SqlType.DOUBLE;
+            case BOOLEAN -> SqlType.BOOLEAN;
+            case JSON -> SqlType.JSON;
         };
     }
 
@@ -111,23 +148,24 @@ public final class CheckCompiler {
 
     /** Names in a list, bare or in double quotes, as the table declares them. */
     private List<String> columns(String list, CheckDefinition check) {
-        List<String> columns = new ArrayList<>();
+        List<String> names = new ArrayList<>();
         for (Matcher item = COLUMN.matcher(list); item.find(); ) {
             String given = item.group(1).strip();
             String name = given.startsWith("\"")
                     ? given.substring(1, given.length() - 1).replace("\"\"", "\"")
                     : given;
-            columns.add(declared().stream()
+            names.add(declared().stream()
                     .filter(column -> Names.key(column).equals(Names.key(name)))
                     .findFirst()
+                    .or(() -> Optional.of(name).filter(any -> columns.isEmpty()))
                     .orElseThrow(() -> invalid(
                                     check,
-                                    "names " + name + ", which the table does not declare. It declares: "
+                                    "names " + name + ", which the table does not have. It has: "
                                             + Names.list(declared()) + ".")
                             .withColumn(name)
                             .exception()));
             if (item.group(2).isEmpty()) {
-                return columns;
+                return names;
             }
         }
         throw invalid(check, "needs the names of columns, with commas between them.")
@@ -135,7 +173,7 @@ public final class CheckCompiler {
     }
 
     private List<String> declared() {
-        return table.columns().stream().map(DeclaredColumn::name).toList();
+        return SqlType.Field.names(columns.orElse(List.of()));
     }
 
     private static TransformError invalid(CheckDefinition check, String predicate) {

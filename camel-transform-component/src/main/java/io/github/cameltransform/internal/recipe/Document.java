@@ -6,8 +6,13 @@ import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.support.Position;
 
-/** A recipe's text, which gives its tree and makes the errors that point into it. */
-record Document(String text) {
+/** The text of a recipe or a project's file, which gives its tree and makes the errors that point into it. */
+record Document(String text, String subject) {
+
+    Document(String text) {
+        this(text, "the recipe");
+    }
+
     Node parse() {
         if (!text.stripLeading().startsWith("{")) {
             return YamlTree.parse(this);
@@ -29,7 +34,7 @@ record Document(String text) {
     }
 
     TransformException malformed(String syntax, Position position, String cause) {
-        return invalid(position, "the recipe is not valid " + syntax + " at " + position + ": " + cause)
+        return invalid(position, subject + " is not valid " + syntax + " at " + position + ": " + cause)
                 .exception();
     }
 
@@ -41,7 +46,7 @@ record Document(String text) {
 
     TransformException pastCeiling(Position position, String what) {
         TransformError error = ErrorCode.TRANSFORM_LIMIT_EXCEEDED
-                .error("the recipe " + what + " at " + position + ". Simplify it.")
+                .error(subject + " " + what + " at " + position + ". Simplify it.")
                 .withStage(Stage.RECIPE);
         return position.mark(error, text).exception();
     }

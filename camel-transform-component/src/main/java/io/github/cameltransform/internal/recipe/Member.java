@@ -30,6 +30,17 @@ final class Member {
         this.node = node;
     }
 
+    /** Nothing, for a file of only comments. */
+    static Optional<Member> root(Document document, Problems problems) {
+        boolean blank =
+                document.text().lines().map(String::strip).allMatch(line -> line.isEmpty() || line.startsWith("#"));
+        return blank ? Optional.empty() : Optional.of(new Member(document, problems, "", document.parse()));
+    }
+
+    int line() {
+        return node.position().line();
+    }
+
     /** The members of a mapping, each of them known and given once. */
     final class Members {
         private final Map<String, Node> values;
@@ -185,7 +196,7 @@ final class Member {
     }
 
     TransformException invalid(String predicate) {
-        String subject = path.isEmpty() ? "the recipe" : path;
+        String subject = path.isEmpty() ? document.subject() : path;
         return document.invalid(
                         node.position(), subject + " (line " + node.position().line() + ") " + predicate)
                 .exception();

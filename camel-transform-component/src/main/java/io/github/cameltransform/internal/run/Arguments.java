@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.run;
 
 import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.recipe.ParameterDefinition;
 import io.github.cameltransform.internal.recipe.ParameterValue;
@@ -13,15 +14,21 @@ import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The values of one run's parameters, by their declared names. */
-record Arguments(RecipeDefinition recipe, Map<String, ParameterValue> values) {
+/** The values of one run's parameters, by their declared names, and the Java functions that it may call. */
+record Arguments(RecipeDefinition recipe, List<SqlFunction> functions, Map<String, ParameterValue> values) {
     private static final int LONGEST_VALUE_SHOWN = 80;
 
     /** What is given, else the default, else for a pinned clock the start of the run. A parameter may stay without a value. */
-    static Arguments of(RecipeDefinition recipe, Map<String, ?> given, Instant start, Problems problems) {
+    static Arguments of(
+            RecipeDefinition recipe,
+            List<SqlFunction> functions,
+            Map<String, ?> given,
+            Instant start,
+            Problems problems) {
         Map<String, Object> unused = new LinkedHashMap<>();
         given.forEach((name, value) -> {
             if (unused.put(Names.key(name), value) != null) {
@@ -43,7 +50,7 @@ record Arguments(RecipeDefinition recipe, Map<String, ParameterValue> values) {
                         name,
                         "is given, but the recipe does not declare it. It declares: "
                                 + Names.list(recipe.parameterNames()) + ".")));
-        return new Arguments(recipe, values);
+        return new Arguments(recipe, functions, values);
     }
 
     Arguments requireComplete() {
@@ -69,6 +76,7 @@ record Arguments(RecipeDefinition recipe, Map<String, ParameterValue> values) {
                     value.map(ParameterValue::engineType).orElse(ParameterValue.engineType(parameter.type())),
                     value.map(ParameterValue::text));
         }
+        functions.forEach(sandbox::register);
         if (recipe.pinnedClock()) {
             PinnedClock.install(sandbox);
         }

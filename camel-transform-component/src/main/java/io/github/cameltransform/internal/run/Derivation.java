@@ -1,6 +1,5 @@
 package io.github.cameltransform.internal.run;
 
-import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TableFormat;
@@ -92,19 +91,9 @@ final class Derivation {
         Query query = sql.derive(bound.relations(), maxRows, format, file);
         try {
             long rowCount = Long.parseLong(query.runIn(sandbox).get(0).get(0));
-            requireWithin(maxRows, rowCount);
-            return rowCount;
+            return TableSql.requireWithin(maxRows, rowCount);
         } catch (DuckDbException e) {
             throw explain(e, query).exception();
-        }
-    }
-
-    static void requireWithin(long maxRows, long rowCount) {
-        if (rowCount > maxRows) {
-            throw ErrorCode.TRANSFORM_LIMIT_EXCEEDED
-                    .error("the table has more than " + maxRows
-                            + " rows. Raise maxRows (--max-rows), or filter the rows.")
-                    .exception();
         }
     }
 

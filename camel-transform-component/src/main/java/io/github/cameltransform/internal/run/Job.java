@@ -73,13 +73,16 @@ record Job(
         ObjectNode asked = Json.object().put("recipe", recipe.text());
         ObjectNode parameters = asked.putObject("parameters");
         arguments.values().forEach((name, value) -> parameters.put(name, value.text()));
+        arguments
+                .functions()
+                .forEach(function -> asked.withObjectProperty("functions").put(function.name(), function.version()));
         return new RecordWriter(asked, engine, options, stopwatch);
     }
 
     /** The same job, with a pinned clock that shows this instant unless it was given one. */
     Job startingAt(Instant start) {
-        Arguments later =
-                Problems.strictly(problems -> Arguments.of(plan.definition(), options.parameters(), start, problems));
+        Arguments later = Problems.strictly(problems ->
+                Arguments.of(plan.definition(), arguments.functions(), options.parameters(), start, problems));
         return new Job(recipe, plan, later, engine, options, workspace, stopwatch);
     }
 

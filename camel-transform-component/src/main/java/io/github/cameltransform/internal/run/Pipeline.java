@@ -5,6 +5,7 @@ import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
+import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformError;
@@ -13,6 +14,7 @@ import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.source.FoundSources;
 import io.github.cameltransform.internal.source.OpenSources;
 import io.github.cameltransform.internal.source.SourceSupply;
+import io.github.cameltransform.internal.sql.Allowance;
 import io.github.cameltransform.internal.sql.SqlParser;
 import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.support.Problems;
@@ -32,17 +34,26 @@ public final class Pipeline implements AutoCloseable {
     private final QueryPlanner queries;
     private final RowQueries rowQueries = new RowQueries();
 
-    public Pipeline() {
-        this(Optional.empty());
+    private final List<SqlFunction> functions;
+
+    public Pipeline(List<SqlFunction> functions) {
+        this(Optional.empty(), functions);
     }
 
     Pipeline(Planner.NameChecks nameChecks) {
-        this(Optional.of(nameChecks));
+        this(Optional.of(nameChecks), List.of());
     }
 
-    private Pipeline(Optional<Planner.NameChecks> nameChecks) {
-        this.planner = new Planner(parser, nameChecks.orElse(vetter::vet), vetter.rowWise());
+    private Pipeline(Optional<Planner.NameChecks> nameChecks, List<SqlFunction> functions) {
+        this.functions = functions.stream().filter(SqlFunction::deterministic).toList();
+        this.planner = new Planner(
+                parser, nameChecks.orElse(vetter::vet), vetter.rowWise(), Allowance.OwnFunctions.of(functions));
         this.queries = new QueryPlanner(planner);
+    }
+
+    /** The one parser front and vetting pass, for the other kinds of work. */
+    public Vetter vetter() {
+        return vetter;
     }
 
     public Table run(Recipe recipe, RunOptions options, Workspace workspace) {
@@ -102,8 +113,8 @@ public final class Pipeline implements AutoCloseable {
                 "plan",
                 () -> Problems.strictly(problems -> planner.plan(recipe, problems))
                         .orElseThrow());
-        Arguments arguments = Problems.strictly(
-                        problems -> Arguments.of(plan.definition(), parameters, stopwatch.startedAt(), problems))
+        Arguments arguments = Problems.strictly(problems ->
+                        Arguments.of(plan.definition(), functions, parameters, stopwatch.startedAt(), problems))
                 .requireComplete();
         return new Job(recipe, plan, arguments, engine(), options, workspace, stopwatch);
     }
@@ -120,7 +131,8 @@ public final class Pipeline implements AutoCloseable {
         Problems problems = new Problems();
         Optional<List<String>> unbound = problems.attempt(() -> planner.plan(recipe, problems)
                 .map(plan -> {
-                    Arguments arguments = Arguments.of(plan.definition(), parameters, Instant.now(), problems);
+                    Arguments arguments =
+                            Arguments.of(plan.definition(), functions, parameters, Instant.now(), problems);
                     workspace.enter(Stage.SOURCE);
                     OpenSources sources = opener.apply(plan, problems);
                     workspace.enter(Stage.TRANSFORM);

@@ -39,9 +39,11 @@ final class Planner {
     private final SqlParser parser;
     private final NameChecks nameChecks;
     private final RowWise rowWise;
+    private final Allowance.OwnFunctions functions;
     private final Recent<Recipe, Plan> recent = new Recent<>(MOST_PLANS_KEPT);
 
-    Planner(SqlParser parser, NameChecks nameChecks, RowWise rowWise) {
+    Planner(SqlParser parser, NameChecks nameChecks, RowWise rowWise, Allowance.OwnFunctions functions) {
+        this.functions = functions;
         this.parser = parser;
         this.nameChecks = nameChecks;
         this.rowWise = rowWise;
@@ -138,14 +140,18 @@ final class Planner {
                         Stream.of(table.name()))
                 .flatMap(names -> names)
                 .toList();
-        return new CheckCompiler(parser, select -> nameChecks.vet(select, allowance(recipe, visible)), table, problems)
-                .compile(recipe.checks());
+        CheckCompiler compiler = CheckCompiler.ofRecipe(
+                parser, select -> nameChecks.vet(select, allowance(recipe, visible)), table, problems);
+        return recipe.checks().stream()
+                .flatMap(check -> problems.attempt(() -> compiler.compile(check)).stream())
+                .toList();
     }
 
-    private static Allowance allowance(RecipeDefinition recipe, List<String> relations) {
+    private Allowance allowance(RecipeDefinition recipe, List<String> relations) {
         return new Allowance(
-                List.copyOf(relations),
-                recipe.parameterNames(),
-                recipe.pinnedClock() ? Allowance.Clock.PINNED : Allowance.Clock.REFUSED);
+                        List.copyOf(relations),
+                        recipe.parameterNames(),
+                        recipe.pinnedClock() ? Allowance.Clock.PINNED : Allowance.Clock.REFUSED)
+                .with(functions);
     }
 }

@@ -63,7 +63,7 @@ final class RowQueries implements AutoCloseable {
                 sandbox.advanceClock();
             }
             List<List<@Nullable String>> rows = sandbox.queryAgain(prepared.sql(), input.json());
-            Derivation.requireWithin(maxRows, rows.size());
+            TableSql.requireWithin(maxRows, rows.size());
             return rows.stream().map(prepared.output()::read).collect(Collectors.toCollection(ArrayList::new));
         } catch (DuckDbException e) {
             throw prepared.query()

@@ -50,10 +50,15 @@ record StepBinder(Sandbox sandbox, Problems problems) {
 
     /** The columns of a step, from a DESCRIBE of its own text: through a subquery, a repeated name would be renamed. */
     static List<Contract.Returned> columnsOf(Relation.Step step, List<Relation> relations, Sandbox sandbox) {
-        return Contract.Returned.of(new Query()
-                .with(relations.subList(0, relations.indexOf(step)))
-                .describe(step)
-                .runIn(sandbox));
+        Query query =
+                new Query().with(relations.subList(0, relations.indexOf(step))).describe(step);
+        try {
+            return Contract.Returned.of(query.runIn(sandbox));
+        } catch (DuckDbException e) {
+            throw query.locate(e)
+                    .orElseGet(() -> step.select().snippet().failed(e))
+                    .exception();
+        }
     }
 
     private static List<Relation> reachable(List<Relation.Source> sources, List<Relation.Step> steps) {

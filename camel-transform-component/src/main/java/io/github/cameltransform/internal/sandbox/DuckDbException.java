@@ -59,11 +59,16 @@ public final class DuckDbException extends RuntimeException {
 
     /** Whether a resource ran out, which is no one expression's fault. */
     public boolean isExhaustion() {
-        return reason.equals("OUT_OF_MEMORY_ERROR") || isDiskFailure();
+        return reason.equals("OUT_OF_MEMORY_ERROR") || isDiskFailure() || isDatabaseFailure();
     }
 
     /** The typed error, with a subject such as "step monthly". */
     public TransformError toError(String subject) {
+        if (isDatabaseFailure()) {
+            return ErrorCode.TRANSFORM_STORE_UNAVAILABLE.error(
+                    subject + " failed, because the database cannot be written: " + words().strip()
+                            + ". Free some space, and send it again.");
+        }
         if (isDiskFailure()) {
             return ScratchSpace.unavailable(words());
         }
@@ -80,5 +85,10 @@ public final class DuckDbException extends RuntimeException {
 
     private boolean isDiskFailure() {
         return reason.equals("IO_ERROR") && words().startsWith("Could not write");
+    }
+
+    private boolean isDatabaseFailure() {
+        return reason.equals("FATAL_ERROR")
+                || (reason.startsWith("TRANSACTION") && words().contains("Could not write"));
     }
 }

@@ -4,6 +4,7 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.internal.support.Recent;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -16,13 +17,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One confined, empty, in-memory DuckDB. Every query runs in a read-only transaction, so it keeps no state from one
- * to the next. Callers pass only statements of our own, with users' SQL inside them as subqueries: DuckDB allows no
- * write there. One thread at a time may query; any may cancel.
+ * One confined DuckDB: an empty one in memory, or a session on a {@link Database}. A query runs in a read-only transaction
+ * unless the caller has opened another. Callers pass only statements of our own, with users' SQL inside them as
+ * subqueries: DuckDB allows no write there. One thread at a time may query; any may cancel.
  */
 public final class Sandbox implements AutoCloseable {
     private static final int PARSER_DEPTH = 1000;
@@ -35,10 +38,14 @@ public final class Sandbox implements AutoCloseable {
     private final Connection connection;
     private final Optional<Path> directory;
     private final Recent<String, PreparedStatement> statements = new Recent<>(MOST_PREPARED, Sandbox::close);
+    private final Consumer<Sandbox> onClose;
     private volatile Runnable checkpoint;
     private volatile @Nullable Statement running;
     private boolean inTransaction;
+    private boolean writing;
     private boolean spoilt;
+    private boolean fatal;
+    private boolean closed;
 
     public enum RowOrder {
         ANY,
@@ -46,16 +53,30 @@ public final class Sandbox implements AutoCloseable {
         KEPT
     }
 
-    private Sandbox(Confinement confinement, Runnable checkpoint) {
-        this.connection = connect(confinement.limits());
-        this.directory = confinement.privateDirectory();
+    private Sandbox(Connection connection, Optional<Path> directory, Runnable checkpoint, Consumer<Sandbox> onClose) {
+        this.connection = connection;
+        this.directory = directory;
         this.checkpoint = checkpoint;
+        this.onClose = onClose;
+    }
+
+    private Sandbox(Confinement confinement, Runnable checkpoint) {
+        this(connect(confinement.limits()), confinement.privateDirectory(), checkpoint, closed -> {});
         try {
             confinement.applyTo(connection);
         } catch (RuntimeException e) {
             close();
             throw e;
         }
+    }
+
+    /** The connection is to a DuckDB that has been {@linkplain #confine confined}. */
+    static Sandbox onDatabase(Connection connection, Path directory, Runnable checkpoint, Consumer<Sandbox> onClose) {
+        return new Sandbox(connection, Optional.of(directory), checkpoint, onClose);
+    }
+
+    static void confine(Connection connection, Path directory, Limits limits) {
+        new Confinement(Optional.of(directory), Set.of(), limits, QUERY_DEPTH, RowOrder.ANY).applyTo(connection);
     }
 
     /** A sandbox that can touch no file at all. */
@@ -77,6 +98,11 @@ public final class Sandbox implements AutoCloseable {
         return spoilt;
     }
 
+    /** Whether the whole database has to be opened again. */
+    boolean isFatallySpoilt() {
+        return fatal;
+    }
+
     /** The checkpoint throws once the run must stop, and its error then replaces DuckDB's "interrupted". */
     static Sandbox open(Path directory, Set<Path> readableFiles, Limits limits, RowOrder order, Runnable checkpoint) {
         return new Sandbox(
@@ -89,10 +115,10 @@ public final class Sandbox implements AutoCloseable {
     }
 
     /** The rows of a small result, as text, with NULL as the empty string. */
-    public List<List<String>> query(String sql, String... parameters) {
+    public List<List<String>> query(String sql) {
         advanceClock();
         try {
-            return inTransaction(() -> parameters.length == 0 ? direct(sql) : prepared(sql, parameters)).stream()
+            return inTransaction(() -> direct(sql)).stream()
                     .map(row -> row.stream()
                             .map(cell -> requireNonNullElse(cell, ""))
                             .toList())
@@ -122,9 +148,44 @@ public final class Sandbox implements AutoCloseable {
         });
     }
 
-    /** Ends the open transaction. DuckDB's clock shows the start of the next. */
+    /** Commits what the work has written, unless it throws. Its queries see its writes. */
+    public <T> T inWriteTransaction(Supplier<T> work) {
+        advanceClock();
+        define("begin transaction");
+        inTransaction = true;
+        writing = true;
+        try {
+            T result = work.get();
+            update("commit");
+            inTransaction = false;
+            return result;
+        } finally {
+            writing = false;
+            advanceClock();
+        }
+    }
+
+    /** Runs statements within {@link #inWriteTransaction}. Gives the number of rows that the last one changed. */
+    public long update(String sql) {
+        return inTransaction(() -> {
+            try (Statement statement = connection.createStatement()) {
+                running = statement;
+                return statement.execute(sql) ? -1 : statement.getLargeUpdateCount();
+            }
+        });
+    }
+
+    public void register(SqlFunction function) {
+        try {
+            JavaFunctions.register(function, connection);
+        } catch (SQLException e) {
+            throw DuckDbException.from(e);
+        }
+    }
+
+    /** Ends the open read-only transaction. DuckDB's clock shows the start of the next. */
     public void advanceClock() {
-        if (inTransaction) {
+        if (inTransaction && !writing) {
             inTransaction = false;
             try {
                 execute("rollback");
@@ -134,11 +195,11 @@ public final class Sandbox implements AutoCloseable {
         }
     }
 
-    private interface Fetch {
-        List<List<@Nullable String>> rows() throws SQLException;
+    private interface Fetch<T> {
+        T rows() throws SQLException;
     }
 
-    private List<List<@Nullable String>> inTransaction(Fetch fetch) {
+    private <T> T inTransaction(Fetch<T> fetch) {
         checkpoint.run();
         try {
             if (!inTransaction) {
@@ -149,7 +210,8 @@ public final class Sandbox implements AutoCloseable {
         } catch (SQLException e) {
             running = null;
             DuckDbException failure = DuckDbException.from(e);
-            spoilt |= failure.isExhaustion() || failure.reason().matches("(INTERNAL|FATAL)_ERROR");
+            fatal |= failure.reason().matches("(INTERNAL|FATAL)_ERROR");
+            spoilt |= fatal || failure.isExhaustion();
             advanceClock();
             checkpoint.run();
             throw failure;
@@ -169,12 +231,14 @@ public final class Sandbox implements AutoCloseable {
         }
     }
 
-    /** Runs statements that create temporary macros. They hold no user's text. */
+    /** Runs statements that set the session up. They hold no user's text. */
     public void define(String ours) {
         try {
             execute(ours);
         } catch (SQLException e) {
-            throw DuckDbException.from(e);
+            DuckDbException failure = DuckDbException.from(e);
+            fatal |= failure.reason().equals("FATAL_ERROR");
+            throw failure;
         }
     }
 
@@ -192,10 +256,16 @@ public final class Sandbox implements AutoCloseable {
 
     @Override
     public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
         try {
             connection.close();
         } catch (SQLException e) {
             throw DuckDbException.from(e);
+        } finally {
+            onClose.accept(this);
         }
     }
 
@@ -204,16 +274,6 @@ public final class Sandbox implements AutoCloseable {
         try (Statement statement = connection.createStatement()) {
             running = statement;
             return rows(statement, statement.execute(sql));
-        }
-    }
-
-    private List<List<@Nullable String>> prepared(String sql, String... parameters) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            for (int i = 0; i < parameters.length; i++) {
-                statement.setString(i + 1, parameters[i]);
-            }
-            running = statement;
-            return rows(statement, statement.execute());
         }
     }
 
@@ -249,7 +309,7 @@ public final class Sandbox implements AutoCloseable {
         }
     }
 
-    private static Connection connect(Limits limits) {
+    static Connection connect(Limits limits) {
         Properties properties = new Properties();
         properties.setProperty("threads", Integer.toString(limits.threads()));
         try {

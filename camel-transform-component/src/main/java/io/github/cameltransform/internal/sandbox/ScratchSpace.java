@@ -147,7 +147,7 @@ public final class ScratchSpace {
     }
 
     // java.io.File, because it takes a file that DuckDB has just deleted as empty, not as an error.
-    private static long sizeOf(File file) {
+    static long sizeOf(File file) {
         if (Files.isSymbolicLink(file.toPath())) {
             return 0;
         }

@@ -2,6 +2,7 @@ package io.github.cameltransform.internal.sandbox;
 
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
@@ -40,6 +41,8 @@ public final class Workspace implements AutoCloseable {
     private final Executor threads;
     private final Optional<Turns.Turn> turn;
     private final List<Sandbox> sandboxes = new CopyOnWriteArrayList<>();
+    private final List<Path> sessionDirectories = new CopyOnWriteArrayList<>();
+    private final List<Database> ownDatabases = new CopyOnWriteArrayList<>();
     private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
     private final AtomicReference<@Nullable TransformError> stopReason = new AtomicReference<>();
     private final AtomicInteger files = new AtomicInteger();
@@ -56,6 +59,11 @@ public final class Workspace implements AutoCloseable {
 
         private Task(CompletableFuture<T> future) {
             this.future = future;
+        }
+
+        /** Waits, however the task ends. */
+        public void await() {
+            future.handle((result, failure) -> true).join();
         }
 
         /** Waits, and throws what the task threw. */
@@ -127,6 +135,21 @@ public final class Workspace implements AutoCloseable {
         } catch (IOException e) {
             throw ScratchSpace.unavailable(e);
         }
+    }
+
+    /** A session on a database, in which the functions can be called. */
+    public Sandbox connect(Database database, List<SqlFunction> functions) {
+        Sandbox session = database.connect(scratch, limits, functions, this::queryCheckpoint);
+        sandboxes.add(session);
+        sessionDirectories.add(session.file(""));
+        return session;
+    }
+
+    /** A session on an empty database that goes with the run. */
+    public Sandbox connectInMemory(List<SqlFunction> functions) {
+        Database database = new Database(Optional.empty());
+        ownDatabases.add(database);
+        return connect(database, functions);
     }
 
     /** Borrows a sandbox for the work. */
@@ -224,13 +247,12 @@ public final class Workspace implements AutoCloseable {
 
     /** Stops the run if it has passed a ceiling. Whoever supervises it calls this often. */
     public void enforceCeilings() {
-        ScratchSpace.Lease current = lease;
         if (System.nanoTime() - deadline > 0) {
             stop(ErrorCode.TRANSFORM_LIMIT_EXCEEDED
                     .error("the run took longer than " + limits.timeout().toMillis()
                             + " ms and was cancelled. Raise timeout (--timeout), or give the steps less to do.")
                     .withStage(stage));
-        } else if (current != null && current.bytesUsed() > limits.scratchBytes()) {
+        } else if (scratchBytes() > limits.scratchBytes()) {
             stop(ErrorCode.RUN_EXECUTION_FAILED
                     .error("OUT_OF_MEMORY_ERROR: the run needs more than " + limits.scratchBytes()
                             + " bytes of scratch space. Raise scratchLimit (--scratch-limit).")
@@ -259,11 +281,21 @@ public final class Workspace implements AutoCloseable {
         try {
             closeSandboxes();
         } finally {
+            ownDatabases.forEach(Database::close);
             ScratchSpace.Lease current = lease;
             if (current != null) {
                 current.close();
             }
         }
+    }
+
+    private long scratchBytes() {
+        ScratchSpace.Lease current = lease;
+        return (current == null ? 0 : current.bytesUsed())
+                + sessionDirectories.stream()
+                        .map(Path::toFile)
+                        .mapToLong(ScratchSpace::sizeOf)
+                        .sum();
     }
 
     private void closeSandboxes() {

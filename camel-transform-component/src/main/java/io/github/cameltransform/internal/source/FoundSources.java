@@ -1,11 +1,14 @@
 package io.github.cameltransform.internal.source;
 
+import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
+import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.support.Problems;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -23,6 +26,13 @@ public final class FoundSources {
         return new FoundSources(sources.stream()
                 .flatMap(source -> problems.attempt(() -> find(source, supply, workspace)).stream())
                 .toList());
+    }
+
+    /** One source, or its error. */
+    public static FoundSources of(SourceDefinition source, RunOptions options, Workspace workspace) {
+        workspace.enter(Stage.SOURCE);
+        return Problems.strictly(problems -> find(
+                List.of(source), new SourceSupply(List.of(source), options, Map.of(), problems), workspace, problems));
     }
 
     private static FoundSource find(SourceDefinition source, SourceSupply supply, Workspace workspace) {

@@ -1,9 +1,21 @@
 package io.github.cameltransform.internal.sql;
 
+import io.github.cameltransform.api.SqlFunction;
+import io.github.cameltransform.internal.support.Names;
+import java.util.Collection;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** What a SELECT may use besides literals and functions that can be derived again. */
-public record Allowance(List<String> relations, List<String> parameters, Clock clock, Reader reader) {
+/** What a SELECT may use besides literals and DuckDB's functions that can be derived again. */
+public record Allowance(
+        List<String> relations,
+        List<String> parameters,
+        Clock clock,
+        Reader reader,
+        Chance chance,
+        OwnFunctions functions) {
 
     public enum Clock {
         REFUSED,
@@ -13,17 +25,62 @@ public record Allowance(List<String> relations, List<String> parameters, Clock c
         REAL
     }
 
-    /** Decides what it means to name a relation that is not allowed. */
+    /** Decides which relations may be named, and what it means to name another. */
     public enum Reader {
         STEP,
-        ROW_QUERY
+        ROW_QUERY,
+        /** Any table of a database, besides the listed ones. Each read is the key of a {@link TableName}. */
+        DATABASE
+    }
+
+    /** Random numbers and samples, and own functions that are not deterministic. */
+    public enum Chance {
+        REFUSED,
+        ALLOWED
+    }
+
+    /** The keys of macros and Java functions: all of them, those of them that can vary, and those that stand in FROM. */
+    public record OwnFunctions(Set<String> all, Set<String> varying, Set<String> tables) {
+        public static final OwnFunctions NONE = new OwnFunctions(Set.of(), Set.of(), Set.of());
+
+        public static OwnFunctions of(Collection<SqlFunction> functions) {
+            return new OwnFunctions(
+                    Names.keys(functions.stream().map(SqlFunction::name).toList()),
+                    Names.keys(functions.stream()
+                            .filter(function -> !function.deterministic())
+                            .map(SqlFunction::name)
+                            .toList()),
+                    Set.of());
+        }
+
+        public OwnFunctions plus(OwnFunctions more) {
+            return new OwnFunctions(union(all, more.all), union(varying, more.varying), union(tables, more.tables));
+        }
+
+        private static Set<String> union(Set<String> one, Set<String> other) {
+            return Stream.concat(one.stream(), other.stream()).collect(Collectors.toUnmodifiableSet());
+        }
     }
 
     public Allowance(List<String> relations, List<String> parameters, Clock clock) {
-        this(relations, parameters, clock, Reader.STEP);
+        this(relations, parameters, clock, Reader.STEP, Chance.REFUSED, OwnFunctions.NONE);
+    }
+
+    /** That of a model, or of a query on a database. */
+    public static Allowance ofDatabase(OwnFunctions functions) {
+        return new Allowance(List.of(), List.of(), Clock.REAL, Reader.DATABASE, Chance.ALLOWED, functions);
     }
 
     public Allowance ofRowQuery(List<String> inputNames) {
-        return new Allowance(inputNames, parameters, clock, Reader.ROW_QUERY);
+        return new Allowance(inputNames, parameters, clock, Reader.ROW_QUERY, chance, functions);
+    }
+
+    public Allowance with(OwnFunctions own) {
+        return new Allowance(relations, parameters, clock, reader, chance, own);
+    }
+
+    /** The same, less all that could give another result on another day. */
+    public Allowance derivableAgain() {
+        return new Allowance(relations, parameters, Clock.REFUSED, reader, Chance.REFUSED, functions);
     }
 }

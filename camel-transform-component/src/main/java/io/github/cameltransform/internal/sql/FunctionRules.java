@@ -29,6 +29,9 @@ final class FunctionRules {
     private static final Set<String> SCHEMAS =
             Set.of("main", "pg_catalog", "information_schema", "system", "memory", "temp");
 
+    /** What varies from run to run, and touches nothing. With error, a query fails itself. */
+    private static final Set<String> CHANCE = Set.of("random", "uuid", "uuidv4", "uuidv7", "gen_random_uuid", "error");
+
     /** Syntax that parses as a call. */
     static final Set<String> SYNTAX = Set.of("unnest", "unlist");
 
@@ -40,8 +43,23 @@ final class FunctionRules {
     }
 
     /** Why this one expression, not counting its arguments, cannot be derived again: the rest of a sentence. */
-    Optional<String> objection(JsonNode expression, Allowance.Clock clock) {
-        return objection(expression, clock, 0);
+    Optional<String> objection(JsonNode expression, Allowance allowance) {
+        String name = SyntaxTree.functionName(expression);
+        boolean own = allowance.functions().all().contains(name);
+        if (SyntaxTree.isCall(expression)
+                && (own || (allowance.chance() == Allowance.Chance.ALLOWED && CHANCE.contains(name)))) {
+            List<String> parts = SyntaxTree.qualifiedName(expression);
+            return bareWord(parts.subList(0, Math.max(0, parts.size() - 1)), allowance.clock())
+                    .or(() -> objectionToOwn(name, allowance));
+        }
+        return objection(expression, allowance.clock(), 0);
+    }
+
+    Optional<String> objectionToOwn(String name, Allowance allowance) {
+        return allowance.chance() == Allowance.Chance.REFUSED
+                        && allowance.functions().varying().contains(name)
+                ? notDerivable(name, "is not deterministic")
+                : Optional.empty();
     }
 
     private Optional<String> objection(JsonNode expression, Allowance.Clock clock, int depth) {

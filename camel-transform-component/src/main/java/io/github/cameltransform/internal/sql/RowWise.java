@@ -6,6 +6,8 @@ import java.util.Optional;
 
 /** Finds what keeps an expression from giving one value for each row. */
 public final class RowWise {
+    private static final String AGGREGATE = "the aggregate ";
+
     private final SqlParser parser;
     private final FunctionRules functions;
 
@@ -17,6 +19,12 @@ public final class RowWise {
     /** The first such construct outside any subquery, as a message names it. */
     public Optional<String> obstacleIn(Expression expression) {
         return obstacleIn(expression.select().tree().path("select_list"));
+    }
+
+    public boolean aggregates(Expression expression) {
+        return obstacleIn(expression)
+                .filter(obstacle -> obstacle.contains(AGGREGATE))
+                .isPresent();
     }
 
     private Optional<String> obstacleIn(JsonNode node) {
@@ -40,7 +48,7 @@ public final class RowWise {
         }
         for (Catalog.Overload overload : Catalog.of(parser).functions().getOrDefault(name, List.of())) {
             if (overload.kind().equals("aggregate")) {
-                return Optional.of("the aggregate " + name);
+                return Optional.of(AGGREGATE + name);
             }
             Optional<String> inner = overload.isMacro()
                     ? obstacleIn(functions.macroTree(overload.definition()).path("select_list"))

@@ -66,6 +66,14 @@ public final class Select {
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
+    /** The keys of the functions that it calls. */
+    public Set<String> functionNames() {
+        return SyntaxTree.descendants(tree).stream()
+                .filter(SyntaxTree::isCall)
+                .map(SyntaxTree::functionName)
+                .collect(Collectors.toSet());
+    }
+
     /** Never false for one that does. */
     public boolean mayReadClock() {
         return SyntaxTree.descendants(tree).stream()
@@ -87,7 +95,7 @@ public final class Select {
     }
 
     /** True only for a plain projection or grouping of one relation; when in doubt, false. */
-    boolean keepsEveryRow() {
+    public boolean keepsEveryRow() {
         return keepsEveryRow;
     }
 

@@ -1,5 +1,7 @@
 package io.github.cameltransform.internal.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.ErrorCode;
@@ -36,6 +38,11 @@ public final class SqlParser implements AutoCloseable {
 
     /** Throws unless the text is exactly one SELECT that writes nothing. */
     public Select parse(Snippet snippet) {
+        return parse(snippet, Set.of());
+    }
+
+    /** The table macros, by key, may stand in FROM. Their own SELECTs have been parsed here. */
+    public Select parse(Snippet snippet, Set<String> tableMacros) {
         SqlText text = SqlText.scan(snippet.text());
         if (text.bracketDepth() > MAX_BRACKET_DEPTH) {
             throw tooDeep(snippet);
@@ -63,16 +70,28 @@ public final class SqlParser implements AutoCloseable {
         }
         Select select =
                 new Select(snippet, text, parse.path("statements").path(0).path("node"));
-        requireKnownKinds(select);
+        requireKnownKinds(select, tableMacros);
         return select;
     }
 
     /** Asks DuckDB about itself. */
-    synchronized List<List<String>> query(String sql, String... parameters) {
+    synchronized List<List<String>> query(String sql) {
+        return sandbox().query(sql);
+    }
+
+    private synchronized String treeOf(String text) {
+        return requireNonNull(sandbox()
+                .queryAgain(
+                        "select json_serialize_sql(?::varchar, skip_null := true, skip_empty := true)::varchar", text)
+                .get(0)
+                .get(0));
+    }
+
+    private Sandbox sandbox() {
         if (sandbox == null) {
             sandbox = Sandbox.withoutFiles();
         }
-        return sandbox.query(sql, parameters);
+        return sandbox;
     }
 
     @Override
@@ -84,10 +103,7 @@ public final class SqlParser implements AutoCloseable {
     }
 
     private JsonNode serialize(Snippet snippet, String text) {
-        String json = query(
-                        "select json_serialize_sql(?::varchar, skip_null := true, skip_empty := true)::varchar", text)
-                .get(0)
-                .get(0);
+        String json = treeOf(text);
         try {
             return Json.parse(json);
         } catch (UncheckedIOException e) {
@@ -95,7 +111,7 @@ public final class SqlParser implements AutoCloseable {
         }
     }
 
-    private static void requireKnownKinds(Select select) {
+    private static void requireKnownKinds(Select select, Set<String> tableMacros) {
         for (JsonNode node : SyntaxTree.descendants(select.tree())) {
             if (SyntaxTree.isQuery(node) && !QUERY_KINDS.contains(SyntaxTree.type(node))) {
                 throw notSelect(
@@ -107,6 +123,7 @@ public final class SqlParser implements AutoCloseable {
                 }
                 String function = SyntaxTree.functionName(relation.path("function"));
                 if (SyntaxTree.type(relation).equals("TABLE_FUNCTION")
+                        && !tableMacros.contains(function)
                         && !PASSIVE_TABLE_FUNCTIONS.matcher(function).matches()) {
                     throw select.refusal(
                                     ErrorCode.TRANSFORM_PLAN_INVALID,

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.cameltransform.internal.support.Position;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -16,9 +17,10 @@ import java.util.regex.Pattern;
  * @param plain the text with comments and exotic spaces blanked, character for character. DuckDB replaces exotic spaces
  *     in a pass that takes an apostrophe in a comment for a quote, so one step's comment could change another's literal
  * @param body the plain text with its semicolons blanked too
+ * @param masked the plain text with an underscore for each character inside quotes
  * @param keywords the first word, then each word that follows a closing bracket at the top level; in upper case
  */
-record SqlText(String plain, String body, int statementCount, int bracketDepth, List<String> keywords) {
+record SqlText(String plain, String body, String masked, int statementCount, int bracketDepth, List<String> keywords) {
     private static final Pattern DOLLAR_TAG =
             Pattern.compile("\\$([A-Za-z_\\x{80}-\\x{10FFFF}][A-Za-z_0-9\\x{80}-\\x{10FFFF}]*+)?\\$");
 
@@ -36,6 +38,7 @@ record SqlText(String plain, String body, int statementCount, int bracketDepth, 
         private final String text;
         private final char[] plain;
         private final List<Integer> semicolons = new ArrayList<>();
+        private final BitSet quoted = new BitSet();
         private final List<String> keywords = new ArrayList<>();
         private int at;
         private int statements;
@@ -64,13 +67,25 @@ record SqlText(String plain, String body, int statementCount, int bracketDepth, 
                 } else {
                     statements += inStatement ? 0 : 1;
                     inStatement = true;
+                    int start = at;
                     token(c);
+                    if (at - start > 2 && (!isLetter(c) || text.charAt(at - 1) == '\'')) {
+                        quoted.set(start + 1, at - 1);
+                    }
                     previous = c;
                 }
             }
             char[] body = plain.clone();
             semicolons.forEach(index -> body[index] = ' ');
-            return new SqlText(new String(plain), new String(body), statements, deepest, List.copyOf(keywords));
+            char[] masked = plain.clone();
+            quoted.stream().forEach(index -> masked[index] = '_');
+            return new SqlText(
+                    new String(plain),
+                    new String(body),
+                    new String(masked),
+                    statements,
+                    deepest,
+                    List.copyOf(keywords));
         }
 
         private void token(char c) {

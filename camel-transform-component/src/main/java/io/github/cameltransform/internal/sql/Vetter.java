@@ -3,12 +3,14 @@ package io.github.cameltransform.internal.sql;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +70,28 @@ public final class Vetter {
         return new Verdict(List.copyOf(walk.reads), walk.problems.all());
     }
 
+    public SqlParser parser() {
+        return parser;
+    }
+
+    /** Whether DuckDB has a function or a word of that name, which one of the user's would hide. */
+    public boolean isBuiltIn(String function) {
+        String key = Names.key(function);
+        return Catalog.of(parser).functions().containsKey(key)
+                || PinnedClock.replaces(key)
+                || FunctionRules.SYNTAX.contains(key)
+                || FunctionRules.SESSION_WORDS.contains(key);
+    }
+
+    /** The type of a vetted expression that reads nothing, as DESCRIBE spells it. */
+    public String typeOf(Expression constant) {
+        try {
+            return parser.query("describe select " + constant.sql()).get(0).get(1);
+        } catch (DuckDbException e) {
+            throw constant.select().snippet().failed(e).exception();
+        }
+    }
+
     public RowWise rowWise() {
         return new RowWise(parser, functions);
     }
@@ -95,7 +119,9 @@ public final class Vetter {
 
         // Every child is visited unless it is handled here, so a clause that DuckDB gains later is vetted too.
         void visit(JsonNode node, Scope scope) {
-            if (node.has("sample") && node.path("sample").path("seed").asLong(-1) < 0) {
+            if (allowance.chance() == Allowance.Chance.REFUSED
+                    && node.has("sample")
+                    && node.path("sample").path("seed").asLong(-1) < 0) {
                 refuse(
                         node,
                         "takes a sample without a seed, so the table could not be derived again. Write USING SAMPLE 10% (bernoulli, 42).");
@@ -135,9 +161,7 @@ public final class Vetter {
         private void expression(JsonNode expression) {
             String kind = SyntaxTree.expressionClass(expression);
             if (EXPRESSION_CLASSES.contains(kind)) {
-                functions
-                        .objection(expression, allowance.clock())
-                        .ifPresent(objection -> refuse(expression, objection));
+                functions.objection(expression, allowance).ifPresent(objection -> refuse(expression, objection));
             } else if (kind.equals("PARAMETER")) {
                 parameter(expression);
             } else {
@@ -164,7 +188,9 @@ public final class Vetter {
 
         private void tableFunction(JsonNode relation, Scope scope) {
             JsonNode call = relation.path("function");
-            if (!GENERATORS.contains(SyntaxTree.functionName(call))
+            String name = SyntaxTree.functionName(call);
+            functions.objectionToOwn(name, allowance).ifPresent(objection -> refuse(relation, objection));
+            if (!(GENERATORS.contains(name) || allowance.functions().tables().contains(name))
                     || SyntaxTree.qualifiedName(call).size() > 1) {
                 refuse(
                         relation,
@@ -189,7 +215,9 @@ public final class Vetter {
                     && scope.has(parts.get(parts.size() - 1))) {
                 return;
             }
-            if (bare && relationKeys.contains(Names.key(name))) {
+            if (allowance.reader() == Allowance.Reader.DATABASE) {
+                databaseTable(table, parts);
+            } else if (bare && relationKeys.contains(Names.key(name))) {
                 reads.add(Names.key(name));
             } else if (allowance.reader() == Allowance.Reader.ROW_QUERY) {
                 refuse(
@@ -209,6 +237,21 @@ public final class Vetter {
                                 + " earlier steps, here: " + Names.list(relations) + ".";
                 problems.add(select.refusal(ErrorCode.RUN_EXECUTION_FAILED, table, detail)
                         .withReason("CATALOG_ERROR"));
+            }
+        }
+
+        private void databaseTable(JsonNode table, List<String> parts) {
+            String name = String.join(".", parts);
+            Optional<TableName> found = TableName.of(parts)
+                    .filter(own -> !(Names.key(own.schema()).equals(TableName.DEFAULT_SCHEMA)
+                            && Catalog.of(parser).views().contains(Names.key(own.name()))));
+            if (found.isPresent()) {
+                reads.add(found.get().key());
+            } else {
+                refuse(
+                        table,
+                        "reads " + name
+                                + ", which is a file name, a catalog view or in another database. Write schema.table, and load a file as a seed or a source.");
             }
         }
 

@@ -153,7 +153,7 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
         return new Bound(column, places.get(0) + 1, engineType);
     }
 
-    static boolean accepts(ColumnType declared, String engineType) {
+    public static boolean accepts(ColumnType declared, String engineType) {
         return switch (declared) {
             case STRING -> engineType.equals("VARCHAR");
             case INTEGER -> Set.of("TINYINT", "SMALLINT", "INTEGER", "BIGINT").contains(engineType);

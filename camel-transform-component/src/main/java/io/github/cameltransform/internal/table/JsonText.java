@@ -6,9 +6,12 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.github.cameltransform.internal.sql.Leaves;
 import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.support.Quote;
+import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** SQL that spells a value of any type as JSON. DuckDB's own writer would pass a decimal through a double, and write NaN. */
-final class JsonText {
+public final class JsonText {
     private JsonText() {}
 
     /** NULL stays NULL. */
@@ -26,16 +29,25 @@ final class JsonText {
                     "}");
         }
         if (type instanceof SqlType.Struct struct) {
-            return struct.fields().stream()
-                    .map(field -> literal(TextNode.valueOf(field.name()) + ":") + ", "
-                            + orNull(Leaves.field(value, field.name()), field.type()))
-                    .collect(joining(", ',', ", "case when " + value + " is not null then concat('{', ", ", '}') end"));
+            return "case when " + value + " is not null then "
+                    + object(struct.fields(), name -> Leaves.field(value, name)) + " end";
         }
         String text = LeafText.of(value, type);
         if (type.isFloating()) {
             return "case when isfinite(%s) then %s else %s end".formatted(value, text, quoted(text));
         }
         return type.isNumeric() || type.equals(SqlType.BOOLEAN) || type.equals(SqlType.JSON) ? text : quoted(text);
+    }
+
+    public static String ofRow(List<SqlType.Field> columns) {
+        return object(columns, Quote::identifier);
+    }
+
+    private static String object(List<SqlType.Field> fields, UnaryOperator<String> valueOf) {
+        return fields.stream()
+                .map(field -> literal(TextNode.valueOf(field.name()) + ":") + ", "
+                        + orNull(valueOf.apply(field.name()), field.type()))
+                .collect(joining(", ',', ", "concat('{', ", ", '}')"));
     }
 
     private static String orNull(String value, SqlType type) {

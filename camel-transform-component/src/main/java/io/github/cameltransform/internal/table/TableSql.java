@@ -57,16 +57,24 @@ public final class TableSql {
         return " limit " + (Math.min(maxRows, 1L << 60) + 1);
     }
 
+    public static long requireWithin(long maxRows, long rowCount) {
+        if (rowCount > maxRows) {
+            throw ErrorCode.TRANSFORM_LIMIT_EXCEEDED
+                    .error("the table has more than " + maxRows
+                            + " rows. Raise maxRows (--max-rows), or filter the rows.")
+                    .exception();
+        }
+        return rowCount;
+    }
+
     /** Orders and writes rows that have the table's columns and types already. Its result is the row count. */
     public Query sorted(List<Relation> relations, String rows, TableFormat format, Path file) {
         return write(relations, ordered(rows), format, file);
     }
 
-    /** The first of such rows, each as a JSON object. */
-    public Query firstAsJson(List<Relation> relations, String rows, int count) {
-        return new Query()
-                .with(relations)
-                .add("select " + jsonObject() + " from (" + ordered(rows) + " limit " + count + ")");
+    /** A SELECT of such rows in order, each as a JSON object. */
+    public String asJson(String rows) {
+        return "select " + jsonObject() + " from (" + ordered(rows) + ")";
     }
 
     /** Writes finished rows again in another format. */

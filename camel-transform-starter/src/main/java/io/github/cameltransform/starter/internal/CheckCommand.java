@@ -1,5 +1,10 @@
 package io.github.cameltransform.starter.internal;
 
+import io.github.cameltransform.api.BuildOptions;
+import io.github.cameltransform.api.RunOptions;
+import java.nio.file.Files;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -12,7 +17,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "check", description = "Lists all of a recipe's problems, one a line, without computing a row.")
+@Command(name = "check", description = "Lists all problems of a recipe or a project's directory, one a line, and builds nothing.")
 final class CheckCommand implements Callable<Integer> {
     @ParentCommand
     private Main main;
@@ -23,13 +28,17 @@ final class CheckCommand implements Callable<Integer> {
     @Mixin
     private final EngineFlags engine = new EngineFlags();
 
-    @Override
-    public Integer call() {
-        Logging.warningsOnly();
-        Recipe document = Recipe.read(recipe.file());
-        CheckReport report = engine.call(started -> started.check(document, recipe.options(engine.limits())));
+    @Option(names = "--env", paramLabel = "NAME", description = "For a project: one of the environments in project.yml.")
+private @Nullable String environment;
 
-        String lines = report.problems().stream().map(problem -> problem + "\n").collect(joining());
+@Override
+public Integer call() {
+        Logging.warningsOnly();
+        RunOptions options = recipe.options(engine.limits());
+boolean isProject = Files.isDirectory(recipe.file());
+CheckReport report = engine.call(started -> isProject ? started.check(recipe.file(), forProject()) : started.check(Recipe.read(recipe.file()), options));
+report.warnings().forEach(warning -> main.err().println("WARN " + warning));
+String lines = report.problems().stream().map(problem -> problem + "\n").collect(joining());
         Outputs.print(new ByteArrayInputStream(lines.getBytes(UTF_8)), main.out());
         if (!report.valid()) {
             throw report.problems().get(0).exception();
@@ -42,4 +51,10 @@ final class CheckCommand implements Callable<Integer> {
         }
         return CommandLine.ExitCode.OK;
     }
+
+private BuildOptions forProject() {
+BuildOptions options = BuildOptions.defaults().withLimits(engine.limits());
+options = recipe.sourceRoot().map(options::withSourceRoot).orElse(options);
+return environment == null ? options : options.withEnvironment(environment);
+}
 }

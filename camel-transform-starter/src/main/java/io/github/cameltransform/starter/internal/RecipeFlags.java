@@ -1,5 +1,6 @@
 package io.github.cameltransform.starter.internal;
 
+import java.util.Optional;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
 import java.nio.file.Path;
@@ -40,4 +41,8 @@ final class RecipeFlags {
         }
         return options;
     }
+
+Optional<Path> sourceRoot() {
+return sources.root();
+}
 }

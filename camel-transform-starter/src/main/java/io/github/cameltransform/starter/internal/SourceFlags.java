@@ -1,5 +1,6 @@
 package io.github.cameltransform.starter.internal;
 
+import java.util.Optional;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import java.nio.file.Files;
@@ -33,4 +34,8 @@ final class SourceFlags {
         boolean pipe = Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file);
         return pipe ? SourceData.stream(() -> Files.newInputStream(file)) : SourceData.file(file);
     }
+
+Optional<Path> root() {
+return Optional.ofNullable(sourceRoot);
+}
 }

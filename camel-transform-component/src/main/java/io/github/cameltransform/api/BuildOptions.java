@@ -1,0 +1,117 @@
+package io.github.cameltransform.api;
+
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What the caller decides about a build of a model project. Immutable: each {@code with} method returns a changed copy. */
+public final class BuildOptions {
+
+    /** Each {@code with} method changes one field of a fresh copy; nothing changes once options hold it. */
+    private static final class Fields {
+        List<String> models = List.of();
+        boolean force;
+        boolean fullRefresh;
+        int workers = 1;
+        Limits limits = Limits.defaults();
+
+        @Nullable
+        String environment;
+
+        @Nullable
+        Path sourceRoot;
+    }
+
+    private final Fields fields;
+
+    private BuildOptions(Fields fields) {
+        this.fields = fields;
+    }
+
+    /** Builds every stale model, one at a time, in the project's own database. */
+    public static BuildOptions defaults() {
+        return new BuildOptions(new Fields());
+    }
+
+    /** Builds only these, and what they read. A name needs its schema unless it is the only one of its kind. */
+    public BuildOptions withModels(Collection<String> names) {
+        return with(copy -> copy.models = List.copyOf(names));
+    }
+
+    /** Builds models that are up to date, too. */
+    public BuildOptions withForce() {
+        return with(copy -> copy.force = true);
+    }
+
+    /** Discards what incremental models have accumulated: those that are named, or else all. */
+    public BuildOptions withFullRefresh() {
+        return with(copy -> copy.fullRefresh = true);
+    }
+
+    /** Builds up to this many independent models at once. */
+    public BuildOptions withWorkers(int workers) {
+        if (workers < 1) {
+            throw new IllegalArgumentException("workers must be greater than zero.");
+        }
+        return with(copy -> copy.workers = workers);
+    }
+
+    /** The timeout is for the whole build. */
+    public BuildOptions withLimits(Limits limits) {
+        return with(copy -> copy.limits = limits);
+    }
+
+    /** One of those in {@code project.yml}. */
+    public BuildOptions withEnvironment(String name) {
+        return with(copy -> copy.environment = name);
+    }
+
+    /** Where the paths of the project's sources start. By default the project's directory. */
+    public BuildOptions withSourceRoot(Path directory) {
+        return with(copy -> copy.sourceRoot = directory);
+    }
+
+    public List<String> models() {
+        return fields.models;
+    }
+
+    public boolean force() {
+        return fields.force;
+    }
+
+    public boolean fullRefresh() {
+        return fields.fullRefresh;
+    }
+
+    public int workers() {
+        return fields.workers;
+    }
+
+    public Limits limits() {
+        return fields.limits;
+    }
+
+    public Optional<String> environment() {
+        return Optional.ofNullable(fields.environment);
+    }
+
+    public Optional<Path> sourceRoot() {
+        return Optional.ofNullable(fields.sourceRoot);
+    }
+
+    private BuildOptions with(Consumer<Fields> change) {
+        Fields copy = new Fields();
+        copy.models = fields.models;
+        copy.force = fields.force;
+        copy.fullRefresh = fields.fullRefresh;
+        copy.workers = fields.workers;
+        copy.limits = fields.limits;
+        copy.environment = fields.environment;
+        copy.sourceRoot = fields.sourceRoot;
+        change.accept(copy);
+        return new BuildOptions(copy);
+    }
+}

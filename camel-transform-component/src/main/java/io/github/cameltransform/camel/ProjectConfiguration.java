@@ -1,0 +1,117 @@
+package io.github.cameltransform.camel;
+
+import io.github.cameltransform.api.BuildOptions;
+import io.github.cameltransform.api.RunOptions;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.camel.spi.UriParam;
+import org.apache.camel.spi.UriParams;
+import org.jspecify.annotations.Nullable;
+
+/** The options of an endpoint for a model project. */
+@UriParams
+public class ProjectConfiguration {
+    @UriParam(label = "models", description = "For models and check: the directory of a model project.")
+    private @Nullable String project;
+
+    @UriParam(
+            label = "models",
+            description = "Builds only these models and what they read. Names have commas between them.")
+    private @Nullable String models;
+
+    @UriParam(label = "models", description = "One of the environments in project.yml, which chooses the database.")
+    private @Nullable String env;
+
+    @UriParam(label = "models", defaultValue = "false", description = "Builds models that are up to date, too.")
+    private boolean force;
+
+    @UriParam(
+            label = "models",
+            defaultValue = "false",
+            description = "Discards what incremental models have accumulated, at every message.")
+    private boolean fullRefresh;
+
+    @UriParam(label = "models", defaultValue = "false", description = "Builds independent models at once.")
+    private boolean parallel;
+
+    @UriParam(
+            label = "models",
+            defaultValue = "4",
+            description = "With parallel, the most models at once. They share memoryLimit.")
+    private int workers = 4;
+
+    Path directory() {
+        if (project == null || !Files.isDirectory(Path.of(project))) {
+            throw new IllegalArgumentException(
+                    "The project option must name the directory of a model project, but is " + project + ".");
+        }
+        return Path.of(project);
+    }
+
+    BuildOptions toBuildOptions(RunOptions shared) {
+        BuildOptions options = BuildOptions.defaults()
+                .withLimits(shared.limits())
+                .withWorkers(parallel ? workers : 1)
+                .withModels(TransformConfiguration.names(models));
+        options = shared.sourceRoot().map(options::withSourceRoot).orElse(options);
+        options = env == null ? options : options.withEnvironment(env);
+        options = force ? options.withForce() : options;
+        return fullRefresh ? options.withFullRefresh() : options;
+    }
+
+    public @Nullable String getProject() {
+        return project;
+    }
+
+    public void setProject(@Nullable String project) {
+        this.project = project;
+    }
+
+    public @Nullable String getModels() {
+        return models;
+    }
+
+    public void setModels(@Nullable String models) {
+        this.models = models;
+    }
+
+    public @Nullable String getEnv() {
+        return env;
+    }
+
+    public void setEnv(@Nullable String env) {
+        this.env = env;
+    }
+
+    public boolean isForce() {
+        return force;
+    }
+
+    public void setForce(boolean force) {
+        this.force = force;
+    }
+
+    public boolean isFullRefresh() {
+        return fullRefresh;
+    }
+
+    public void setFullRefresh(boolean fullRefresh) {
+        this.fullRefresh = fullRefresh;
+    }
+
+    public boolean isParallel() {
+        return parallel;
+    }
+
+    public void setParallel(boolean parallel) {
+        this.parallel = parallel;
+    }
+
+    public int getWorkers() {
+        return workers;
+    }
+
+    public void setWorkers(int workers) {
+        this.workers = workers;
+    }
+}

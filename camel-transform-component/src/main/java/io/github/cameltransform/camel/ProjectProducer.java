@@ -1,0 +1,38 @@
+package io.github.cameltransform.camel;
+
+import io.github.cameltransform.TransformEngine;
+import io.github.cameltransform.api.BuildOptions;
+import io.github.cameltransform.api.BuildReport;
+import java.nio.file.Path;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+
+/** {@code transform:models}, and {@code transform:check} of a project. The body is ignored, and the files are read anew each time. */
+final class ProjectProducer extends TransformProducer {
+    private Path project = Path.of("");
+    private BuildOptions options = BuildOptions.defaults();
+
+    ProjectProducer(TransformEndpoint endpoint) {
+        super(endpoint);
+    }
+
+    @Override
+    protected void doStart() throws Exception {
+        super.doStart();
+        ProjectConfiguration configuration = getEndpoint().getProjectConfiguration();
+        project = configuration.directory();
+        options = configuration.toBuildOptions(getEndpoint().getConfiguration().toRunOptions());
+    }
+
+    @Override
+    void perform(TransformEngine engine, Exchange exchange) {
+        Message message = exchange.getMessage();
+        if (getEndpoint().getOperation() == TransformOperation.CHECK) {
+            Replies.report(engine.check(project, options), message);
+            return;
+        }
+        BuildReport report = engine.build(project, options);
+        message.setHeader(TransformHeaders.CHANGED, report.changed());
+        Replies.json(report, message);
+    }
+}

@@ -1,0 +1,41 @@
+package io.github.cameltransform.internal.recipe;
+
+import io.github.cameltransform.internal.support.Problems;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A well-formed {@code project.yml}. Database paths are as written, with their variables. */
+public record ProjectDefinition(String database, Map<String, String> environments, List<SourceDefinition> sources) {
+    public static final ProjectDefinition DEFAULT = new ProjectDefinition("warehouse.duckdb", Map.of(), List.of());
+
+    /** Every problem is added, and the parts that have one are left out. */
+    public static ProjectDefinition read(String text, Problems problems) {
+        return problems.attempt(() -> Member.root(new Document(text, "the file"), problems)
+                        .map(root -> of(root.members("name", "description", "database", "environments", "sources")))
+                        .orElse(DEFAULT))
+                .orElse(DEFAULT);
+    }
+
+    private static ProjectDefinition of(Member.Members project) {
+        String database = database(project, DEFAULT.database());
+        Map<String, String> environments = new LinkedHashMap<>();
+        project.optional("environments")
+                .map(all -> all.entries(
+                        (name, environment) -> Map.entry(name, database(environment.members("database"), database))))
+                .orElse(List.of())
+                .forEach(entry -> environments.put(entry.getKey(), entry.getValue()));
+        return new ProjectDefinition(
+                database,
+                environments,
+                project.optional("sources")
+                        .map(list -> RecipeReader.distinct(list, SourceReader::read, SourceDefinition::name))
+                        .orElse(List.of()));
+    }
+
+    private static String database(Member.Members owner, String otherwise) {
+        return owner.optional("database")
+                .map(database -> database.members("path").required("path").name())
+                .orElse(otherwise);
+    }
+}

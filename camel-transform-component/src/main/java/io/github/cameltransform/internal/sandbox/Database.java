@@ -1,0 +1,160 @@
+package io.github.cameltransform.internal.sandbox;
+
+import static io.github.cameltransform.internal.support.Quote.literal;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.api.SqlFunction;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.support.Names;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A database file in a confined DuckDB, which can touch only that file and a scratch directory. A process has one for
+ * each file, since DuckDB's lock keeps out only other processes. Thread-safe.
+ */
+public final class Database {
+    /** A fixed name, so that the file's own never clashes with a schema's. */
+    public static final String CATALOG = "_store";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Database.class);
+
+    private final Optional<Path> file;
+    private final Gate builds = new Gate();
+    private final Gate writes = new Gate();
+    private final Set<String> functions = new HashSet<>();
+    private @Nullable Instance instance;
+    private int sessions;
+    private long sessionsEver;
+    private boolean spoilt;
+
+    private record Instance(Connection root, ScratchSpace.Lease scratch) {}
+
+    /** Without a file it is in memory. */
+    Database(Optional<Path> file) {
+        this.file = file;
+    }
+
+    /** For one build of models at a time. */
+    public Gate builds() {
+        return builds;
+    }
+
+    /** For one write at a time to the tables that transforms follow. */
+    public Gate writes() {
+        return writes;
+    }
+
+    /** The first session opens the file, under its limits. So does the first after a fatal error, or after the file was deleted. */
+    synchronized Sandbox connect(ScratchSpace scratch, Limits limits, List<SqlFunction> wanted, Runnable checkpoint) {
+        if (instance != null && (spoilt || file.filter(Files::notExists).isPresent())) {
+            if (sessions > 0) {
+                throw unavailable("it has failed or been deleted, and is still in use")
+                        .exception();
+            }
+            close();
+        }
+        if (instance == null) {
+            instance = open(scratch, limits);
+        }
+        try {
+            for (SqlFunction function : wanted) {
+                if (functions.add(Names.key(function.name()))) {
+                    JavaFunctions.register(function, instance.root());
+                }
+            }
+            Path directory =
+                    Files.createDirectory(instance.scratch().directory().resolve("session-" + ++sessionsEver));
+            Connection connection =
+                    instance.root().unwrap(DuckDBConnection.class).duplicate();
+            Sandbox session = Sandbox.onDatabase(connection, directory, checkpoint, this::disconnect);
+            sessions++;
+            try {
+                session.define("set errors_as_json = true; use " + CATALOG);
+            } catch (DuckDbException e) {
+                session.close();
+                throw unavailable(e.words()).exception();
+            }
+            return session;
+        } catch (SQLException e) {
+            spoilt = true;
+            throw unavailable(DuckDbException.from(e).words()).exception();
+        } catch (IOException e) {
+            throw ScratchSpace.unavailable(e);
+        }
+    }
+
+    synchronized void close() {
+        Instance open = instance;
+        instance = null;
+        spoilt = false;
+        functions.clear();
+        if (open != null) {
+            try (ScratchSpace.Lease scratch = open.scratch()) {
+                open.root().close();
+            } catch (SQLException e) {
+                LOG.warn("{} was not closed cleanly, and will recover from its log: {}", this, e.getMessage());
+            }
+        }
+    }
+
+    /** The error for a database that cannot be used now. */
+    public TransformError unavailable(String cause) {
+        return ErrorCode.TRANSFORM_STORE_UNAVAILABLE.error(this + " cannot be used: " + cause + ".");
+    }
+
+    @Override
+    public String toString() {
+        return file.map(path -> "the database " + path).orElse("a database in memory");
+    }
+
+    private synchronized void disconnect(Sandbox session) {
+        sessions--;
+        spoilt |= session.isFatallySpoilt();
+        try {
+            ScratchSpace.removeTree(session.file(""));
+        } catch (IOException e) {
+            LOG.warn("Scratch files of {} stay until it is closed: {}", this, e.toString());
+        }
+    }
+
+    private Instance open(ScratchSpace scratch, Limits limits) {
+        Instance opened = new Instance(Sandbox.connect(limits), scratch.lease());
+        try (Statement statement = opened.root().createStatement()) {
+            // Before the walls, which no file could be attached through. A file of another kind must not fetch an
+            // extension.
+            statement.execute("set autoinstall_known_extensions = false; set autoload_known_extensions = false; attach "
+                    + literal(file.map(Path::toString).orElse(":memory:")) + " as " + CATALOG + " (type duckdb)");
+            Sandbox.confine(opened.root(), opened.scratch().directory(), limits);
+            return opened;
+        } catch (SQLException | TransformException e) {
+            instance = opened;
+            close();
+            throw e instanceof SQLException refusal
+                    ? notOpened(DuckDbException.from(refusal).words())
+                    : (TransformException) e;
+        }
+    }
+
+    private TransformException notOpened(String words) {
+        return unavailable(
+                        words.contains("Could not set lock")
+                                ? "another process holds it. Close it there, or send the work to that process"
+                                : words.strip().replaceFirst("[.!]$", "") + ". Check the path and its permissions")
+                .exception();
+    }
+}

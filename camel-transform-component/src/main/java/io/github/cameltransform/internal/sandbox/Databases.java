@@ -1,0 +1,59 @@
+package io.github.cameltransform.internal.sandbox;
+
+import io.github.cameltransform.internal.support.IoFailures;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The database files that one engine has used. It holds them until it closes, and shares them with the process's other engines. */
+public final class Databases implements AutoCloseable {
+    private static final Map<Path, Shared> OF_PROCESS = new HashMap<>();
+
+    private record Shared(Database database, Set<Databases> holders) {}
+
+    /** Makes the directory if need be. The file is opened, or made, by the first session. */
+    public Database at(Path file) {
+        Path real = realPath(file);
+        synchronized (OF_PROCESS) {
+            Shared shared = OF_PROCESS.computeIfAbsent(
+                    real, path -> new Shared(new Database(Optional.of(path)), new HashSet<>()));
+            shared.holders().add(this);
+            return shared.database();
+        }
+    }
+
+    @Override
+    public void close() {
+        synchronized (OF_PROCESS) {
+            for (Iterator<Shared> each = OF_PROCESS.values().iterator(); each.hasNext(); ) {
+                Shared shared = each.next();
+                if (shared.holders().remove(this) && shared.holders().isEmpty()) {
+                    each.remove();
+                    shared.database().close();
+                }
+            }
+        }
+    }
+
+    private static Path realPath(Path file) {
+        try {
+            if (Files.exists(file)) {
+                return file.toRealPath();
+            }
+            Path directory = file.toAbsolutePath().resolveSibling("");
+            return (Files.isDirectory(directory) ? directory : Files.createDirectories(directory))
+                    .toRealPath()
+                    .resolve(file.getFileName());
+        } catch (IOException e) {
+            throw new Database(Optional.of(file))
+                    .unavailable(IoFailures.inWords(e) + ". Check the path and its permissions")
+                    .exception();
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package io.github.cameltransform.internal.warehouse;
+
+import static io.github.cameltransform.internal.support.Quote.literal;
+
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sandbox.ScratchSpace;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.source.FoundSources;
+import io.github.cameltransform.internal.source.OpenSources;
+import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.table.Contract;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+
+/**
+ * Brings a source to where a database can read it. A database's walls cannot change once it is open, so the source is read
+ * in a sandbox of its own, into a Parquet file that is then moved over.
+ *
+ * @param select reads the rows in the session, in their order
+ */
+public record Landing(String select, List<String> warnings) {
+
+    public static Landing of(FoundSources found, Sandbox session, Workspace workspace) {
+        return found.whileUnchanged(() -> {
+            OpenSources sources = open(found);
+            Relation.Source source = sources.relations().get(0);
+            try (Sandbox sandbox = workspace.openSandbox(sources.readableFiles())) {
+                Path written = sandbox.file("rows");
+                try {
+                    sandbox.query("copy (" + source.sql() + ") to " + literal(written) + " (format parquet)");
+                } catch (DuckDbException e) {
+                    sources.requireIntact(sandbox);
+                    throw e.toError("reading source " + source.name()).exception();
+                }
+                Path moved = Files.move(written, session.file("landed"), StandardCopyOption.REPLACE_EXISTING);
+                return new Landing(
+                        "select * from read_parquet(" + literal(moved) + ", hive_partitioning = false)",
+                        sources.warnings());
+            } catch (IOException e) {
+                throw ScratchSpace.unavailable(e);
+            }
+        });
+    }
+
+    /** The source's columns, for which its types are inferred but no row is copied. */
+    public static List<Contract.Returned> columnsOf(FoundSources found, Workspace workspace) {
+        OpenSources sources = open(found);
+        try (Sandbox sandbox = workspace.openSandbox(sources.readableFiles())) {
+            return Tables.columns("(" + sources.relations().get(0).sql() + ")", sandbox);
+        }
+    }
+
+    private static OpenSources open(FoundSources found) {
+        return Problems.strictly(problems -> found.open(problems).confirmed(problems));
+    }
+}

@@ -1,0 +1,57 @@
+package io.github.cameltransform.internal.warehouse;
+
+import io.github.cameltransform.internal.sandbox.Database;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import java.util.Optional;
+
+/** Our own tables in a database. They are a stored format: a change of meaning needs a new version, and a migration. */
+public final class StoreFormat {
+    public static final String SCHEMA = "_transform";
+    private static final int VERSION = 1;
+
+    private StoreFormat() {}
+
+    /** Adds our tables to a database that lacks them. One at a time, since a build and a write may both be the first. */
+    public static synchronized void create(Sandbox session) {
+        if (versionOf(session).isEmpty()) {
+            session.inWriteTransaction(() -> session.update("""
+                        create schema if not exists _transform;
+                        create table _transform.format as select %d as version;
+                        create table _transform.model_state (
+                          name varchar not null, kind varchar not null, fingerprint varchar not null,
+                          version varchar not null, row_count bigint, inputs varchar not null, built_at timestamptz not null);
+                        create table _transform.macros (
+                          name varchar not null, kind varchar not null, varying boolean not null, fingerprint varchar not null)
+                        """.formatted(VERSION)));
+        }
+    }
+
+    public static boolean isPresent(Sandbox session) {
+        return versionOf(session).isPresent();
+    }
+
+    static void requireKnown(Database database, Sandbox session) {
+        versionOf(session)
+                .filter(version -> !version.equals(Integer.toString(VERSION)))
+                .ifPresent(version -> {
+                    throw database.unavailable("it has format " + version + ", and this release knows " + VERSION
+                                    + ". Use the release that wrote it, or a later one")
+                            .withReason("NEWER_FORMAT")
+                            .exception();
+                });
+    }
+
+    private static Optional<String> versionOf(Sandbox session) {
+        try {
+            return Optional.of(session.query("select max(version) from _transform.format")
+                    .get(0)
+                    .get(0));
+        } catch (DuckDbException e) {
+            if (!e.reason().equals("CATALOG_ERROR")) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package io.github.cameltransform.internal.warehouse;
+
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static io.github.cameltransform.internal.support.Quote.literal;
+import static java.util.stream.Collectors.joining;
+
+import io.github.cameltransform.internal.sandbox.Database;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sql.TableName;
+import io.github.cameltransform.internal.support.Sha256;
+import io.github.cameltransform.internal.table.Contract;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What a database says of its tables and views. */
+public final class Tables {
+
+    public enum Kind {
+        TABLE,
+        VIEW
+    }
+
+    private Tables() {}
+
+    /** By the keys of their names. */
+    public static Map<String, Kind> kinds(Sandbox session) {
+        Map<String, Kind> kinds = new HashMap<>();
+        session.query("""
+                        select schema_name, table_name, 'TABLE' from duckdb_tables() where database_name = %1$s
+                        union all select schema_name, view_name, 'VIEW' from duckdb_views() where database_name = %1$s and not internal
+                        """.formatted(literal(Database.CATALOG)))
+                .forEach(row -> kinds.put(new TableName(row.get(0), row.get(1)).key(), Kind.valueOf(row.get(2))));
+        return kinds;
+    }
+
+    /** The relation is SQL that may stand in FROM. */
+    public static List<Contract.Returned> columns(String relation, Sandbox session) {
+        return Contract.Returned.of(session.query("describe select * from " + relation));
+    }
+
+    public static long count(String relation, Sandbox session) {
+        return Long.parseLong(
+                session.query("select count(*) from " + relation).get(0).get(0));
+    }
+
+    /** Changes when the columns or the rows do, but not with the order of the rows. It reads them all. */
+    public static String digest(TableName table, Sandbox session) {
+        return Sha256.of(columns(table.sql(), session).stream()
+                        .map(column -> identifier(column.name()) + column.engineType())
+                        .collect(joining())
+                + session.query("select count(*) || ':' || sum(hash(row(*columns(*))::varchar)) from " + table.sql())
+                        .get(0)
+                        .get(0));
+    }
+}

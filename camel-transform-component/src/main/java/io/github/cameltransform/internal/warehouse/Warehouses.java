@@ -1,0 +1,51 @@
+package io.github.cameltransform.internal.warehouse;
+
+import io.github.cameltransform.api.SqlFunction;
+import io.github.cameltransform.internal.sandbox.Database;
+import io.github.cameltransform.internal.sandbox.Databases;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.sql.Vetter;
+import java.nio.file.Path;
+import java.util.List;
+
+/** One engine's way into database files. Thread-safe. */
+public final class Warehouses implements AutoCloseable {
+    private final Databases databases = new Databases();
+    private final Vetter vetter;
+    private final List<SqlFunction> functions;
+
+    public Warehouses(Vetter vetter, List<SqlFunction> functions) {
+        this.vetter = vetter;
+        this.functions = functions;
+    }
+
+    public Vetter vetter() {
+        return vetter;
+    }
+
+    public List<SqlFunction> functions() {
+        return functions;
+    }
+
+    public Database at(Path file) {
+        return databases.at(file);
+    }
+
+    /** A session that ends with the run, if it is not closed before. A database of a later format is refused. */
+    public Sandbox connect(Database database, Workspace workspace) {
+        Sandbox session = workspace.connect(database, functions);
+        StoreFormat.requireKnown(database, session);
+        return session;
+    }
+
+    /** An empty database that ends with the run. */
+    public Sandbox inMemory(Workspace workspace) {
+        return workspace.connectInMemory(functions);
+    }
+
+    @Override
+    public void close() {
+        databases.close();
+    }
+}

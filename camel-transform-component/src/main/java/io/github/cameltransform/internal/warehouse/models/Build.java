@@ -1,0 +1,169 @@
+package io.github.cameltransform.internal.warehouse.models;
+
+import io.github.cameltransform.api.BuildOptions;
+import io.github.cameltransform.api.BuildReport;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.sandbox.Database;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.source.FoundSources;
+import io.github.cameltransform.internal.sql.TableName;
+import io.github.cameltransform.internal.support.Sha256;
+import io.github.cameltransform.internal.warehouse.StoreFormat;
+import io.github.cameltransform.internal.warehouse.Tables;
+import io.github.cameltransform.internal.warehouse.Warehouses;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One build of a project: decides for each model whether it is blocked, up to date or to be built. */
+final class Build {
+    private static final Logger LOG = LoggerFactory.getLogger(Build.class);
+
+    private final Project project;
+    private final BuildOptions options;
+    private final Warehouses warehouses;
+    private final Database database;
+    private final Workspace workspace;
+    private final Set<String> named;
+    private final Sandbox firstSession;
+    private final Map<String, Tables.Kind> existing;
+    private final Map<String, ModelState> states;
+    private final Preparation preparation;
+    private final Map<String, Outcome> outcomes = new ConcurrentHashMap<>();
+    private final Map<String, String> otherTables = new ConcurrentHashMap<>();
+
+    /** The caller has passed the database's gate for builds. */
+    Build(
+            Project project,
+            Set<String> named,
+            BuildOptions options,
+            Warehouses warehouses,
+            Database database,
+            Workspace workspace) {
+        this.project = project;
+        this.named = named;
+        this.options = options;
+        this.warehouses = warehouses;
+        this.database = database;
+        this.workspace = workspace;
+        this.firstSession = warehouses.connect(database, workspace);
+        StoreFormat.create(firstSession);
+        this.existing = Tables.kinds(firstSession);
+        this.states = ModelState.readAll(firstSession);
+        this.preparation = new Preparation(project.macros(), firstSession);
+    }
+
+    /** In the order of the project. */
+    List<Outcome> run() {
+        Set<String> chosen =
+                named.isEmpty() ? project.models().keySet() : project.graph().withAncestors(named);
+        Schedule schedule = new Schedule(project.graph(), chosen);
+        List<Workspace.Task<Boolean>> helpers = IntStream.range(1, Math.min(options.workers(), chosen.size()))
+                .mapToObj(worker -> warehouses.connect(database, workspace))
+                .map(session -> workspace.fork(() -> work(schedule, session)))
+                .toList();
+        try {
+            work(schedule, firstSession);
+        } finally {
+            // The next build must not begin while a worker of this one is still in a transaction.
+            helpers.forEach(Workspace.Task::await);
+        }
+        helpers.forEach(Workspace.Task::result);
+        if (named.isEmpty() && outcomes.values().stream().noneMatch(Outcome::blocksReaders)) {
+            preparation.settleMacros(firstSession).forEach(unused -> LOG.warn("{}", unused));
+        }
+        return project.inOrder().stream()
+                .map(model -> outcomes.getOrDefault(model.key(), Outcome.untouched(model, BuildReport.Status.SKIPPED)))
+                .toList();
+    }
+
+    private boolean work(Schedule schedule, Sandbox session) {
+        return schedule.work(key -> outcomes.put(key, outcomeOf(project.model(key), session)));
+    }
+
+    private Outcome outcomeOf(Model model, Sandbox session) {
+        workspace.checkpoint();
+        if (model.body() instanceof Model.Faulty faulty) {
+            return Outcome.failed(model, faulty.problems());
+        }
+        if (model.upstream().stream().map(outcomes::get).anyMatch(other -> other != null && other.blocksReaders())) {
+            return Outcome.untouched(model, BuildReport.Status.BLOCKED);
+        }
+        try {
+            return refresh(model, session);
+        } catch (TransformException e) {
+            workspace.checkpoint();
+            return Outcome.failed(model, List.of(e.error().withStep(model.name().toString())));
+        } catch (DuckDbException e) {
+            return Outcome.failed(
+                    model,
+                    List.of(model.place()
+                            .own(e.toError("model " + model.name()))
+                            .withStep(model.name().toString())));
+        }
+    }
+
+    private Outcome refresh(Model model, Sandbox session) {
+        Optional<ModelState> last = Optional.ofNullable(states.get(model.key()));
+        Optional<Tables.Kind> present = Optional.ofNullable(existing.get(model.key()));
+        Replacing.requireOwn(model, last, present);
+        Optional<FoundSources> data = model.body() instanceof Model.Data source
+                ? Optional.of(model.place().owning(() -> project.find(source, workspace)))
+                : Optional.empty();
+        String fingerprint = fingerprint(model, data, session);
+        boolean discard = options.fullRefresh() && (named.isEmpty() || named.contains(model.key()));
+        boolean upToDate = present.isPresent()
+                && last.filter(state -> state.fingerprint().equals(fingerprint)).isPresent();
+        if (upToDate && !options.force() && !(discard && model.kind().equals("incremental"))) {
+            return Outcome.of(model, BuildReport.Status.SKIPPED, last.orElseThrow(), List.of());
+        }
+        try {
+            preparation.prepareFor(model, session);
+            Replacing replacing =
+                    new Replacing(model, last, present, discard ? Replacing.History.DISCARD : Replacing.History.KEEP);
+            return new ModelBuilder(
+                            replacing,
+                            new Expectations(model, project.macros(), warehouses.vetter(), session),
+                            session,
+                            workspace)
+                    .build(fingerprint, data);
+        } catch (TransformException | DuckDbException e) {
+            if (upToDate) {
+                // Or the next build would skip what this one could not do.
+                session.inWriteTransaction(() -> {
+                    last.orElseThrow().delete(session);
+                    last.orElseThrow().stale().insert(session);
+                    return true;
+                });
+            }
+            throw e;
+        }
+    }
+
+    private String fingerprint(Model model, Optional<FoundSources> data, Sandbox session) {
+        StringBuilder all = new StringBuilder(model.digest());
+        data.ifPresent(found -> found.whileUnchanged(found::identities)
+                .forEach(source -> all.append(source.digest().sha256()).append(source.readAs())));
+        for (String key : model.upstream()) {
+            Outcome upstream = outcomes.get(key);
+            all.append(key).append(upstream != null ? upstream.version() : digestOfOther(key, model, session));
+        }
+        return Sha256.of(all.toString());
+    }
+
+    /** A table that the project does not build says nothing of its changes, so its rows are hashed. */
+    private String digestOfOther(String key, Model reader, Sandbox session) {
+        if (!existing.containsKey(key)) {
+            Preparation.refuseUnknownDependency(reader, key, project.models().keySet());
+            return "";
+        }
+        return otherTables.computeIfAbsent(key, table -> Tables.digest(TableName.ofKey(table), session));
+    }
+}

@@ -1,0 +1,142 @@
+package io.github.cameltransform.internal.warehouse.models;
+
+import io.github.cameltransform.internal.sql.Fragment;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Problems;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What the {@code @config} directives of a model say. */
+record Config(
+        Materialized materialized,
+        Optional<String> schema,
+        List<String> uniqueKey,
+        Strategy strategy,
+        Optional<Setting> filter,
+        Optional<String> partitionBy) {
+
+    private static final List<String> KEYS = List.of(
+            "materialized", "schema", "unique_key", "incremental_strategy", "incremental_filter", "partition_by");
+    private static final Pattern KEY = Pattern.compile("(\\w++)\\s*+=");
+
+    enum Materialized {
+        VIEW,
+        TABLE,
+        INCREMENTAL
+    }
+
+    enum Strategy {
+        DELETE_INSERT,
+        MERGE,
+        APPEND
+    }
+
+    record Setting(String key, String value, Place place) {}
+
+    /** Every problem is added, and a setting that has one keeps its default. */
+    static Config of(List<Directive> directives, Problems problems) {
+        Map<String, Setting> settings = new HashMap<>();
+        for (Directive directive : directives) {
+            for (Setting setting : problems.attempt(() -> settingsOf(directive)).orElse(List.of())) {
+                problems.attempt(() -> add(setting, settings));
+            }
+        }
+        Function<String, Optional<Setting>> find = key -> Optional.ofNullable(settings.get(key));
+        Config config = new Config(
+                find.apply("materialized")
+                        .flatMap(given -> problems.attempt(
+                                () -> Materialized.values()[choice(given, "view", "table", "incremental")]))
+                        .orElse(Materialized.VIEW),
+                find.apply("schema").map(given -> unquoted(Fragment.of(given.value()))),
+                find.apply("unique_key").map(given -> names(given.value())).orElse(List.of()),
+                find.apply("incremental_strategy")
+                        .flatMap(given -> problems.attempt(
+                                () -> Strategy.values()[choice(given, "delete+insert", "merge", "append")]))
+                        .orElse(Strategy.DELETE_INSERT),
+                find.apply("incremental_filter"),
+                find.apply("partition_by").map(given -> unquoted(Fragment.of(given.value()))));
+        if (config.strategy() == Strategy.MERGE && config.uniqueKey().isEmpty()) {
+            problems.add(find.apply("incremental_strategy")
+                    .orElseThrow()
+                    .place()
+                    .invalid("merge needs a unique_key. Add one.")
+                    .error());
+        }
+        if (config.partitionBy().isPresent() && config.strategy() != Strategy.DELETE_INSERT) {
+            problems.add(find.apply("partition_by")
+                    .orElseThrow()
+                    .place()
+                    .invalid("partition_by goes only with the strategy delete+insert. Remove one of them.")
+                    .error());
+        }
+        return config;
+    }
+
+    /** Whether a batch is only ever added, so that loading it twice would repeat its rows. */
+    boolean appends() {
+        return strategy == Strategy.APPEND || (uniqueKey.isEmpty() && partitionBy.isEmpty());
+    }
+
+    /** Names with commas between them, in square brackets or quotes or neither. */
+    static List<String> names(String list) {
+        Fragment all = Fragment.of(list);
+        if (all.masked().startsWith("[") && all.masked().endsWith("]")) {
+            return all.part(1, all.text().length() - 1).items().stream()
+                    .map(Config::unquoted)
+                    .toList();
+        }
+        return Fragment.of(unquoted(all)).items().stream().map(Config::unquoted).toList();
+    }
+
+    static String unquoted(Fragment value) {
+        return value.unquoted(value.text().startsWith("'") ? '\'' : '"');
+    }
+
+    // An item without a key goes on with the value before it, as in unique_key=a, b.
+    private static List<Setting> settingsOf(Directive directive) {
+        List<Setting> settings = new ArrayList<>();
+        for (Fragment item : Fragment.of(directive.argument()).items()) {
+            Matcher key = KEY.matcher(item.masked());
+            Setting last = settings.isEmpty() ? null : settings.get(settings.size() - 1);
+            if (key.lookingAt()) {
+                settings.add(new Setting(key.group(1), item.from(key.end()).text(), directive.place()));
+            } else if (last != null && last.key().equals("unique_key") && !item.isEmpty()) {
+                settings.set(
+                        settings.size() - 1, new Setting(last.key(), last.value() + ", " + item.text(), last.place()));
+            } else if (!item.isEmpty()) {
+                throw directive
+                        .place()
+                        .invalid("config has '" + item.text() + "', which is no setting. Write key=value.");
+            }
+        }
+        return settings;
+    }
+
+    private static Setting add(Setting setting, Map<String, Setting> settings) {
+        if (!KEYS.contains(setting.key())) {
+            throw setting.place()
+                    .invalid(setting.key() + " is not a config key." + Names.suggestion(setting.key(), KEYS)
+                            + " Known: " + Names.list(KEYS) + ".");
+        }
+        if (setting.value().isEmpty() || settings.putIfAbsent(setting.key(), setting) != null) {
+            throw setting.place().invalid(setting.key() + " is repeated, or has no value. Give it once.");
+        }
+        return setting;
+    }
+
+    private static int choice(Setting setting, String... choices) {
+        int index = List.of(choices).indexOf(Names.key(unquoted(Fragment.of(setting.value()))));
+        if (index < 0) {
+            throw setting.place()
+                    .invalid(setting.key() + " is " + setting.value() + ", but must be " + String.join(" or ", choices)
+                            + ".");
+        }
+        return index;
+    }
+}

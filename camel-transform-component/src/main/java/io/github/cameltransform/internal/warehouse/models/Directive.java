@@ -1,0 +1,129 @@
+package io.github.cameltransform.internal.warehouse.models;
+
+import io.github.cameltransform.internal.sql.Fragment;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Position;
+import io.github.cameltransform.internal.support.Problems;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One directive at the head of a model file, whichever of the three spellings it has. */
+record Directive(String name, String argument, Place place) {
+    static final List<String> NAMES = List.of("config", "depends_on", "assert", "description", "col");
+
+    private static final Pattern AT_FORM = Pattern.compile("(?s)@(\\w*+)(.*)");
+    private static final Pattern COMMENT_FORM =
+            Pattern.compile("(?si)--\\s*+(" + String.join("|", NAMES) + ")\\s*+:(.*)");
+    private static final int MOST_LINES = 100;
+
+    /** The directives, and the file with their lines blanked, so that the SQL keeps its line numbers. */
+    record Head(List<Directive> directives, String sql) {}
+
+    static Head split(String text, Place file, Problems problems) {
+        List<String> lines = List.of(text.split("(?<=\\n)|(?<=\\r)(?!\\n)", -1));
+        List<Directive> directives = new ArrayList<>();
+        StringBuilder sql = new StringBuilder();
+        int next = 0;
+        while (next < lines.size()) {
+            String line = lines.get(next).strip();
+            Matcher commentForm = COMMENT_FORM.matcher(line);
+            Place place = file.at(next + 1);
+            int end = next + 1;
+            if (line.startsWith("@")) {
+                end = endOfBrackets(lines, next);
+                String whole = String.join("", lines.subList(next, end)).strip();
+                problems.attempt(() -> ofAtForm(whole, place)).ifPresent(directives::add);
+            } else if (commentForm.matches()) {
+                directives.add(new Directive(
+                        Names.key(commentForm.group(1)), commentForm.group(2).strip(), place));
+            } else {
+                end = endOfComment(lines, next);
+                if (!Fragment.of(String.join("", lines.subList(next, end))).isEmpty()) {
+                    break;
+                }
+            }
+            sql.append("\n".repeat(end - next));
+            next = end;
+        }
+        String body = String.join("", lines.subList(next, lines.size()));
+        refuseLateDirectives(body, file.at(next + 1), problems);
+        return new Head(directives, sql + body);
+    }
+
+    private static Directive ofAtForm(String text, Place place) {
+        Matcher parts = AT_FORM.matcher(text);
+        if (!parts.matches() || !NAMES.contains(parts.group(1))) {
+            String name = text.split("[\\s(]", 2)[0];
+            throw place.invalid(name + " is not a directive." + Names.suggestion(name.substring(1), NAMES) + " Known: "
+                    + Names.list(NAMES) + ".");
+        }
+        String rest = parts.group(2);
+        String argument = rest.strip();
+        boolean bracketed = isProse(parts.group(1))
+                ? rest.startsWith("(") && argument.endsWith(")")
+                : argument.startsWith("(") && closesAtTheEnd(Fragment.of(argument));
+        if (bracketed) {
+            String plain =
+                    isProse(parts.group(1)) ? argument : Fragment.of(argument).text();
+            argument = plain.substring(1, plain.length() - 1).strip();
+        }
+        return new Directive(parts.group(1), argument, place);
+    }
+
+    // An apostrophe in these is no quote.
+    private static boolean isProse(String name) {
+        return name.equals("description") || name.equals("col");
+    }
+
+    private static boolean closesAtTheEnd(Fragment argument) {
+        return argument.closing(0) == argument.text().length() - 1;
+    }
+
+    /** The bracketed form may go on over several lines. One that never closes is left to fail on its first. */
+    private static int endOfBrackets(List<String> lines, int first) {
+        Matcher parts = AT_FORM.matcher(lines.get(first).strip());
+        if (!parts.matches() || !parts.group(2).startsWith("(")) {
+            return first + 1;
+        }
+        for (int end = first + 1; end <= Math.min(lines.size(), first + MOST_LINES); end++) {
+            String text = String.join("", lines.subList(first, end));
+            String argument = text.substring(text.indexOf('('));
+            if (isProse(parts.group(1))
+                    ? argument.strip().endsWith(")")
+                    : Fragment.of(argument).closing(0) >= 0) {
+                return end;
+            }
+        }
+        return first + 1;
+    }
+
+    private static int endOfComment(List<String> lines, int first) {
+        int end = first + 1;
+        if (lines.get(first).strip().startsWith("/*")) {
+            while (end < lines.size() && !lines.get(end - 1).contains("*/")) {
+                end++;
+            }
+        }
+        return end;
+    }
+
+    // To DuckDB it would be a comment, and an assertion would silently go unchecked.
+    private static void refuseLateDirectives(String body, Place first, Problems problems) {
+        Matcher late = Pattern.compile("(?mi)^[ \\t]*+(--)[ \\t]*+(config|assert|depends_on)[ \\t]*+:")
+                .matcher(body);
+        Fragment sql = Fragment.of(body);
+        while (late.find()) {
+            int at = late.start(1) - sql.offset();
+            if (at >= sql.masked().length() || (at >= 0 && sql.masked().charAt(at) == ' ')) {
+                problems.add(
+                        first.at(first.line() + Position.at(body, late.start(1)).line() - 1)
+                                .invalid("the directive " + late.group(2)
+                                        + " stands after the query has begun. Move it to the top.")
+                                .error());
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package io.github.cameltransform.internal.warehouse.models;
+
+import static io.github.cameltransform.internal.support.Quote.identifier;
+
+import io.github.cameltransform.api.ColumnType;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.check.Assertions;
+import io.github.cameltransform.internal.check.Check;
+import io.github.cameltransform.internal.check.CheckCompiler;
+import io.github.cameltransform.internal.recipe.CheckDefinition;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sql.Allowance;
+import io.github.cameltransform.internal.sql.Expression;
+import io.github.cameltransform.internal.sql.Snippet;
+import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.sql.Vetter;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.table.Contract;
+import io.github.cameltransform.internal.table.JsonText;
+import io.github.cameltransform.internal.warehouse.Tables;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** Holds the table that has a model's name in a session to the model's assertions, contracts and column notes. */
+final class Expectations {
+    private final Model model;
+    private final Macros macros;
+    private final Vetter vetter;
+    private final Sandbox session;
+    private final String rows;
+    private final List<String> warnings = new ArrayList<>();
+
+    private record Bound(Assertions assertions, Map<Check, Place> checks) {}
+
+    Expectations(Model model, Macros macros, Vetter vetter, Sandbox session) {
+        this.model = model;
+        this.macros = macros;
+        this.vetter = vetter;
+        this.session = session;
+        this.rows = "select * from " + model.name().sql();
+    }
+
+    /** Adds what can be wrong without a row, and gives the warnings. */
+    List<String> bind(Problems problems) {
+        bound(problems);
+        return warnings;
+    }
+
+    /** As {@link #bind}, and then evaluates the checks that are sound. A view's rows are counted only if need be. */
+    List<String> enforce(OptionalLong rowCount, Problems problems) {
+        bound(problems).filter(bound -> !bound.checks().isEmpty()).ifPresent(bound -> {
+            Assertions.Rows all = new Assertions.Rows(
+                    rows, rowCount.orElseGet(() -> Tables.count(model.name().sql(), session)));
+            List<Check.Result> results = new ArrayList<>();
+            bound.checks()
+                    .forEach((check, place) ->
+                            results.add(place.owning(() -> bound.assertions().count(check, all))));
+            warnings.addAll(Assertions.breaches(results, CheckDefinition.OnFailure.WARN, all));
+            results.stream()
+                    .filter(result -> result.failures() > 0
+                            && result.check().definition().onFailure() == CheckDefinition.OnFailure.FAIL)
+                    .findFirst()
+                    .map(first -> bound.checks().get(first.check()))
+                    .ifPresent(place -> problems.attempt(() -> place.owning(() -> {
+                        bound.assertions().requireUnbroken(results, all);
+                        return results;
+                    })));
+        });
+        return warnings;
+    }
+
+    private Optional<Bound> bound(Problems problems) {
+        List<Model.ColumnNote> notes = model.body() instanceof Model.Sql sql ? sql.columnNotes() : List.of();
+        if (model.expectations().isEmpty() && notes.isEmpty()) {
+            return Optional.empty();
+        }
+        List<SqlType.Field> columns =
+                Contract.Returned.fields(Tables.columns(model.name().sql(), session));
+        notes.stream()
+                .filter(note -> SqlType.Field.find(columns, note.column()).isEmpty())
+                .forEach(note -> problems.add(note.place().own(missing("col describes", note.column(), columns))));
+        Assertions assertions = new Assertions(List.of(), subject(columns), session);
+        CheckCompiler compiler =
+                CheckCompiler.ofModel(vetter, select -> vetter.vet(select, macros.allowance()), columns);
+        Map<Check, Place> checks = new LinkedHashMap<>();
+        for (Model.Expectation expectation : model.expectations()) {
+            Optional<CheckDefinition> definition = expectation instanceof Model.ExpectedColumn column
+                    ? problems.attempt(() -> column.place().owning(() -> requireColumn(column, columns)))
+                            .flatMap(check -> check)
+                    : Optional.of(((Model.Assertion) expectation).check());
+            definition
+                    .flatMap(check -> problems.attempt(() ->
+                            expectation.place().owning(() -> assertions.requireBoolean(compiler.compile(check), rows))))
+                    .ifPresent(check -> checks.put(check, expectation.place()));
+        }
+        return Optional.of(new Bound(assertions, checks));
+    }
+
+    /** Gives the check that {@code nullable: false} stands for. */
+    private Optional<CheckDefinition> requireColumn(Model.ExpectedColumn expected, List<SqlType.Field> columns) {
+        String name = expected.column().name();
+        String contract = "contract " + expected.contract();
+        Optional<SqlType.Field> found = SqlType.Field.find(columns, name);
+        Optional<TransformError> breach = found.isEmpty()
+                ? Optional.of(missing(contract + " wants", name, columns))
+                : expected.column()
+                        .type()
+                        .filter(type -> !fits(type, found.get().type()))
+                        .map(type -> ErrorCode.TRANSFORM_COLUMN_TYPE_MISMATCH
+                                .error(contract + " wants " + name + " as " + type + ", but model " + model.name()
+                                        + " has it as " + found.get().type().sql()
+                                        + ". Cast it, or change the contract.")
+                                .withColumn(name));
+        if (breach.isPresent() && expected.severity() == CheckDefinition.OnFailure.FAIL) {
+            throw breach.get().exception();
+        }
+        breach.ifPresent(error -> warnings.add(error.detail()));
+        return found.filter(column -> !expected.column().nullable())
+                .map(column -> new CheckDefinition("no_nulls(" + identifier(name) + ")", expected.severity()));
+    }
+
+    private boolean fits(String wanted, SqlType actual) {
+        Optional<ColumnType> tableType = Stream.of(ColumnType.values())
+                .filter(type -> type.id().equals(wanted))
+                .findFirst();
+        if (tableType.isPresent()) {
+            return Contract.accepts(tableType.get(), actual.sql());
+        }
+        Snippet snippet = new Snippet("the type " + wanted, Optional.empty(), "null::" + wanted);
+        Expression typed = Expression.parse(snippet, vetter.parser());
+        vetter.vet(typed.select(), new Allowance(List.of(), List.of(), Allowance.Clock.REAL))
+                .readsOrThrow(new Problems());
+        // Elsewhere, since an unknown type would abort the session's transaction.
+        return SqlType.parse(vetter.typeOf(typed)).equals(actual);
+    }
+
+    private TransformError missing(String wanter, String column, List<SqlType.Field> columns) {
+        return ErrorCode.TRANSFORM_PLAN_INVALID
+                .error(wanter + " the column " + column + ", which model " + model.name() + " does not have. It has: "
+                        + Names.list(SqlType.Field.names(columns)) + ".")
+                .withColumn(column);
+    }
+
+    private Assertions.Subject subject(List<SqlType.Field> columns) {
+        return new Assertions.Subject(
+                model.name().name(),
+                columns.size(),
+                Names.unused("broken", SqlType.Field.names(columns)),
+                some -> "select " + JsonText.ofRow(columns) + " from (" + some + ") order by 1",
+                "Mend the data, or give the check severity warn.");
+    }
+}

@@ -1,0 +1,146 @@
+package io.github.cameltransform.internal.warehouse.models;
+
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static java.util.stream.Collectors.joining;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sql.Expression;
+import io.github.cameltransform.internal.sql.Query;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Quote;
+import io.github.cameltransform.internal.table.Contract;
+import io.github.cameltransform.internal.table.TableSql;
+import io.github.cameltransform.internal.warehouse.Tables;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Adds a batch to an incremental model's table, in the caller's transaction. */
+record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
+    /** No table that a model can read has a dot in its name. */
+    private static final String BATCH = "temp.\"the.batch\"";
+
+    private static final String PARTITIONS = "temp.\"the.partitions\"";
+
+    void addBatch(long maxRows) {
+        Config config = sql.config();
+        String table = model.name().sql();
+        stage(filter(), maxRows);
+        requireFit(BATCH);
+        List<String> replaced = new ArrayList<>();
+        if (config.partitionBy().isPresent()) {
+            List<String> partition = List.of(config.partitionBy().get());
+            session.update("create table " + PARTITIONS + " as select distinct " + identifier(partition.get(0))
+                    + " from " + BATCH);
+            stage(hasMatchIn(PARTITIONS, partition), maxRows);
+            replaced.add(hasMatchIn(PARTITIONS, partition));
+        }
+        if (!config.appends() && !config.uniqueKey().isEmpty()) {
+            replaced.add(hasMatchIn(BATCH, config.uniqueKey()));
+        }
+        alignColumns(table);
+        // No column can be lost, so a merge's update is the same as a delete and an insert.
+        replaced.forEach(match -> session.update("delete from " + table + " as " + alias() + " where " + match));
+        session.update("insert into " + table + " by name select * from " + BATCH + "; drop table " + BATCH
+                + "; drop table if exists " + PARTITIONS);
+    }
+
+    /** Binds the filter and finds the key, and loads nothing. */
+    void rehearse() {
+        model.run(
+                new Query()
+                        .add("describe select * from ")
+                        .add(sql.select())
+                        .add(" as " + alias() + " where " + filter()),
+                session);
+        requireFit(model.name().sql());
+    }
+
+    private String filter() {
+        return sql.filter().map(Expression::sql).orElse("true");
+    }
+
+    /** Throws unless the rows have the columns that the config names and, for a merge, each key once. */
+    void requireFit(String rows) {
+        Config config = sql.config();
+        List<String> columns = Tables.columns(rows, session).stream()
+                .map(Contract.Returned::name)
+                .toList();
+        Stream.concat(config.uniqueKey().stream(), config.partitionBy().stream())
+                .filter(name -> !Names.keys(columns).contains(Names.key(name)))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw model.error(
+                                    ErrorCode.TRANSFORM_PLAN_INVALID,
+                                    "has " + name + " in its config, but does not return it. It returns: "
+                                            + Names.list(columns) + ".")
+                            .withColumn(name)
+                            .exception();
+                });
+        if (config.strategy() == Config.Strategy.MERGE) {
+            String key = config.uniqueKey().stream().map(Quote::identifier).collect(joining(", "));
+            session.query("select row(" + key + ")::varchar from " + rows + " group by " + key
+                            + " having count(*) > 1 order by 1 limit 1")
+                    .forEach(repeated -> {
+                        throw model.error(
+                                        ErrorCode.TRANSFORM_CHECK_FAILED,
+                                        "cannot merge a batch that repeats the unique_key "
+                                                + Names.list(config.uniqueKey()) + ": " + repeated.get(0)
+                                                + ". Keep one row for each key, with QUALIFY.")
+                                .exception();
+                    });
+        }
+    }
+
+    // The OFFSET keeps the predicate off the rows that the query itself removes.
+    private void stage(String predicate, long maxRows) {
+        model.run(
+                new Query()
+                        .add("create or replace table " + BATCH + " as select * from (select * from ")
+                        .add(sql.select())
+                        .add((sql.select().keepsEveryRow() ? "" : " offset 0") + ") as " + alias() + " where "
+                                + predicate + TableSql.onePast(maxRows)),
+                session);
+        model.place().owning(() -> TableSql.requireWithin(maxRows, Tables.count(BATCH, session)));
+    }
+
+    private void alignColumns(String table) {
+        List<Contract.Returned> kept = Tables.columns(table, session);
+        Map<String, Contract.Returned> batch = new LinkedHashMap<>();
+        Tables.columns(BATCH, session).forEach(column -> batch.put(Names.key(column.name()), column));
+        for (Contract.Returned column : kept) {
+            Contract.Returned now = batch.remove(Names.key(column.name()));
+            if (now == null || !now.engineType().equals(column.engineType())) {
+                throw model.error(
+                                now == null
+                                        ? ErrorCode.TRANSFORM_PLAN_INVALID
+                                        : ErrorCode.TRANSFORM_COLUMN_TYPE_MISMATCH,
+                                (now == null
+                                                ? "no longer returns " + column.name()
+                                                : "returns " + column.name() + " as " + now.engineType())
+                                        + ", which its table has as " + column.engineType()
+                                        + ". Return it so, or discard the table with fullRefresh (--full-refresh).")
+                        .withColumn(column.name())
+                        .exception();
+            }
+        }
+        batch.values()
+                .forEach(added -> session.update(
+                        "alter table " + table + " add column " + identifier(added.name()) + " " + added.engineType()));
+    }
+
+    /** True for a row whose values in the columns are those of a row there. NULL matches NULL. */
+    private String hasMatchIn(String rows, List<String> columns) {
+        return columns.stream()
+                .map(Quote::identifier)
+                .map(column -> "\"the.other\"." + column + " is not distinct from " + alias() + "." + column)
+                .collect(joining(" and ", "exists (select 1 from " + rows + " as \"the.other\" where ", ")"));
+    }
+
+    private String alias() {
+        return identifier(model.name().name());
+    }
+}

@@ -1,0 +1,100 @@
+package io.github.cameltransform.internal.warehouse.models;
+
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static java.util.stream.Collectors.joining;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.internal.sql.Expression;
+import io.github.cameltransform.internal.sql.Fragment;
+import io.github.cameltransform.internal.sql.Query;
+import io.github.cameltransform.internal.sql.Select;
+import io.github.cameltransform.internal.sql.Snippet;
+import io.github.cameltransform.internal.sql.SqlParser;
+import io.github.cameltransform.internal.support.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * One CREATE MACRO statement. DuckDB cannot serialise it, so it is taken apart, each piece of SQL in it is parsed, and the
+ * statement that runs is written anew from those.
+ *
+ * @param selects its body and the defaults of its parameters
+ */
+record Macro(String name, boolean isTable, String definition, List<Select> selects, Place place) {
+    private static final String NAME = "[\\p{L}_][\\p{L}\\d_]*+|\"_++\"";
+    private static final Pattern HEAD = Pattern.compile(
+            "(?is)create\\s++(?:or\\s++replace\\s++)?(?:macro|function)\\s++(?:if\\s++not\\s++exists\\s++)?(?<name>"
+                    + NAME + ")\\s*+\\(");
+    private static final Pattern BODY = Pattern.compile("(?is)as\\b(?<table>\\s++table\\b)?(?<body>.*)");
+    private static final Pattern PARAMETER = Pattern.compile("(?is)(?<name>" + NAME
+            + ")(?<type>[a-z\\d\\s]*+(?:\\(\\d++(?:,\\s*+\\d++)?\\))?(?:\\[])*+)\\s*+(?::=(?<default>.+))?");
+
+    /** A statement whose name is known, and whose SQL has yet to be parsed. */
+    record Head(String name, boolean isTable, Fragment parameters, Fragment body, Place place) {
+
+        static Head of(Fragment statement, Place place) {
+            Matcher head = HEAD.matcher(statement.masked());
+            int closing = head.lookingAt() ? statement.closing(head.end() - 1) : -1;
+            Fragment rest = statement.from(closing + 1);
+            Matcher body = BODY.matcher(rest.masked());
+            if (closing < 0 || !body.matches()) {
+                throw place.invalid(
+                        "this is not CREATE MACRO name(parameters) AS …, and a macro file holds nothing else.");
+            }
+            return new Head(
+                    Names.key(statement.group(head, "name").unquoted('"')),
+                    body.group("table") != null,
+                    statement.part(head.end(), closing),
+                    rest.group(body, "body"),
+                    place);
+        }
+
+        Macro parse(SqlParser parser, Set<String> tableMacros) {
+            List<Select> selects = new ArrayList<>();
+            Function<Fragment, String> expression = text -> {
+                Expression parsed = Expression.parse(snippet(text), parser);
+                selects.add(parsed.select());
+                return parsed.sql();
+            };
+            String signature = parameters.items().stream()
+                    .map(parameter -> parameter(parameter, expression))
+                    .collect(joining(", ", "(", ") as "));
+            if (!isTable) {
+                return new Macro(name, false, signature + expression.apply(body), selects, place);
+            }
+            Select select = parser.parse(snippet(body), tableMacros);
+            selects.add(select);
+            return new Macro(
+                    name,
+                    true,
+                    signature + "table " + new Query().add(select).text().strip(),
+                    selects,
+                    place);
+        }
+
+        private String parameter(Fragment text, Function<Fragment, String> expression) {
+            Matcher parts = PARAMETER.matcher(text.masked());
+            if (!parts.matches()) {
+                throw ErrorCode.RUN_RECIPE_INVALID
+                        .error("macro " + name + " has the parameter '" + text.text()
+                                + "'. Write a name, and perhaps a type or := and a default.")
+                        .exception();
+            }
+            return identifier(text.group(parts, "name").unquoted('"')) + " " + parts.group("type")
+                    + (parts.group("default") == null ? "" : " := " + expression.apply(text.group(parts, "default")));
+        }
+
+        private Snippet snippet(Fragment text) {
+            return new Snippet("macro " + name, Optional.empty(), text.text());
+        }
+    }
+
+    String createSql() {
+        return "create macro " + identifier(name) + definition;
+    }
+}

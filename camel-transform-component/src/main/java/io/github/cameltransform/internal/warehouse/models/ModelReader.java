@@ -1,0 +1,226 @@
+package io.github.cameltransform.internal.warehouse.models;
+
+import io.github.cameltransform.internal.check.CheckCompiler;
+import io.github.cameltransform.internal.recipe.CheckDefinition;
+import io.github.cameltransform.internal.sql.Expression;
+import io.github.cameltransform.internal.sql.Fragment;
+import io.github.cameltransform.internal.sql.Select;
+import io.github.cameltransform.internal.sql.Snippet;
+import io.github.cameltransform.internal.sql.TableName;
+import io.github.cameltransform.internal.sql.Vetter;
+import io.github.cameltransform.internal.support.Json;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.support.Sha256;
+import io.github.cameltransform.internal.warehouse.StoreFormat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Makes a model of a file's text, and vets all of its SQL. No database is needed. */
+final class ModelReader {
+    private static final Pattern SEVERITY = Pattern.compile("(?i)severity\\s*+=\\s*+['\"]?(\\w*+)['\"]?");
+    private static final Pattern COLUMN_NOTE = Pattern.compile("(?s)(\"[^\"]++\"|[^:,]++)\\s*+[:,](.*)");
+
+    private final Vetter vetter;
+    private final Macros macros;
+    private final Function<TableName, List<Model.Expectation>> contracts;
+
+    ModelReader(Vetter vetter, Macros macros, Function<TableName, List<Model.Expectation>> contracts) {
+        this.vetter = vetter;
+        this.macros = macros;
+        this.contracts = contracts;
+    }
+
+    /** The name is from the file's path, and a directive may change its schema. */
+    Model sql(TableName byPath, Place file, String text) {
+        Problems problems = new Problems();
+        Directive.Head head = Directive.split(text, file, problems);
+        Function<String, List<Directive>> named = name -> head.directives().stream()
+                .filter(found -> found.name().equals(name))
+                .toList();
+        Config config = Config.of(named.apply("config"), problems);
+        TableName name = new TableName(config.schema().orElse(byPath.schema()), byPath.name());
+        Uses uses = new Uses(name, file, problems);
+        Optional<Select> select = file.reading(problems, found -> uses.query(head.sql(), found));
+        Optional<Expression> filter = config.filter()
+                .flatMap(setting -> problems.attempt(() -> setting.place().owning(() -> uses.filter(setting.value()))));
+        List<Model.Expectation> assertions = each(named.apply("assert"), ModelReader::assertion, problems);
+        List<Directive> dependsOn = named.apply("depends_on");
+        if (!dependsOn.isEmpty()) {
+            uses.upstream.clear();
+            each(dependsOn, ModelReader::dependencies, problems).forEach(uses.upstream::addAll);
+        }
+        List<Model.ColumnNote> notes = each(named.apply("col"), ModelReader::columnNote, problems);
+        Optional<String> description = named.apply("description").stream()
+                .map(directive -> prose(directive.argument()))
+                .reduce((first, more) -> first + "\n" + more);
+        uses.parts.add(text.replaceAll("\\s+", ""));
+        description.ifPresent(uses.parts::add);
+        notes.forEach(note -> uses.parts.add(note.column() + ":" + note.text()));
+        return uses.model(
+                assertions,
+                () -> new Model.Sql(
+                        select.orElseThrow(),
+                        config,
+                        filter,
+                        dependsOn.stream().findFirst().map(Directive::place),
+                        description,
+                        notes));
+    }
+
+    Model data(TableName name, Place file, Model.Data data) {
+        Uses uses = new Uses(name, file, new Problems());
+        uses.parts.add(data.source().toString());
+        return uses.model(List.of(), () -> data);
+    }
+
+    /** Gathers what one model's pieces of SQL read and call. */
+    private final class Uses {
+        final Set<String> upstream = new TreeSet<>();
+        final List<String> parts = new ArrayList<>();
+        private final Set<String> calls = new TreeSet<>();
+        private final TableName name;
+        private final Place file;
+        private final Problems problems;
+
+        Uses(TableName name, Place file, Problems problems) {
+            this.name = name;
+            this.file = file;
+            this.problems = problems;
+        }
+
+        Select query(String sql, Problems found) {
+            Select select = vetter.parser()
+                    .parse(
+                            new Snippet("model " + name, Optional.of(name.toString()), sql),
+                            macros.allowance().functions().tables());
+            upstream.addAll(vet(select).readsOrThrow(found));
+            parts.add(Fragment.of(sql).compact());
+            return select;
+        }
+
+        Expression filter(String setting) {
+            Fragment written = Fragment.of(Config.unquoted(Fragment.of(setting)));
+            String predicate = written.replace("{this}", name.sql()).replaceFirst("(?i)^where\\b", "");
+            Expression filter =
+                    Expression.parse(new Snippet("incremental_filter", Optional.empty(), predicate), vetter.parser());
+            addOthers(vet(filter.select()).readsOrThrow(new Problems()));
+            parts.add(written.compact());
+            return filter;
+        }
+
+        Model model(List<Model.Expectation> own, Supplier<Model.Body> body) {
+            if (TableName.of(List.of(name.schema(), name.name())).isEmpty()
+                    || Names.key(name.schema()).equals(StoreFormat.SCHEMA)) {
+                problems.add(file.invalid(
+                                name
+                                        + " cannot be a table's name: its schema is reserved, or a part holds a dot or a slash. Rename it.")
+                        .error());
+            }
+            List<Model.Expectation> expectations =
+                    Stream.concat(own.stream(), contracts.apply(name).stream()).toList();
+            expectations.forEach(
+                    expectation -> problems.attempt(() -> expectation.place().owning(() -> expect(expectation))));
+            if (!problems.isEmpty()) {
+                return Model.faulty(
+                        name,
+                        file,
+                        problems.all().stream()
+                                .map(error -> error.withStep(name.toString()))
+                                .toList());
+            }
+            calls.forEach(call -> parts.add(macros.fingerprintOf(call)));
+            return new Model(
+                    name,
+                    file,
+                    body.get(),
+                    upstream,
+                    calls,
+                    expectations,
+                    Sha256.of(Json.MAPPER.valueToTree(parts).toString()));
+        }
+
+        private boolean expect(Model.Expectation expectation) {
+            if (expectation instanceof Model.ExpectedColumn column) {
+                return parts.add(column.column() + " " + column.severity());
+            }
+            CheckDefinition check = ((Model.Assertion) expectation).check();
+            addOthers(CheckCompiler.beforeItsTable(vetter, this::vet)
+                    .compile(check)
+                    .reads());
+            return parts.add(Fragment.of(check.assertion()).compact() + " " + check.onFailure());
+        }
+
+        // A filter or an assertion may read the model's own table, also by its bare name.
+        private void addOthers(List<String> reads) {
+            Set<String> own =
+                    Set.copyOf(List.of(name.key(), new TableName(TableName.DEFAULT_SCHEMA, name.name()).key()));
+            reads.stream().filter(key -> !own.contains(key)).forEach(upstream::add);
+        }
+
+        private Vetter.Verdict vet(Select select) {
+            Vetter.Verdict verdict = vetter.vet(select, macros.allowance());
+            List<String> reads = new ArrayList<>(verdict.reads());
+            for (String call : macros.calledBy(select)) {
+                calls.add(call);
+                reads.addAll(macros.readsOf(call));
+            }
+            return new Vetter.Verdict(reads, verdict.problems());
+        }
+    }
+
+    private static <T> List<T> each(List<Directive> directives, Function<Directive, T> reader, Problems problems) {
+        return directives.stream()
+                .flatMap(directive -> problems.attempt(() -> reader.apply(directive)).stream())
+                .toList();
+    }
+
+    private static Model.Expectation assertion(Directive directive) {
+        List<Fragment> items = Fragment.of(directive.argument()).items();
+        Matcher severity = SEVERITY.matcher(items.size() == 2 ? items.get(1).text() : "severity=error");
+        if (items.isEmpty()
+                || items.size() > 2
+                || !severity.matches()
+                || !Names.key(severity.group(1)).matches("error|warn")) {
+            throw directive
+                    .place()
+                    .invalid("assert takes one check, and then perhaps severity=error or severity=warn.");
+        }
+        return new Model.Assertion(
+                new CheckDefinition(
+                        items.get(0).unquoted('"').strip(),
+                        Names.key(severity.group(1)).equals("warn")
+                                ? CheckDefinition.OnFailure.WARN
+                                : CheckDefinition.OnFailure.FAIL),
+                directive.place());
+    }
+
+    private static List<String> dependencies(Directive directive) {
+        return Config.names(directive.argument()).stream()
+                .map(name -> TableName.of(List.of(name.replace("\"", "").split("\\.", -1)))
+                        .orElseThrow(
+                                () -> directive.place().invalid("depends_on has '" + name + "'. Write schema.table."))
+                        .key())
+                .toList();
+    }
+
+    private static Model.ColumnNote columnNote(Directive directive) {
+        Matcher parts = COLUMN_NOTE.matcher(directive.argument());
+        if (!parts.matches()) {
+            throw directive.place().invalid("col takes a column's name, a colon and a description.");
+        }
+        return new Model.ColumnNote(prose(parts.group(1)), prose(parts.group(2)), directive.place());
+    }
+
+    private static String prose(String text) {
+        return text.strip().replaceFirst("(?s)^\"([^\"]*)\"$", "$1").replaceAll("\\s+", " ");
+    }
+}

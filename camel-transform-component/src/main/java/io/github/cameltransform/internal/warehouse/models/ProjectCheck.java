@@ -1,0 +1,153 @@
+package io.github.cameltransform.internal.warehouse.models;
+
+import static io.github.cameltransform.internal.support.Quote.identifier;
+
+import io.github.cameltransform.api.CheckReport;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.sql.Query;
+import io.github.cameltransform.internal.sql.TableName;
+import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.table.Contract;
+import io.github.cameltransform.internal.warehouse.Landing;
+import io.github.cameltransform.internal.warehouse.StoreFormat;
+import io.github.cameltransform.internal.warehouse.Tables;
+import io.github.cameltransform.internal.warehouse.Warehouses;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** Finds all of a project's problems and changes nothing: each model is made as an empty table in a database in memory. */
+final class ProjectCheck {
+    private final Project project;
+    private final Warehouses warehouses;
+    private final Workspace workspace;
+    private final Problems problems = new Problems();
+    private final List<String> warnings = new ArrayList<>();
+    private final Set<String> made = new HashSet<>();
+    private final Sandbox trial;
+    private final Preparation preparation;
+    private final Optional<Sandbox> real;
+    private final Map<String, Tables.Kind> existing;
+    private final Map<String, ModelState> states;
+
+    ProjectCheck(Project project, Warehouses warehouses, Workspace workspace) {
+        this.project = project;
+        this.warehouses = warehouses;
+        this.workspace = workspace;
+        this.trial = warehouses.inMemory(workspace);
+        StoreFormat.create(trial);
+        this.preparation = new Preparation(project.macros(), trial);
+        this.real = Optional.of(project.database())
+                .filter(Files::isRegularFile)
+                .map(file -> warehouses.connect(warehouses.at(file), workspace));
+        this.existing = real.map(Tables::kinds).orElse(Map.of());
+        this.states = real.map(ModelState::readAll).orElse(Map.of());
+    }
+
+    CheckReport run() {
+        project.problems().forEach(problems::add);
+        existing.keySet().stream()
+                .filter(key -> !project.models().containsKey(key))
+                .forEach(this::standInForOther);
+        List<String> unbound = new ArrayList<>();
+        for (Model model : project.inOrder()) {
+            if (model.body() instanceof Model.Faulty faulty) {
+                faulty.problems().forEach(problems::add);
+            } else if (!made.containsAll(project.graph().upstreamOf(model.key()))) {
+                unbound.add(model.name().toString());
+            } else {
+                check(model);
+            }
+            workspace.checkpoint();
+        }
+        if (made.size() == project.models().size()) {
+            preparation.settleMacros(trial).forEach(problems::add);
+        }
+        return new CheckReport(
+                problems.all(), unbound, warnings.stream().distinct().toList());
+    }
+
+    private void check(Model model) {
+        Problems found = new Problems();
+        found.attempt(() -> {
+            make(model);
+            made.add(model.key());
+            warn(model, new Expectations(model, project.macros(), warehouses.vetter(), trial).bind(found));
+            Replacing.requireOwn(
+                    model,
+                    Optional.ofNullable(states.get(model.key())),
+                    Optional.ofNullable(existing.get(model.key())));
+            return model;
+        });
+        if (found.isEmpty() && existing.containsKey(model.key())) {
+            assertOnExisting(model, found);
+        }
+        found.all().forEach(error -> problems.add(error.withStep(model.name().toString())));
+    }
+
+    private void make(Model model) {
+        preparation.prepareFor(model, trial);
+        Query create = new Query().add("create table " + model.name().sql() + " as ");
+        if (model.body() instanceof Model.Data data) {
+            create.add(Contract.Returned.standIn(
+                    model.place().owning(() -> Landing.columnsOf(project.find(data, workspace), workspace))));
+            trial.inWriteTransaction(() -> model.run(create, trial));
+        } else if (model.body() instanceof Model.Sql sql) {
+            model.upstream().stream()
+                    .filter(key -> !project.models().containsKey(key) && !existing.containsKey(key))
+                    .forEach(key -> Preparation.refuseUnknownDependency(
+                            model, key, project.models().keySet()));
+            trial.inWriteTransaction(() -> {
+                model.run(create.add("select * from ").add(sql.select()).add(" limit 0"), trial);
+                if (sql.config().materialized() == Config.Materialized.INCREMENTAL) {
+                    new IncrementalLoad(model, sql, trial).rehearse();
+                }
+                return model;
+            });
+            warehouses.vetter().vet(sql.select(), project.macros().allowance().derivableAgain()).problems().stream()
+                    .findFirst()
+                    .ifPresent(objection -> warnings.add(
+                            model.place().locate(objection).detail().replaceFirst(", so the table could not.*", "")
+                                    + ", so its table can differ from build to build, and is not rebuilt for that"));
+        }
+    }
+
+    // The table may be from an earlier text, which a new assertion need not even fit.
+    private void assertOnExisting(Model model, Problems found) {
+        Problems onOldTable = new Problems();
+        try {
+            onOldTable
+                    .attempt(() -> new Expectations(model, project.macros(), warehouses.vetter(), real.orElseThrow())
+                            .enforce(OptionalLong.empty(), onOldTable))
+                    .ifPresent(breaches -> warn(model, breaches));
+        } catch (DuckDbException e) {
+            warn(model, List.of("its last table cannot be read: " + e.words()));
+        }
+        onOldTable.all().stream()
+                .filter(error -> error.code() == ErrorCode.TRANSFORM_CHECK_FAILED)
+                .forEach(found::add);
+    }
+
+    private void standInForOther(String key) {
+        TableName table = TableName.ofKey(key);
+        try {
+            String standIn = Contract.Returned.standIn(Tables.columns(table.sql(), real.orElseThrow()));
+            trial.inWriteTransaction(() -> trial.update("create schema if not exists " + identifier(table.schema())
+                    + "; create table if not exists " + table.sql() + " as " + standIn));
+        } catch (DuckDbException e) {
+            warnings.add(key + " is in the database, but cannot be read: " + e.words());
+        }
+    }
+
+    private void warn(Model model, List<String> found) {
+        found.forEach(warning -> warnings.add(model.place() + ": " + warning));
+    }
+}

@@ -1,0 +1,248 @@
+package io.github.cameltransform.internal.warehouse.models;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.cameltransform.api.BuildOptions;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.recipe.CheckDefinition;
+import io.github.cameltransform.internal.recipe.ContractDefinition;
+import io.github.cameltransform.internal.recipe.ProjectDefinition;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.sql.Fragment;
+import io.github.cameltransform.internal.sql.TableName;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Position;
+import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.support.Texts;
+import io.github.cameltransform.internal.warehouse.Graph;
+import io.github.cameltransform.internal.warehouse.Warehouses;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads a project's directory, and finds all that can be wrong with it without a database. */
+final class ProjectReader {
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{([^}]*)}");
+    private static final Pattern SEED = Pattern.compile("(?i)(.+?)\\.(csv|tsv|json|ndjson|jsonl|parquet|xlsx)(\\.gz)?");
+
+    private final Path directory;
+    private final Warehouses warehouses;
+    private final Workspace workspace;
+    private final Problems problems = new Problems();
+    private final Map<String, Model> models = new TreeMap<>();
+    private final Map<String, List<Model.Expectation>> contracts = new TreeMap<>();
+    private final Map<String, Place> contracted = new TreeMap<>();
+
+    ProjectReader(Path directory, Warehouses warehouses, Workspace workspace) {
+        this.directory = directory;
+        this.warehouses = warehouses;
+        this.workspace = workspace;
+    }
+
+    Project read(BuildOptions options) {
+        Optional<Path> projectFile = Stream.of("project.yml", "project.yaml")
+                .map(directory::resolve)
+                .filter(Files::exists)
+                .findFirst();
+        if (projectFile.isEmpty()
+                && Stream.of("transform", "seeds").map(directory::resolve).noneMatch(Files::isDirectory)) {
+            throw ErrorCode.RUN_RECIPE_INVALID
+                    .error("there is no project at " + directory
+                            + ": it has no transform/, seeds/ or project.yml. Check the path.")
+                    .exception();
+        }
+        Place settings = projectFile.map(this::placeOf).orElse(new Place("project.yml", 0));
+        ProjectDefinition definition = projectFile
+                .flatMap(file -> settings.reading(problems, found -> ProjectDefinition.read(textOf(file), found)))
+                .orElse(ProjectDefinition.DEFAULT);
+        Optional<Path> database = problems.attempt(() -> database(definition, options.environment(), settings));
+        filesIn("contracts", ".+\\.ya?ml").forEach(this::readContracts);
+        Macros macros = new Macros(
+                filesIn("macros", ".+\\.sql").stream()
+                        .flatMap(file -> macroHeads(file).stream())
+                        .toList(),
+                warehouses.vetter(),
+                warehouses.functions(),
+                problems);
+        readModels(
+                definition,
+                settings,
+                new ModelReader(warehouses.vetter(), macros, name -> contracts.getOrDefault(name.key(), List.of())));
+        contracted.forEach((key, place) -> {
+            if (!models.containsKey(key)) {
+                problems.add(place.invalid("the contract is for " + key + ", which is no model."
+                                + Names.suggestion(key, models.keySet()))
+                        .error());
+            }
+        });
+        Graph graph = withoutCycles();
+        return new Project(
+                database.orElse(directory),
+                options.sourceRoot().orElse(directory),
+                models,
+                graph,
+                macros,
+                problems.all());
+    }
+
+    private void readModels(ProjectDefinition definition, Place settings, ModelReader reader) {
+        for (SourceDefinition source : definition.sources()) {
+            add(reader.data(
+                    new TableName("landing", source.name()), settings, new Model.Data(source, Optional.empty())));
+        }
+        for (Path file : filesIn("seeds", SEED.pattern())) {
+            String name = SEED.matcher(file.getFileName().toString()).replaceFirst("$1");
+            add(reader.data(
+                    new TableName("seeds", name),
+                    placeOf(file),
+                    new Model.Data(SourceDefinition.typed(name), Optional.of(file))));
+        }
+        for (Path file : filesIn("transform", ".+\\.sql")) {
+            workspace.checkpoint();
+            Path inside = directory.resolve("transform").relativize(file);
+            String fileName = file.getFileName().toString();
+            TableName name = new TableName(
+                    inside.getNameCount() == 1
+                            ? "public"
+                            : inside.getName(inside.getNameCount() - 2).toString(),
+                    fileName.substring(0, fileName.length() - ".sql".length()));
+            Place place = placeOf(file);
+            try {
+                add(reader.sql(name, place, place.owning(() -> textOf(file))));
+            } catch (TransformException unreadable) {
+                add(Model.faulty(name, place, List.of(unreadable.error())));
+            }
+        }
+    }
+
+    private void add(Model model) {
+        models.merge(
+                model.key(),
+                model,
+                (first, second) -> Model.faulty(
+                        first.name(),
+                        first.place(),
+                        List.of(second.error(
+                                ErrorCode.TRANSFORM_STEP_DUPLICATE,
+                                "is also made by " + first.place() + ". Rename one."))));
+    }
+
+    // A faulty model reads nothing, so marking those of a cycle breaks it. Another may then show.
+    private Graph withoutCycles() {
+        while (true) {
+            Graph graph = new Graph(
+                    models.keySet(), key -> requireNonNull(models.get(key)).upstream());
+            if (graph.order().size() == models.size()) {
+                return graph;
+            }
+            for (List<String> cycle : graph.cycles()) {
+                TransformError error =
+                        requireNonNull(models.get(cycle.get(0))).place().own(Graph.error("models", cycle));
+                cycle.forEach(key -> models.computeIfPresent(
+                        key, (same, model) -> Model.faulty(model.name(), model.place(), List.of(error))));
+            }
+        }
+    }
+
+    private Path database(ProjectDefinition definition, Optional<String> environment, Place settings) {
+        String path = environment
+                .map(name -> Optional.ofNullable(definition.environments().get(name))
+                        .orElseThrow(() -> settings.invalid("there is no environment " + name + ". It has: "
+                                + Names.list(definition.environments().keySet()) + ".")))
+                .orElse(definition.database());
+        String expanded = VARIABLE.matcher(path)
+                .replaceAll(variable -> Optional.ofNullable(System.getenv(variable.group(1)))
+                        .filter(value -> !value.isEmpty())
+                        .map(Matcher::quoteReplacement)
+                        .orElseThrow(() -> settings.invalid(
+                                "the database's path needs the variable " + variable.group(1) + ". Set it.")));
+        return directory.resolve(expanded);
+    }
+
+    private void readContracts(Path file) {
+        Place whole = placeOf(file);
+        for (ContractDefinition contract : whole.reading(
+                        problems, found -> ContractDefinition.readAll(textOf(file), found))
+                .orElse(List.of())) {
+            Place place = whole.at(contract.line());
+            contracted.putIfAbsent(Names.key(contract.model()), place);
+            List<Model.Expectation> expected =
+                    contracts.computeIfAbsent(Names.key(contract.model()), first -> new ArrayList<>());
+            Consumer<String> assertion =
+                    text -> expected.add(new Model.Assertion(new CheckDefinition(text, contract.severity()), place));
+            for (ContractDefinition.ContractedColumn column : contract.columns()) {
+                expected.add(new Model.ExpectedColumn(contract.name(), column, contract.severity(), place));
+            }
+            contract.assertions().forEach(assertion);
+        }
+    }
+
+    private List<Macro.Head> macroHeads(Path file) {
+        Place whole = placeOf(file);
+        String text = problems.attempt(() -> whole.owning(() -> textOf(file))).orElse("");
+        return Fragment.of(text).statements().stream()
+                .flatMap(statement -> problems
+                        .attempt(() -> Macro.Head.of(
+                                statement,
+                                whole.at(Position.at(text, statement.offset()).line())))
+                        .stream())
+                .toList();
+    }
+
+    private static String textOf(Path file) {
+        try {
+            String text = Recipe.read(file).text();
+            if (!Texts.isStorable(text)) {
+                throw ErrorCode.RUN_RECIPE_INVALID
+                        .error("the file holds NUL characters. Save it as UTF-8.")
+                        .exception();
+            }
+            return text;
+        } catch (TransformException e) {
+            throw e.error()
+                    .withDetail(e.error().detail().replaceFirst("^the recipe", "the file"))
+                    .exception();
+        }
+    }
+
+    private Place placeOf(Path file) {
+        return new Place(directory.relativize(file).toString().replace(File.separatorChar, '/'), 0);
+    }
+
+    /** Sorted, and without what editors and spreadsheets hide there. */
+    private List<Path> filesIn(String folder, String namePattern) {
+        Path root = directory.resolve(folder);
+        if (!Files.isDirectory(root)) {
+            return List.of();
+        }
+        Predicate<String> wanted =
+                Pattern.compile(namePattern, Pattern.CASE_INSENSITIVE).asMatchPredicate();
+        try (Stream<Path> tree = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {
+            return tree.filter(file -> wanted.test(file.getFileName().toString()) && !Files.isDirectory(file))
+                    .filter(file -> !placeOf(file).file().contains("/.")
+                            && !placeOf(file).file().contains("/~$"))
+                    .sorted()
+                    .toList();
+        } catch (IOException | UncheckedIOException e) {
+            throw new Place(folder, 0)
+                    .invalid("the folder cannot be read: " + e.getMessage() + ". Check its permissions.");
+        }
+    }
+}

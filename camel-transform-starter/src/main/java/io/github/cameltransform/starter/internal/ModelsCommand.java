@@ -1,0 +1,95 @@
+package io.github.cameltransform.starter.internal;
+
+import io.github.cameltransform.api.BuildOptions;
+import io.github.cameltransform.api.BuildReport;
+import io.github.cameltransform.api.TransformException;
+import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(name = "models", description = "Builds the models of a project that are out of date.")
+final class ModelsCommand implements Callable<Integer> {
+    private static final int DEFAULT_WORKERS = 4;
+
+    @ParentCommand
+    private Main main;
+
+    @Parameters(paramLabel = "MODEL", description = "Builds only these, and what they read.")
+    private List<String> models = new ArrayList<>();
+
+    @Option(names = "--project", paramLabel = "DIR", description = "The project's directory (the working directory).")
+    private Path project = Path.of(".");
+
+    @Option(names = "--env", paramLabel = "NAME", description = "One of the environments in project.yml.")
+    private @Nullable String environment;
+
+    @Option(names = "--source-root", paramLabel = "DIR", description = "Where the paths of sources start (the project).")
+    private @Nullable Path sourceRoot;
+
+    @Option(names = "--force", description = "Builds models that are up to date, too.")
+    private boolean force;
+
+    @Option(names = "--full-refresh", description = "Discards what incremental models have accumulated.")
+    private boolean fullRefresh;
+
+    @Option(names = "--parallel", description = "Builds independent models at once.")
+    private boolean parallel;
+
+    @Option(names = "--workers", paramLabel = "N", description = "The most models at once (" + DEFAULT_WORKERS + " with --parallel).")
+    private @Nullable Integer workers;
+
+    @Option(names = "--json", description = "Prints the report as JSON.")
+    private boolean json;
+
+    @Mixin
+    private final EngineFlags engine = new EngineFlags();
+
+    @Override
+    public Integer call() {
+        Logging.warningsOnly();
+        BuildOptions options = options();
+        try {
+            print(engine.call(started -> started.build(project, options)));
+        } catch (TransformException failure) {
+            failure.error().report().ifPresent(this::print);
+            throw failure;
+        }
+        return CommandLine.ExitCode.OK;
+    }
+
+    private BuildOptions options() {
+        BuildOptions options = BuildOptions.defaults()
+                .withLimits(engine.limits())
+                .withModels(models)
+                .withWorkers(workers != null ? workers : parallel ? DEFAULT_WORKERS : 1);
+        options = environment == null ? options : options.withEnvironment(environment);
+        options = sourceRoot == null ? options : options.withSourceRoot(sourceRoot);
+        options = force ? options.withForce() : options;
+        return fullRefresh ? options.withFullRefresh() : options;
+    }
+
+    private void print(BuildReport report) {
+        String text = json ? report.toJson() + "\n" : report.models().stream().map(ModelsCommand::line).collect(joining());
+        Outputs.print(new ByteArrayInputStream(text.getBytes(UTF_8)), main.out());
+    }
+
+    private static String line(BuildReport.Model model) {
+        long rows = model.rows().orElse(-1);
+        return String.format(Locale.ROOT, "%-8s %s", model.status().id(), model.name())
+                + (rows < 0 ? "" : " (" + rows + (rows == 1 ? " row)" : " rows)"))
+                + model.error().map(error -> ": " + error).orElse("")
+                + "\n";
+    }
+}
