@@ -158,7 +158,8 @@ public final class TransformEngine implements AutoCloseable {
     /** Builds the models of a project that are out of date. If one fails, the error {@linkplain TransformError#report has the report}. */
     public BuildReport build(Path project, BuildOptions options) {
         try {
-            return logWarnings(supervisor.run(options.limits(), workspace -> new Models(warehouses).build(project, options, workspace)));
+            return logWarnings(supervisor.run(
+                    options.limits(), workspace -> new Models(warehouses).build(project, options, workspace)));
         } catch (TransformException failure) {
             failure.error().report().ifPresent(TransformEngine::logWarnings);
             throw failure;

@@ -87,17 +87,7 @@ class PublishFaultsTest {
     }
 
     private Process start(Path tables, String edition, String otherEdition) throws IOException {
-        Process child = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-Djava.io.tmpdir=" + directory,
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Publishing.class.getName(),
-                        tables.toString(),
-                        edition,
-                        otherEdition)
-                .redirectErrorStream(true)
+        Process child = Children.java(Publishing.class, directory, tables.toString(), edition, otherEdition)
                 .redirectOutput(directory.resolve(edition + ".log").toFile())
                 .start();
         children.add(child);

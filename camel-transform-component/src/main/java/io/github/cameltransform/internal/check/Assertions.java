@@ -26,6 +26,8 @@ public final class Assertions {
     private final Sandbox sandbox;
 
     /**
+     * The table that is checked.
+     *
      * @param flag a name that no column has
      * @param asJson from a SELECT of some rows, one of each as a JSON object, in a fixed order
      * @param cure the sentence that ends an error

@@ -1,23 +1,25 @@
 package io.github.cameltransform.starter.internal;
 
-import io.github.cameltransform.api.BuildOptions;
-import io.github.cameltransform.api.RunOptions;
-import java.nio.file.Files;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.github.cameltransform.api.BuildOptions;
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.RunOptions;
 import java.io.ByteArrayInputStream;
+import java.nio.file.Files;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "check", description = "Lists all problems of a recipe or a project's directory, one a line, and builds nothing.")
+@Command(
+        name = "check",
+        description = "Lists all problems of a recipe or a project's directory, one a line, and builds nothing.")
 final class CheckCommand implements Callable<Integer> {
     @ParentCommand
     private Main main;
@@ -28,17 +30,22 @@ final class CheckCommand implements Callable<Integer> {
     @Mixin
     private final EngineFlags engine = new EngineFlags();
 
-    @Option(names = "--env", paramLabel = "NAME", description = "For a project: one of the environments in project.yml.")
-private @Nullable String environment;
+    @Option(
+            names = "--env",
+            paramLabel = "NAME",
+            description = "For a project: one of the environments in project.yml.")
+    private @Nullable String environment;
 
-@Override
-public Integer call() {
+    @Override
+    public Integer call() {
         Logging.warningsOnly();
         RunOptions options = recipe.options(engine.limits());
-boolean isProject = Files.isDirectory(recipe.file());
-CheckReport report = engine.call(started -> isProject ? started.check(recipe.file(), forProject()) : started.check(Recipe.read(recipe.file()), options));
-report.warnings().forEach(warning -> main.err().println("WARN " + warning));
-String lines = report.problems().stream().map(problem -> problem + "\n").collect(joining());
+        boolean isProject = Files.isDirectory(recipe.file());
+        CheckReport report = engine.call(started -> isProject
+                ? started.check(recipe.file(), forProject())
+                : started.check(Recipe.read(recipe.file()), options));
+        report.warnings().forEach(warning -> main.err().println("WARN " + warning));
+        String lines = report.problems().stream().map(problem -> problem + "\n").collect(joining());
         Outputs.print(new ByteArrayInputStream(lines.getBytes(UTF_8)), main.out());
         if (!report.valid()) {
             throw report.problems().get(0).exception();
@@ -52,9 +59,9 @@ String lines = report.problems().stream().map(problem -> problem + "\n").collect
         return CommandLine.ExitCode.OK;
     }
 
-private BuildOptions forProject() {
-BuildOptions options = BuildOptions.defaults().withLimits(engine.limits());
-options = recipe.sourceRoot().map(options::withSourceRoot).orElse(options);
-return environment == null ? options : options.withEnvironment(environment);
-}
+    private BuildOptions forProject() {
+        BuildOptions options = BuildOptions.defaults().withLimits(engine.limits());
+        options = recipe.sourceRoot().map(options::withSourceRoot).orElse(options);
+        return environment == null ? options : options.withEnvironment(environment);
+    }
 }

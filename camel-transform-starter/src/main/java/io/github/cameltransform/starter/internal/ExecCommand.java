@@ -19,7 +19,11 @@ final class ExecCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "STATEMENTS", description = "SQL, with semicolons between statements.")
     private String statements = "";
 
-    @Option(names = "--database", required = true, paramLabel = "FILE", description = "A DuckDB file; it is made if it is missing.")
+    @Option(
+            names = "--database",
+            required = true,
+            paramLabel = "FILE",
+            description = "A DuckDB file; it is made if it is missing.")
     private Path database = Path.of("");
 
     @Option(names = "--format", paramLabel = "F", description = "csv (the default), json, ndjson, parquet or xlsx.")
@@ -32,7 +36,10 @@ final class ExecCommand implements Callable<Integer> {
     public Integer call() {
         Logging.warningsOnly();
         RunOptions options = RunOptions.defaults().withFormat(format).withLimits(engine.limits());
-        Outputs.print(engine.call(started -> started.execute(database, statements, options)).openStream(), main.out());
+        Outputs.print(
+                engine.call(started -> started.execute(database, statements, options))
+                        .openStream(),
+                main.out());
         return CommandLine.ExitCode.OK;
     }
 }

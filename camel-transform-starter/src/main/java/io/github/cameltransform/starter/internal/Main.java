@@ -20,7 +20,14 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
-        subcommands = {RunCommand.class, CheckCommand.class, ReplayCommand.class, QueryCommand.class, ModelsCommand.class, ExecCommand.class, ServeCommand.class
+        subcommands = {
+            RunCommand.class,
+            CheckCommand.class,
+            ReplayCommand.class,
+            QueryCommand.class,
+            ModelsCommand.class,
+            ExecCommand.class,
+            ServeCommand.class
         })
 public final class Main {
     static final int TYPED_ERROR = 1;

@@ -1,5 +1,8 @@
 package io.github.cameltransform.starter.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import io.github.cameltransform.api.BuildOptions;
 import io.github.cameltransform.api.BuildReport;
 import io.github.cameltransform.api.TransformException;
@@ -10,8 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,7 +36,10 @@ final class ModelsCommand implements Callable<Integer> {
     @Option(names = "--env", paramLabel = "NAME", description = "One of the environments in project.yml.")
     private @Nullable String environment;
 
-    @Option(names = "--source-root", paramLabel = "DIR", description = "Where the paths of sources start (the project).")
+    @Option(
+            names = "--source-root",
+            paramLabel = "DIR",
+            description = "Where the paths of sources start (the project).")
     private @Nullable Path sourceRoot;
 
     @Option(names = "--force", description = "Builds models that are up to date, too.")
@@ -47,7 +51,10 @@ final class ModelsCommand implements Callable<Integer> {
     @Option(names = "--parallel", description = "Builds independent models at once.")
     private boolean parallel;
 
-    @Option(names = "--workers", paramLabel = "N", description = "The most models at once (" + DEFAULT_WORKERS + " with --parallel).")
+    @Option(
+            names = "--workers",
+            paramLabel = "N",
+            description = "The most models at once (" + DEFAULT_WORKERS + " with --parallel).")
     private @Nullable Integer workers;
 
     @Option(names = "--json", description = "Prints the report as JSON.")
@@ -81,7 +88,9 @@ final class ModelsCommand implements Callable<Integer> {
     }
 
     private void print(BuildReport report) {
-        String text = json ? report.toJson() + "\n" : report.models().stream().map(ModelsCommand::line).collect(joining());
+        String text = json
+                ? report.toJson() + "\n"
+                : report.models().stream().map(ModelsCommand::line).collect(joining());
         Outputs.print(new ByteArrayInputStream(text.getBytes(UTF_8)), main.out());
     }
 

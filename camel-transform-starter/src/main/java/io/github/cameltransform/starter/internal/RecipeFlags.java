@@ -1,11 +1,11 @@
 package io.github.cameltransform.starter.internal;
 
-import java.util.Optional;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -42,7 +42,7 @@ final class RecipeFlags {
         return options;
     }
 
-Optional<Path> sourceRoot() {
-return sources.root();
-}
+    Optional<Path> sourceRoot() {
+        return sources.root();
+    }
 }

@@ -1,12 +1,12 @@
 package io.github.cameltransform.starter.internal;
 
-import java.util.Optional;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -35,7 +35,7 @@ final class SourceFlags {
         return pipe ? SourceData.stream(() -> Files.newInputStream(file)) : SourceData.file(file);
     }
 
-Optional<Path> root() {
-return Optional.ofNullable(sourceRoot);
-}
+    Optional<Path> root() {
+        return Optional.ofNullable(sourceRoot);
+    }
 }

@@ -1,0 +1,120 @@
+package io.github.cameltransform;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.cameltransform.api.BuildReport;
+import io.github.cameltransform.api.ColumnType;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.SqlFunction;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The database as a file: other processes, kills, and its format. */
+class DatabaseFileTest extends ProjectFixture {
+    private static final Path SAMPLE = Path.of("src/test/resources/formats/database-1");
+
+    static final class Building {
+        private Building() {}
+
+        public static void main(String[] arguments) {
+            SqlFunction stall = new SqlFunctionTest.Function1("stall", ColumnType.INTEGER, true, value -> {
+                System.out.println("in the transaction");
+                while (true) {
+                    LockSupport.park();
+                }
+            });
+            TransformEngine.builder().function(stall).build().build(Path.of(arguments[0]), DEFAULTS);
+        }
+    }
+
+    @Test
+    void aBuildHoldsTheFileAndIsKilledHalfWay(@TempDir Path scratch) throws Exception {
+        String second = "@config materialized=incremental\n@assert %s > 0\nfrom a.first";
+        model("a.first", TABLE + "select 1 as n");
+        model("a.second", second.formatted("n"));
+        build();
+        engine.close();
+        model("a.first", TABLE + "select 2 as n");
+        model("a.second", second.formatted("stall(n)"));
+        Process child =
+                Children.java(Building.class, scratch, project.toString()).start();
+        engine = TransformEngine.create();
+        try {
+            assertThat(child.inputReader(UTF_8).lines().anyMatch("in the transaction"::equals))
+                    .isTrue();
+            model("a.second", second.formatted("n"));
+            assertThat(failure().code()).isEqualTo(ErrorCode.TRANSFORM_STORE_UNAVAILABLE);
+            assertThat(failure().detail()).contains("another process");
+        } finally {
+            child.destroyForcibly().waitFor();
+        }
+
+        assertThat(rows("from a.first union all from a.second")).isEqualTo("2 1");
+        assertThat(build()).isEqualTo("a.second");
+        assertThat(rows("from a.second")).isEqualTo("1 2");
+    }
+
+    @Test
+    void theSampleOfFormatOneOpensWhole() throws IOException {
+        try (Stream<Path> files = Files.walk(SAMPLE)) {
+            for (Path file : files.filter(Files::isRegularFile)
+                    .filter(file -> !file.toString().endsWith(".gz"))
+                    .toList()) {
+                write(SAMPLE.relativize(file).toString(), Files.readString(file));
+            }
+        }
+        try (InputStream bytes = new GZIPInputStream(Files.newInputStream(SAMPLE.resolve("warehouse.duckdb.gz")))) {
+            Files.copy(bytes, database());
+        }
+
+        assertThat(rows("select k, twice(n) from m.history order by n")).isEqualTo("a,2 b,4");
+        assertThat(build(DEFAULTS.withForce())).isEqualTo("m.latest, seeds.batch");
+        assertThat(rows("from m.history order by n")).isEqualTo("a,1 b,2");
+    }
+
+    @Test
+    void aLaterFormatIsRefusedUntouched() throws Exception {
+        model("a.one", "select 1");
+        build();
+        byHand("update _transform.format set version = 2");
+        byte[] before = Files.readAllBytes(database());
+
+        assertThat(failure().reason()).contains("NEWER_FORMAT");
+        engine.close();
+        assertThat(database()).hasBinaryContent(before);
+    }
+
+    @Test
+    void aFileOfAnotherKindIsLeftAlone() {
+        write("warehouse.duckdb", "notes, not a database");
+        model("a.one", "select 1");
+
+        assertThat(failure().code()).isEqualTo(ErrorCode.TRANSFORM_STORE_UNAVAILABLE);
+        assertThat(database()).hasContent("notes, not a database");
+    }
+
+    @Test
+    void enginesOfOneProcessShareTheFile() throws Exception {
+        write("seeds/s.csv", "n\n1\n");
+        model("a.all", "@config materialized=incremental\nfrom seeds.s");
+        try (TransformEngine other = TransformEngine.create()) {
+            CompletableFuture<BuildReport> theirs = CompletableFuture.supplyAsync(() -> other.build(project, DEFAULTS));
+            BuildReport ours = engine.build(project, DEFAULTS);
+
+            assertThat(List.of(ours.changed(), theirs.get(1, TimeUnit.MINUTES).changed()))
+                    .containsExactlyInAnyOrder(true, false);
+        }
+        assertThat(rows("from a.all")).isEqualTo("1");
+    }
+}

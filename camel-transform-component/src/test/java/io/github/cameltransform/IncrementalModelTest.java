@@ -1,0 +1,99 @@
+package io.github.cameltransform;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class IncrementalModelTest extends ProjectFixture {
+    private static final String FACTS = "select k, p, n from m.facts order by n, k";
+
+    private void facts(String config) {
+        model("m.facts", "@config materialized=incremental" + config + "\nselect k, p, n from seeds.batch");
+    }
+
+    private String load(String rows) {
+        write("seeds/batch.csv", "k,p,n\n" + rows.replace(' ', '\n') + "\n");
+        return build();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            , unique_key=k                                                                       | c,y,2 a,x,4 ,x,5 b,z,6
+            , unique_key=[k, p], incremental_strategy=merge                                      | c,y,2 b,y,3 a,x,4 ,x,5 b,z,6
+            , unique_key=k, p, incremental_filter=WHERE n > 4                                    | a,x,1 c,y,2 b,y,3 ,x,5 b,z,6
+            , incremental_filter="n > (select max(n) + 1 from {this}) and k <> '{this}'"         | ,x,0 a,x,1 c,y,2 b,y,3 b,z,6
+            , unique_key=k, incremental_strategy=append                                          | ,x,0 a,x,1 c,y,2 b,y,3 a,x,4 ,x,5 b,z,6
+            , partition_by=p, incremental_filter=n = 5                                           | c,y,2 b,y,3 a,x,4 ,x,5
+            , partition_by=p, unique_key=k, incremental_filter=n > 4                             | c,y,2 a,x,4 ,x,5 b,z,6
+            """)
+    void theFirstLoadIsWholeAndALaterOneFollowsTheStrategy(String config, String expected) {
+        facts(config);
+        load(",x,0 a,x,1 c,y,2 b,y,3");
+
+        assertThat(load("a,x,4 ,x,5 b,z,6")).isEqualTo("m.facts, seeds.batch");
+        assertThat(rows(FACTS)).isEqualTo(expected);
+    }
+
+    @Test
+    void aMergeRefusesARepeatedKeyInAnyBatch() {
+        facts(", unique_key=k, incremental_strategy=merge");
+        assertThat(load(",x,1 ,x,2 a,x,3")).contains("m.facts:failed");
+        load("a,x,1");
+        assertThat(load("b,x,2 b,x,3")).contains("m.facts:failed");
+
+        assertThat(failure().detail()).contains("repeats the unique_key k");
+        assertThat(rows(FACTS)).isEqualTo("a,x,1");
+    }
+
+    @Test
+    void anUnfilteredAppendRunsOnlyForNewData() {
+        model("m.staged", TABLE + "from seeds.batch");
+        String facts = "@config materialized=incremental\nfrom m.staged";
+        model("m.facts", facts);
+        load("a,x,1");
+
+        assertThat(build(DEFAULTS.withForce())).isEqualTo("m.staged, seeds.batch");
+        model("m.facts", facts + " where n > 0");
+        model("m.staged", TABLE + "from seeds.batch where true");
+        assertThat(build()).isEqualTo("m.staged");
+        assertThat(load("b,x,2")).contains("m.facts");
+        assertThat(rows(FACTS)).isEqualTo("a,x,1 b,x,2");
+    }
+
+    @Test
+    void aFailedBatchLeavesNothingAndIsTriedAgain() {
+        facts("\n@assert unique(n)");
+        load("a,x,1");
+        assertThat(load("b,x,1")).contains("m.facts:failed");
+        assertThat(rows(FACTS)).isEqualTo("a,x,1");
+
+        facts("");
+        assertThat(build()).isEqualTo("m.facts");
+        assertThat(rows(FACTS)).isEqualTo("a,x,1 b,x,1");
+    }
+
+    @Test
+    void onlyAFullRefreshDiscardsRows() {
+        String keyed = "@config materialized=incremental, unique_key=k\n";
+        facts(", unique_key=k");
+        load("a,x,1");
+        model("m.facts", keyed + "select 'new' as more, * from seeds.batch");
+        load("b,x,2");
+        assertThat(rows("from m.facts order by n")).isEqualTo("a,x,1, b,x,2,new");
+
+        for (String lossy : List.of(
+                keyed + "from seeds.batch",
+                keyed + "select 1 as more, * from seeds.batch",
+                TABLE + "from seeds.batch",
+                "from seeds.batch")) {
+            model("m.facts", lossy);
+            assertThat(failure().detail()).contains("--full-refresh");
+        }
+        assertThat(rows("select count(*) from m.facts")).isEqualTo("2");
+        assertThat(build(DEFAULTS.withFullRefresh())).isEqualTo("m.facts");
+        assertThat(rows(FACTS)).isEqualTo("b,x,2");
+    }
+}

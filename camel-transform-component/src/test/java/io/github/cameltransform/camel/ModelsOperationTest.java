@@ -1,0 +1,75 @@
+package io.github.cameltransform.camel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.cameltransform.api.ColumnType;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.SqlFunction;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ModelsOperationTest extends RouteFixture {
+
+    @Override
+    @AfterEach
+    void nothingIsLeftInScratch() {
+        // An open database keeps a directory to spill in.
+        component().stop();
+        super.nothingIsLeftInScratch();
+    }
+
+    @Test
+    void endpointsBuildCheckAndQueryOneDatabase() throws Exception {
+        context.getRegistry().bind("shout", new SqlFunction() {
+            @Override
+            public String name() {
+                return "shout";
+            }
+
+            @Override
+            public List<ColumnType> parameterTypes() {
+                return List.of(ColumnType.STRING);
+            }
+
+            @Override
+            public ColumnType returnType() {
+                return ColumnType.STRING;
+            }
+
+            @Override
+            public boolean deterministic() {
+                return true;
+            }
+
+            @Override
+            public Object apply(List<Object> arguments) {
+                return arguments.get(0) + "!";
+            }
+        });
+        write("transform/a/one.sql", "@config materialized=table\nselect shout('hi') as s");
+        String models = "transform:models?parallel=true&project=" + directory;
+        String execute = "transform:execute?database=" + directory.resolve("warehouse.duckdb");
+
+        assertThat(text(models, null)).isEqualTo("{\"models\":[{\"name\":\"a.one\",\"status\":\"built\",\"rows\":1}]}");
+        assertThat(send(models, null).getMessage().getHeader(TransformHeaders.CHANGED))
+                .isEqualTo(false);
+        assertThat(text(execute, "select 1; from a.one;")).isEqualTo("s\nhi!\n");
+        assertThat(errorOf(send(execute, "drop table a.one")).code())
+                .isEqualTo(ErrorCode.TRANSFORM_STATEMENT_NOT_SELECT);
+
+        write("transform/a/two.sql", "select nope from a.one");
+        assertThat(text("transform:check?project=" + directory, null)).contains("\"valid\":false", "nope");
+        assertThat(text(models + "&throwExceptionOnFailure=false", null))
+                .contains("\"code\":\"RUN_EXECUTION_FAILED\"", "\"status\":\"skipped\"", "\"status\":\"failed\"");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"models", "models?project=absent", "execute"})
+    void aMissingOptionStopsTheStart(String operation) {
+        assertThatThrownBy(() -> routeTo("transform:" + operation)).rootCause().hasMessageContaining("option");
+    }
+}

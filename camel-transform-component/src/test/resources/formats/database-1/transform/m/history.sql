@@ -1,0 +1,2 @@
+@config materialized=incremental
+select k, n from seeds.batch

@@ -1,0 +1,1 @@
+select max(n) as n from m.history
