@@ -14,6 +14,7 @@ public final class Benchmarks {
     private static final int STREAM_ROWS = Math.min(ROWS, 1_000_000);
     private static final int PAGES = Integer.getInteger("pages", 5_000);
     private static final int MESSAGES = Math.min(ROWS, 5_000);
+    private static final int MODEL_ROWS = Math.min(ROWS, 50_000);
     private static final int ROUNDS = Integer.getInteger("rounds", 7);
     private static final int EXCHANGES = Integer.getInteger("exchanges", 20_000);
 
@@ -27,6 +28,9 @@ public final class Benchmarks {
                             OneRowMessages.besideDuckDb(MESSAGES),
                             OneRowMessages.besideZeta(MESSAGES),
                             ZetaFile.comparison(STREAM_ROWS),
+                            ModelBuilds.whole(MODEL_ROWS),
+                            ModelBuilds.unchanged(MODEL_ROWS),
+                            ModelBuilds.planning(),
                             Growth.ofPages(PAGES)),
                     Stream.of(SalesFile.values()).map(kind -> Growth.ofRows(kind, STREAM_ROWS)))
             .toList();

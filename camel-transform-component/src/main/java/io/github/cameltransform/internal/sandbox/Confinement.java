@@ -99,7 +99,7 @@ record Confinement(
     }
 
     private String ceilings() {
-        return "set errors_as_json = true; set global max_expression_depth = %s; set max_temp_directory_size = '%sB'; set memory_limit = '%sB'; "
+        return "set global errors_as_json = true; set global max_expression_depth = %s; set max_temp_directory_size = '%sB'; set memory_limit = '%sB'; "
                         .formatted(maxExpressionDepth, limits.scratchBytes(), limits.memoryBytes())
                 + "set global disabled_optimizers = '" + UNSOUND
                 + (order == Sandbox.RowOrder.KEPT ? ",join_order,build_side_probe_side" : "") + "'; ";

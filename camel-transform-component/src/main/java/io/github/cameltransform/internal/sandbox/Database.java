@@ -18,6 +18,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -84,7 +86,7 @@ public final class Database {
             Sandbox session = Sandbox.onDatabase(connection, directory, checkpoint, this::disconnect);
             sessions++;
             try {
-                session.define("set errors_as_json = true; use " + CATALOG);
+                session.define("use " + CATALOG);
             } catch (DuckDbException e) {
                 session.close();
                 throw unavailable(e.words()).exception();
@@ -139,7 +141,7 @@ public final class Database {
             // extension.
             statement.execute("set autoinstall_known_extensions = false; set autoload_known_extensions = false; attach "
                     + literal(file.map(Path::toString).orElse(":memory:")) + " as " + CATALOG + " (type duckdb)");
-            Sandbox.confine(opened.root(), opened.scratch().directory(), limits);
+            Sandbox.confine(opened.root(), opened.scratch().directory(), ownFiles(), limits);
             return opened;
         } catch (SQLException | TransformException e) {
             instance = opened;
@@ -148,6 +150,14 @@ public final class Database {
                     ? notOpened(DuckDbException.from(refusal).words())
                     : (TransformException) e;
         }
+    }
+
+    /** DuckDB grants itself these, so they are what its walls must read back as. */
+    private Set<Path> ownFiles() {
+        return file.stream()
+                .flatMap(path -> Stream.of("", ".wal", ".wal.checkpoint", ".wal.recovery")
+                        .map(suffix -> Path.of(path + suffix)))
+                .collect(Collectors.toSet());
     }
 
     private TransformException notOpened(String words) {

@@ -75,8 +75,8 @@ public final class Sandbox implements AutoCloseable {
         return new Sandbox(connection, Optional.of(directory), checkpoint, onClose);
     }
 
-    static void confine(Connection connection, Path directory, Limits limits) {
-        new Confinement(Optional.of(directory), Set.of(), limits, QUERY_DEPTH, RowOrder.ANY).applyTo(connection);
+    static void confine(Connection connection, Path directory, Set<Path> ownFiles, Limits limits) {
+        new Confinement(Optional.of(directory), ownFiles, limits, QUERY_DEPTH, RowOrder.ANY).applyTo(connection);
     }
 
     /** A sandbox that can touch no file at all. */

@@ -33,7 +33,7 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
         List<String> replaced = new ArrayList<>();
         if (config.partitionBy().isPresent()) {
             List<String> partition = List.of(config.partitionBy().get());
-            session.update("create table " + PARTITIONS + " as select distinct " + identifier(partition.get(0))
+            session.update("create temp table " + PARTITIONS + " as select distinct " + identifier(partition.get(0))
                     + " from " + BATCH);
             stage(hasMatchIn(PARTITIONS, partition), maxRows);
             replaced.add(hasMatchIn(PARTITIONS, partition));
@@ -99,7 +99,7 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
     private void stage(String predicate, long maxRows) {
         model.run(
                 new Query()
-                        .add("create or replace table " + BATCH + " as select * from (select * from ")
+                        .add("create or replace temp table " + BATCH + " as select * from (select * from ")
                         .add(sql.select())
                         .add((sql.select().keepsEveryRow() ? "" : " offset 0") + ") as " + alias() + " where "
                                 + predicate + TableSql.onePast(maxRows)),

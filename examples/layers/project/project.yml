@@ -1,0 +1,2 @@
+sources:
+  - {name: sales, path: drop/sales.csv}
