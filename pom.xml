@@ -34,6 +34,9 @@
     <jackson.version>2.22.4</jackson.version>
     <slf4j.version>2.0.18</slf4j.version>
 
+    <!-- For Surefire and Failsafe. Test JVMs are short-lived, and spend much of their time waiting for other processes. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <forkCount>2</forkCount>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated.*</errorprone.options>
   </properties>
 
