@@ -91,9 +91,52 @@ class IncrementalModelTest extends ProjectFixture {
                 "from seeds.batch")) {
             model("m.facts", lossy);
             assertThat(failure().detail()).contains("--full-refresh");
+            assertThat(engine.check(project, DEFAULTS).toJson()).contains("--full-refresh");
         }
         assertThat(rows("select count(*) from m.facts")).isEqualTo("2");
         assertThat(build(DEFAULTS.withFullRefresh())).isEqualTo("m.facts");
         assertThat(rows(FACTS)).isEqualTo("b,x,2");
+    }
+
+    @Test
+    void aStampedOrWidenedUpstreamIsNoNewData() {
+        write("seeds/known.csv", "k\na\n");
+        model("m.staged", TABLE + "select *, now() as loaded_at from seeds.batch");
+        model("m.facts", "@config materialized=incremental\n@assert k in (from seeds.known)\nfrom m.staged");
+        load("a,x,1");
+
+        build(DEFAULTS.withForce());
+        write("seeds/known.csv", "k\na\nb\n");
+        model("m.staged", "select *, now() as loaded_at, 1 as more from seeds.batch");
+
+        assertThat(build()).isEqualTo("m.facts, m.staged, seeds.known");
+        assertThat(rows("select k, more from m.facts")).isEqualTo("a,");
+    }
+
+    @Test
+    void newDataIsAppendedThoughAnEditComesWithIt() {
+        facts(", incremental_filter=n > 0");
+        load("a,x,1");
+        model("m.facts", "@config materialized=incremental\nfrom m.stagde");
+        assertThat(load("b,x,2")).contains("m.facts:failed");
+
+        model("m.staged", "from seeds.batch");
+        model("m.facts", "@config materialized=incremental\nfrom m.staged");
+        build();
+        model("m.staged", "select k, p, n + 1 as n from seeds.batch");
+        build();
+
+        assertThat(rows(FACTS)).isEqualTo("a,x,1 b,x,2 b,x,3");
+    }
+
+    @Test
+    void aBatchWithoutValuesHasNoTypeToClashAndABadFilterFailsAtOnce() {
+        facts(", unique_key=n, incremental_filter=nope > 0");
+        assertThat(load("a,x,1")).contains("m.facts:failed");
+        facts(", unique_key=n");
+        build();
+
+        assertThat(List.of(load(""), load("b,x,"))).containsOnly("m.facts, seeds.batch");
+        assertThat(rows(FACTS)).isEqualTo("a,x,1 b,x,");
     }
 }

@@ -14,6 +14,7 @@ import io.github.cameltransform.internal.support.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
@@ -109,6 +110,10 @@ class ModelBuildTest extends ProjectFixture {
                 TABLE + "@col m: no such column\nselect 2 as n",
                 TABLE + "select range as n from range(11)",
                 "select nope",
+                "@description(Net) -- of tax\n@assert abs(n) = abs(1)\nselect 2 as n",
+                "-- asert: n < 2\nselect 2 as n",
+                "@config schema=a materialized=table\nselect 2 as n",
+                "from two",
                 "@conifg materialized=table\nselect 2 as n",
                 "select 2 as n; select 3"
             })
@@ -345,5 +350,31 @@ class ModelBuildTest extends ProjectFixture {
                     .isEqualTo(Recipes.text(
                             engine.execute(project.resolve("fresh.duckdb"), everything, RunOptions.defaults())));
         }
+    }
+
+    @Test
+    void aSkippedViewGetsItsMacroBack() {
+        write("macros/f.sql", "create macro f() as 1");
+        model("a.view", "select f() as n");
+        model("a.other", "select f() as n");
+        build();
+        write("macros/f.sql", "create macro f() as 2");
+        build(DEFAULTS.withModels(List.of("other")));
+        write("macros/f.sql", "create macro f() as 1");
+        model("a.copy", TABLE + "from a.view");
+
+        assertThat(build(DEFAULTS.withModels(List.of("copy")))).isEqualTo("a.copy");
+        assertThat(rows("from a.copy")).isEqualTo("1");
+    }
+
+    @Test
+    void aTimeoutNamesItsModelAndCarriesTheReport() {
+        model("a.quick", "select 1 as n");
+        build();
+        model("a.slow", TABLE + "select max(hash(range)) from a.quick, range(1000000000000000)");
+        model("a.then", "from a.slow");
+
+        assertThat(build(DEFAULTS.withLimits(Limits.defaults().withTimeout(Duration.ofSeconds(2)))))
+                .isEqualTo("a.slow:failed, a.then:blocked");
     }
 }

@@ -61,10 +61,7 @@ public class TransformEndpoint extends DefaultEndpoint {
             description = "The name of the query's result, for the table header.")
     private @Nullable String pluginOutput;
 
-    @UriParam(
-            label = "database",
-            description =
-                    "For execute: the DuckDB file. It is made if it is missing, and held until the component stops.")
+    @UriParam(label = "database", description = "For execute: the DuckDB file. It is held until the component stops.")
     private @Nullable String database;
 
     @UriParam

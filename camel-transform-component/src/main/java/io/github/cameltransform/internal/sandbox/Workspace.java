@@ -191,6 +191,10 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
+    public boolean mustStop() {
+        return stopReason.get() != null;
+    }
+
     /** A stream that stops when the run must. */
     public InputStream watched(InputStream bytes) {
         return new FilterInputStream(bytes) {

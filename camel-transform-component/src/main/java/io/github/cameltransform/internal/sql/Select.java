@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Position;
 import java.util.LinkedHashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -64,6 +66,22 @@ public final class Select {
                 .flatMap(node -> SyntaxTree.texts(node.path("column_names")).stream())
                 .map(Names::key)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** The error for a table that is not in the database, at the place where it is named if it is. */
+    public TransformError unknownTable(String key, Set<String> known) {
+        JsonNode place = SyntaxTree.descendants(tree).stream()
+                .filter(node -> SyntaxTree.type(node).equals("BASE_TABLE")
+                        && TableName.of(SyntaxTree.qualifiedName(node))
+                                .map(TableName::key)
+                                .equals(Optional.of(key)))
+                .findFirst()
+                .orElse(Json.object());
+        return refusal(
+                        ErrorCode.RUN_EXECUTION_FAILED,
+                        place,
+                        "failed: CATALOG_ERROR: the table " + key + " does not exist." + Names.suggestion(key, known))
+                .withReason("CATALOG_ERROR");
     }
 
     /** The keys of the functions that it calls. */

@@ -62,6 +62,10 @@ public final class Names {
                 .orElse("");
     }
 
+    public static boolean areOneEditApart(String one, String other) {
+        return editDistance(comparable(one), comparable(other)) == 1;
+    }
+
     private static String comparable(String name) {
         return key(name.substring(0, Math.min(name.length(), LONGEST_COMPARED)));
     }

@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.warehouse;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.run.QueryResult;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
@@ -13,10 +14,12 @@ import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.support.Texts;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Runs the SELECTs of a message on a database. */
 public record Statements(Warehouses warehouses) {
@@ -29,15 +32,26 @@ public record Statements(Warehouses warehouses) {
                     .error("the message holds no statement, or a NUL character. Send SQL as text.")
                     .exception();
         }
-        Sandbox session = warehouses.connect(warehouses.at(file), workspace);
+        // A query makes no file: a missing database is an empty one.
+        boolean exists = Files.exists(file);
+        Sandbox session = exists ? warehouses.connect(warehouses.at(file), workspace) : warehouses.inMemory(workspace);
         Vetter vetter = warehouses.vetter();
         Allowance allowance = Allowance.ofDatabase(Allowance.OwnFunctions.of(warehouses.functions())
                 .plus(StoredMacros.asFunctions(StoredMacros.read(session))));
+        Set<String> tables = Tables.kinds(session).keySet();
         List<Select> selects = new ArrayList<>();
         for (Fragment text : texts) {
             Snippet snippet = new Snippet("statement " + (selects.size() + 1), Optional.empty(), text.text());
             Select select = vetter.parser().parse(snippet, allowance.functions().tables());
-            vetter.vet(select, allowance).readsOrThrow(new Problems());
+            for (String key : vetter.vet(select, allowance).readsOrThrow(new Problems())) {
+                if (!tables.contains(key)) {
+                    TransformError unknown = select.unknownTable(key, tables);
+                    throw (exists
+                                    ? unknown
+                                    : unknown.withDetail(unknown.detail() + " There is no database at " + file + "."))
+                            .exception();
+                }
+            }
             selects.add(select);
         }
         QueryResult result = new QueryResult("table", options, workspace);

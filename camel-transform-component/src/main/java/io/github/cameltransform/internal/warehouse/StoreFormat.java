@@ -12,8 +12,8 @@ public final class StoreFormat {
 
     private StoreFormat() {}
 
-    /** Adds our tables to a database that lacks them. One at a time, since a build and a write may both be the first. */
-    public static synchronized void create(Sandbox session) {
+    /** Adds our tables to a database that lacks them.  The caller is its only writer. */
+    public static void create(Sandbox session) {
         if (versionOf(session).isEmpty()) {
             session.inWriteTransaction(() -> session.update("""
                         create schema if not exists _transform;

@@ -16,6 +16,9 @@ import java.util.Map;
 /** What a database says of its tables and views. */
 public final class Tables {
 
+    /** An aggregate that changes when the rows do, but not with their order. */
+    public static final String DIGEST_OF_ROWS = "concat(count(*), ':', sum(hash(row(*columns(*))::varchar)))";
+
     public enum Kind {
         TABLE,
         VIEW
@@ -49,7 +52,7 @@ public final class Tables {
         return Sha256.of(columns(table.sql(), session).stream()
                         .map(column -> identifier(column.name()) + column.engineType())
                         .collect(joining())
-                + session.query("select count(*) || ':' || sum(hash(row(*columns(*))::varchar)) from " + table.sql())
+                + session.query("select " + DIGEST_OF_ROWS + " from " + table.sql())
                         .get(0)
                         .get(0));
     }

@@ -19,11 +19,7 @@ final class ExecCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "STATEMENTS", description = "SQL, with semicolons between statements.")
     private String statements = "";
 
-    @Option(
-            names = "--database",
-            required = true,
-            paramLabel = "FILE",
-            description = "A DuckDB file; it is made if it is missing.")
+    @Option(names = "--database", required = true, paramLabel = "FILE", description = "A DuckDB file.")
     private Path database = Path.of("");
 
     @Option(names = "--format", paramLabel = "F", description = "csv (the default), json, ndjson, parquet or xlsx.")

@@ -2,6 +2,7 @@ package io.github.cameltransform.internal.warehouse.models;
 
 import io.github.cameltransform.api.BuildOptions;
 import io.github.cameltransform.api.BuildReport;
+import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.sandbox.Database;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
@@ -37,7 +38,10 @@ final class Build {
     private final Map<String, ModelState> states;
     private final Preparation preparation;
     private final Map<String, Outcome> outcomes = new ConcurrentHashMap<>();
-    private final Map<String, String> otherTables = new ConcurrentHashMap<>();
+    private final Map<String, String> digests = new ConcurrentHashMap<>();
+
+    /** Once the run must stop, the model that met that has failed, and the rest are blocked. */
+    private volatile boolean stopped;
 
     /** The caller has passed the database's gate for builds. */
     Build(
@@ -89,18 +93,28 @@ final class Build {
     }
 
     private Outcome outcomeOf(Model model, Sandbox session) {
-        workspace.checkpoint();
         if (model.body() instanceof Model.Faulty faulty) {
             return Outcome.failed(model, faulty.problems());
         }
-        if (model.upstream().stream().map(outcomes::get).anyMatch(other -> other != null && other.blocksReaders())) {
+        List<TransformError> unknown = model.unknownTables(project.models().keySet(), existing.keySet());
+        if (!unknown.isEmpty()) {
+            return Outcome.failed(model, unknown);
+        }
+        if (stopped
+                || model.upstream().stream()
+                        .map(outcomes::get)
+                        .anyMatch(other -> other != null && other.blocksReaders())) {
             return Outcome.untouched(model, BuildReport.Status.BLOCKED);
         }
         try {
+            workspace.checkpoint();
             return refresh(model, session);
         } catch (TransformException e) {
-            workspace.checkpoint();
-            return Outcome.failed(model, List.of(e.error().withStep(model.name().toString())));
+            stopped = workspace.mustStop();
+            return Outcome.failed(
+                    model,
+                    List.of((stopped ? model.place().own(e.error()) : e.error())
+                            .withStep(model.name().toString())));
         } catch (DuckDbException e) {
             return Outcome.failed(
                     model,
@@ -121,7 +135,8 @@ final class Build {
         boolean discard = options.fullRefresh() && (named.isEmpty() || named.contains(model.key()));
         boolean upToDate = present.isPresent()
                 && last.filter(state -> state.fingerprint().equals(fingerprint)).isPresent();
-        if (upToDate && !options.force() && !(discard && model.kind().equals("incremental"))) {
+        if (upToDate && !options.force() && !(discard && model.kind() == Model.Kind.INCREMENTAL)) {
+            preparation.installMacrosOf(model, session);
             return Outcome.of(model, BuildReport.Status.SKIPPED, last.orElseThrow(), List.of());
         }
         try {
@@ -133,15 +148,11 @@ final class Build {
                             new Expectations(model, project.macros(), warehouses.vetter(), session),
                             session,
                             workspace)
-                    .build(fingerprint, data);
+                    .build(fingerprint, data, Inputs.of(model, project, key -> digestOf(key, session), session));
         } catch (TransformException | DuckDbException e) {
             if (upToDate) {
                 // Or the next build would skip what this one could not do.
-                session.inWriteTransaction(() -> {
-                    last.orElseThrow().delete(session);
-                    last.orElseThrow().stale().insert(session);
-                    return true;
-                });
+                session.inWriteTransaction(() -> last.orElseThrow().stale().save(last, session));
             }
             throw e;
         }
@@ -153,17 +164,13 @@ final class Build {
                 .forEach(source -> all.append(source.digest().sha256()).append(source.readAs())));
         for (String key : model.upstream()) {
             Outcome upstream = outcomes.get(key);
-            all.append(key).append(upstream != null ? upstream.version() : digestOfOther(key, model, session));
+            all.append(key).append(upstream != null ? upstream.version() : digestOf(key, session));
         }
         return Sha256.of(all.toString());
     }
 
     /** A table that the project does not build says nothing of its changes, so its rows are hashed. */
-    private String digestOfOther(String key, Model reader, Sandbox session) {
-        if (!existing.containsKey(key)) {
-            Preparation.refuseUnknownDependency(reader, key, project.models().keySet());
-            return "";
-        }
-        return otherTables.computeIfAbsent(key, table -> Tables.digest(TableName.ofKey(table), session));
+    private String digestOf(String key, Sandbox session) {
+        return digests.computeIfAbsent(key, table -> Tables.digest(TableName.ofKey(table), session));
     }
 }

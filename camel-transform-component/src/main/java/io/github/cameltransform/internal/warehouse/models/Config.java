@@ -8,13 +8,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What the {@code @config} directives of a model say. */
 record Config(
-        Materialized materialized,
+        Model.Kind materialized,
         Optional<String> schema,
         List<String> uniqueKey,
         Strategy strategy,
@@ -25,11 +26,10 @@ record Config(
             "materialized", "schema", "unique_key", "incremental_strategy", "incremental_filter", "partition_by");
     private static final Pattern KEY = Pattern.compile("(\\w++)\\s*+=");
 
-    enum Materialized {
-        VIEW,
-        TABLE,
-        INCREMENTAL
-    }
+    private static final Map<String, Model.Kind> KINDS =
+            Map.of("view", Model.Kind.VIEW, "table", Model.Kind.TABLE, "incremental", Model.Kind.INCREMENTAL);
+    private static final Map<String, Strategy> STRATEGIES =
+            Map.of("delete+insert", Strategy.DELETE_INSERT, "merge", Strategy.MERGE, "append", Strategy.APPEND);
 
     enum Strategy {
         DELETE_INSERT,
@@ -50,17 +50,15 @@ record Config(
         Function<String, Optional<Setting>> find = key -> Optional.ofNullable(settings.get(key));
         Config config = new Config(
                 find.apply("materialized")
-                        .flatMap(given -> problems.attempt(
-                                () -> Materialized.values()[choice(given, "view", "table", "incremental")]))
-                        .orElse(Materialized.VIEW),
-                find.apply("schema").map(given -> unquoted(Fragment.of(given.value()))),
+                        .flatMap(given -> problems.attempt(() -> choice(given, KINDS)))
+                        .orElse(Model.Kind.VIEW),
+                find.apply("schema").flatMap(given -> problems.attempt(() -> name(given))),
                 find.apply("unique_key").map(given -> names(given.value())).orElse(List.of()),
                 find.apply("incremental_strategy")
-                        .flatMap(given -> problems.attempt(
-                                () -> Strategy.values()[choice(given, "delete+insert", "merge", "append")]))
+                        .flatMap(given -> problems.attempt(() -> choice(given, STRATEGIES)))
                         .orElse(Strategy.DELETE_INSERT),
                 find.apply("incremental_filter"),
-                find.apply("partition_by").map(given -> unquoted(Fragment.of(given.value()))));
+                find.apply("partition_by").flatMap(given -> problems.attempt(() -> name(given))));
         if (config.strategy() == Strategy.MERGE && config.uniqueKey().isEmpty()) {
             problems.add(find.apply("incremental_strategy")
                     .orElseThrow()
@@ -105,7 +103,8 @@ record Config(
             Matcher key = KEY.matcher(item.masked());
             Setting last = settings.isEmpty() ? null : settings.get(settings.size() - 1);
             if (key.lookingAt()) {
-                settings.add(new Setting(key.group(1), item.from(key.end()).text(), directive.place()));
+                settings.add(new Setting(
+                        Names.key(key.group(1)), item.from(key.end()).text(), directive.place()));
             } else if (last != null && last.key().equals("unique_key") && !item.isEmpty()) {
                 settings.set(
                         settings.size() - 1, new Setting(last.key(), last.value() + ", " + item.text(), last.place()));
@@ -124,19 +123,27 @@ record Config(
                     .invalid(setting.key() + " is not a config key." + Names.suggestion(setting.key(), KEYS)
                             + " Known: " + Names.list(KEYS) + ".");
         }
-        if (setting.value().isEmpty() || settings.putIfAbsent(setting.key(), setting) != null) {
+        if (names(setting.value()).isEmpty() || settings.putIfAbsent(setting.key(), setting) != null) {
             throw setting.place().invalid(setting.key() + " is repeated, or has no value. Give it once.");
         }
         return setting;
     }
 
-    private static int choice(Setting setting, String... choices) {
-        int index = List.of(choices).indexOf(Names.key(unquoted(Fragment.of(setting.value()))));
-        if (index < 0) {
+    private static String name(Setting setting) {
+        Fragment value = Fragment.of(setting.value());
+        String name = unquoted(value);
+        if (name.equals(value.text()) && !name.matches("[\\p{L}\\p{N}_-]+")) {
             throw setting.place()
-                    .invalid(setting.key() + " is " + setting.value() + ", but must be " + String.join(" or ", choices)
-                            + ".");
+                    .invalid(setting.key() + " is " + name
+                            + ", which is no name. Put a comma between settings, and quotes round an unusual name.");
         }
-        return index;
+        return name;
+    }
+
+    private static <T> T choice(Setting setting, Map<String, T> choices) {
+        return Optional.ofNullable(choices.get(Names.key(unquoted(Fragment.of(setting.value())))))
+                .orElseThrow(() -> setting.place()
+                        .invalid(setting.key() + " is " + setting.value() + ", but must be "
+                                + String.join(" or ", new TreeSet<>(choices.keySet())) + "."));
     }
 }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** One directive at the head of a model file, whichever of the three spellings it has. */
 record Directive(String name, String argument, Place place) {
@@ -39,6 +40,7 @@ record Directive(String name, String argument, Place place) {
                 directives.add(new Directive(
                         Names.key(commentForm.group(1)), commentForm.group(2).strip(), place));
             } else {
+                refuseNearMiss(line, place, problems);
                 end = endOfComment(lines, next);
                 if (!Fragment.of(String.join("", lines.subList(next, end))).isEmpty()) {
                     break;
@@ -54,22 +56,22 @@ record Directive(String name, String argument, Place place) {
 
     private static Directive ofAtForm(String text, Place place) {
         Matcher parts = AT_FORM.matcher(text);
-        if (!parts.matches() || !NAMES.contains(parts.group(1))) {
-            String name = text.split("[\\s(]", 2)[0];
-            throw place.invalid(name + " is not a directive." + Names.suggestion(name.substring(1), NAMES) + " Known: "
+        if (!parts.matches() || !NAMES.contains(Names.key(parts.group(1)))) {
+            String word = text.split("[\\s(]", 2)[0];
+            throw place.invalid(word + " is not a directive." + Names.suggestion(word.substring(1), NAMES) + " Known: "
                     + Names.list(NAMES) + ".");
         }
+        String name = Names.key(parts.group(1));
         String rest = parts.group(2);
         String argument = rest.strip();
-        boolean bracketed = isProse(parts.group(1))
+        boolean bracketed = isProse(name)
                 ? rest.startsWith("(") && argument.endsWith(")")
                 : argument.startsWith("(") && closesAtTheEnd(Fragment.of(argument));
         if (bracketed) {
-            String plain =
-                    isProse(parts.group(1)) ? argument : Fragment.of(argument).text();
+            String plain = isProse(name) ? argument : Fragment.of(argument).text();
             argument = plain.substring(1, plain.length() - 1).strip();
         }
-        return new Directive(parts.group(1), argument, place);
+        return new Directive(name, argument, place);
     }
 
     // An apostrophe in these is no quote.
@@ -84,19 +86,35 @@ record Directive(String name, String argument, Place place) {
     /** The bracketed form may go on over several lines. One that never closes is left to fail on its first. */
     private static int endOfBrackets(List<String> lines, int first) {
         Matcher parts = AT_FORM.matcher(lines.get(first).strip());
-        if (!parts.matches() || !parts.group(2).startsWith("(")) {
+        boolean prose = parts.matches() && isProse(Names.key(parts.group(1)));
+        if (!parts.matches() || !(prose ? parts.group(2) : parts.group(2).stripLeading()).startsWith("(")) {
             return first + 1;
         }
         for (int end = first + 1; end <= Math.min(lines.size(), first + MOST_LINES); end++) {
+            if (end > first + 1 && lines.get(end - 1).strip().startsWith("@")) {
+                break;
+            }
             String text = String.join("", lines.subList(first, end));
             String argument = text.substring(text.indexOf('('));
-            if (isProse(parts.group(1))
-                    ? argument.strip().endsWith(")")
-                    : Fragment.of(argument).closing(0) >= 0) {
+            if (Fragment.of(prose ? argument.replaceAll("[^()]", " ") : argument)
+                            .closing(0)
+                    >= 0) {
                 return end;
             }
         }
         return first + 1;
+    }
+
+    // A misspelt assertion would be a comment, and silently go unchecked.
+    private static void refuseNearMiss(String line, Place place, Problems problems) {
+        Matcher label = Pattern.compile("--\\s*+(\\w++):").matcher(line);
+        if (label.lookingAt()) {
+            Stream.of("config", "depends_on", "assert")
+                    .filter(name -> Names.areOneEditApart(name, label.group(1)))
+                    .forEach(name -> problems.add(place.invalid(
+                                    label.group(1) + " is not a directive. Write " + name + ", or reword the comment.")
+                            .error()));
+        }
     }
 
     private static int endOfComment(List<String> lines, int first) {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Adds a batch to an incremental model's table, in the caller's transaction. */
@@ -41,11 +42,24 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
         if (!config.appends() && !config.uniqueKey().isEmpty()) {
             replaced.add(hasMatchIn(BATCH, config.uniqueKey()));
         }
-        alignColumns(table);
+        // A file's column without a value has no type to go by.
+        addColumns(column -> Tables.count(BATCH + " where " + identifier(column) + " is not null", session) > 0);
         // No column can be lost, so a merge's update is the same as a delete and an insert.
+        if (Tables.count(BATCH, session) == 0) {
+            replaced.clear();
+        }
         replaced.forEach(match -> session.update("delete from " + table + " as " + alias() + " where " + match));
         session.update("insert into " + table + " by name select * from " + BATCH + "; drop table " + BATCH
                 + "; drop table if exists " + PARTITIONS);
+    }
+
+    /** Holds an edited query to the table, and loads no row. Says whether it brought a new column. */
+    boolean addColumnsOnly() {
+        stage("false", 1);
+        requireFit(BATCH);
+        boolean added = addColumns(any -> true);
+        session.update("drop table " + BATCH);
+        return added;
     }
 
     /** Binds the filter and finds the key, and loads nothing. */
@@ -107,13 +121,23 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
         model.place().owning(() -> TableSql.requireWithin(maxRows, Tables.count(BATCH, session)));
     }
 
-    private void alignColumns(String table) {
-        List<Contract.Returned> kept = Tables.columns(table, session);
+    private boolean addColumns(Predicate<String> typeMatters) {
+        String table = model.name().sql();
+        List<Contract.Returned> added =
+                newColumns(Tables.columns(table, session), Tables.columns(BATCH, session), typeMatters);
+        added.forEach(column -> session.update(
+                "alter table " + table + " add column " + identifier(column.name()) + " " + column.engineType()));
+        return !added.isEmpty();
+    }
+
+    /** Throws if a column of the table is lost, or has another type where that matters. */
+    List<Contract.Returned> newColumns(
+            List<Contract.Returned> kept, List<Contract.Returned> returned, Predicate<String> typeMatters) {
         Map<String, Contract.Returned> batch = new LinkedHashMap<>();
-        Tables.columns(BATCH, session).forEach(column -> batch.put(Names.key(column.name()), column));
+        returned.forEach(column -> batch.put(Names.key(column.name()), column));
         for (Contract.Returned column : kept) {
             Contract.Returned now = batch.remove(Names.key(column.name()));
-            if (now == null || !now.engineType().equals(column.engineType())) {
+            if (now == null || (!now.engineType().equals(column.engineType()) && typeMatters.test(column.name()))) {
                 throw model.error(
                                 now == null
                                         ? ErrorCode.TRANSFORM_PLAN_INVALID
@@ -122,14 +146,12 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
                                                 ? "no longer returns " + column.name()
                                                 : "returns " + column.name() + " as " + now.engineType())
                                         + ", which its table has as " + column.engineType()
-                                        + ". Return it so, or discard the table with fullRefresh (--full-refresh).")
+                                        + ". Return it cast to that type, or discard the table's rows with fullRefresh (--full-refresh).")
                         .withColumn(column.name())
                         .exception();
             }
         }
-        batch.values()
-                .forEach(added -> session.update(
-                        "alter table " + table + " add column " + identifier(added.name()) + " " + added.engineType()));
+        return List.copyOf(batch.values());
     }
 
     /** True for a row whose values in the columns are those of a row there. NULL matches NULL. */

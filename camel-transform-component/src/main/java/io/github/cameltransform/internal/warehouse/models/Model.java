@@ -17,6 +17,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * A seed, a source or a SQL file of a project: something that becomes one table or view.
@@ -34,22 +36,53 @@ record Model(
         List<Expectation> expectations,
         String digest) {
 
+    enum Kind {
+        VIEW,
+        TABLE,
+        INCREMENTAL,
+        /** A seed or a source. */
+        DATA;
+
+        String id() {
+            return Names.key(name());
+        }
+
+        Tables.Kind inDatabase() {
+            return this == VIEW ? Tables.Kind.VIEW : Tables.Kind.TABLE;
+        }
+    }
+
     sealed interface Body {}
 
     /** A seed has a file; a source has what {@code project.yml} says. */
     record Data(SourceDefinition source, Optional<Path> seed) implements Body {}
 
     /**
-     * @param dependsOn the directive that replaces the list of what it reads
+     * A SQL file.
+     *
+     * @param reads the keys of the tables that its query names
+     * @param inputs those, or the ones that {@code @depends_on} lists in their place
+     * @param queryDigest of its query and the functions that it calls
+     * @param varying whether its query reads the clock or chance
      */
     record Sql(
             Select select,
             Config config,
             Optional<Expression> filter,
+            Set<String> reads,
+            Set<String> inputs,
             Optional<Place> dependsOn,
+            String queryDigest,
+            boolean varying,
             Optional<String> description,
             List<ColumnNote> columnNotes)
-            implements Body {}
+            implements Body {
+
+        /** Whether every load adds all of the query's rows, so that only new data may cause one. */
+        boolean appendsAll() {
+            return config.materialized() == Kind.INCREMENTAL && config.appends() && filter.isEmpty();
+        }
+    }
 
     record Faulty(List<TransformError> problems) implements Body {}
 
@@ -77,13 +110,29 @@ record Model(
         return name.key();
     }
 
-    /** As {@code model_state} spells it. */
-    String kind() {
-        return body instanceof Sql sql ? Names.key(sql.config().materialized().name()) : "data";
+    Kind kind() {
+        return body instanceof Sql sql ? sql.config().materialized() : Kind.DATA;
     }
 
     Tables.Kind objectKind() {
-        return kind().equals("view") ? Tables.Kind.VIEW : Tables.Kind.TABLE;
+        return kind().inDatabase();
+    }
+
+    /** An error for each table that it names and that is neither a model nor in the database. DuckDB might take one for a file. */
+    List<TransformError> unknownTables(Set<String> models, Set<String> existing) {
+        if (!(body instanceof Sql sql)) {
+            return List.of();
+        }
+        return Stream.concat(sql.reads().stream(), upstream.stream())
+                .distinct()
+                .filter(key -> !models.contains(key) && !existing.contains(key))
+                .map(key -> {
+                    TransformError error = sql.select().unknownTable(key, models);
+                    return error.line().isPresent()
+                            ? place.locate(error)
+                            : sql.dependsOn().orElse(place).own(error);
+                })
+                .toList();
     }
 
     /** An error that is about this model, and about its file as a whole. */
@@ -93,8 +142,12 @@ record Model(
 
     /** Runs a statement that holds the model's SQL, and says a failure of its line. */
     long run(Query statement, Sandbox session) {
+        return locating(statement, () -> session.update(statement.text()));
+    }
+
+    <T> T locating(Query statement, Supplier<T> running) {
         try {
-            return session.update(statement.text());
+            return running.get();
         } catch (DuckDbException e) {
             throw place.locate(statement.locate(e).orElseGet(() -> e.toError("model " + name)))
                     .exception();

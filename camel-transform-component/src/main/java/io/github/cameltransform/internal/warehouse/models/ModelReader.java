@@ -1,5 +1,7 @@
 package io.github.cameltransform.internal.warehouse.models;
 
+import static java.util.stream.Collectors.joining;
+
 import io.github.cameltransform.internal.check.CheckCompiler;
 import io.github.cameltransform.internal.recipe.CheckDefinition;
 import io.github.cameltransform.internal.sql.Expression;
@@ -50,6 +52,9 @@ final class ModelReader {
         TableName name = new TableName(config.schema().orElse(byPath.schema()), byPath.name());
         Uses uses = new Uses(name, file, problems);
         Optional<Select> select = file.reading(problems, found -> uses.query(head.sql(), found));
+        Set<String> reads = Set.copyOf(uses.upstream);
+        String queryDigest = Sha256.of(
+                uses.parts + uses.calls.stream().map(macros::fingerprintOf).collect(joining()));
         Optional<Expression> filter = config.filter()
                 .flatMap(setting -> problems.attempt(() -> setting.place().owning(() -> uses.filter(setting.value()))));
         List<Model.Expectation> assertions = each(named.apply("assert"), ModelReader::assertion, problems);
@@ -58,6 +63,7 @@ final class ModelReader {
             uses.upstream.clear();
             each(dependsOn, ModelReader::dependencies, problems).forEach(uses.upstream::addAll);
         }
+        Set<String> inputs = dependsOn.isEmpty() ? reads : Set.copyOf(uses.upstream);
         List<Model.ColumnNote> notes = each(named.apply("col"), ModelReader::columnNote, problems);
         Optional<String> description = named.apply("description").stream()
                 .map(directive -> prose(directive.argument()))
@@ -71,7 +77,13 @@ final class ModelReader {
                         select.orElseThrow(),
                         config,
                         filter,
+                        reads,
+                        inputs,
                         dependsOn.stream().findFirst().map(Directive::place),
+                        queryDigest,
+                        !vetter.vet(select.orElseThrow(), macros.allowance().derivableAgain())
+                                .problems()
+                                .isEmpty(),
                         description,
                         notes));
     }
@@ -86,7 +98,7 @@ final class ModelReader {
     private final class Uses {
         final Set<String> upstream = new TreeSet<>();
         final List<String> parts = new ArrayList<>();
-        private final Set<String> calls = new TreeSet<>();
+        final Set<String> calls = new TreeSet<>();
         private final TableName name;
         private final Place file;
         private final Problems problems;

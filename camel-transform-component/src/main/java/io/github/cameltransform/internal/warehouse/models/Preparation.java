@@ -2,7 +2,6 @@ package io.github.cameltransform.internal.warehouse.models;
 
 import static io.github.cameltransform.internal.support.Quote.identifier;
 
-import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
@@ -26,19 +25,6 @@ final class Preparation {
         StoredMacros.read(session).forEach(entry -> stored.put(entry.name(), entry));
     }
 
-    /** An unknown table in a query is left to DuckDB, which gives its line. */
-    static void refuseUnknownDependency(Model model, String key, Set<String> known) {
-        if (model.body() instanceof Model.Sql sql && sql.dependsOn().isPresent()) {
-            throw sql.dependsOn()
-                    .get()
-                    .own(ErrorCode.RUN_EXECUTION_FAILED.error(
-                            "model " + model.name() + " failed: CATALOG_ERROR: it depends on " + key
-                                    + ", which is no model and no table." + Names.suggestion(key, known)))
-                    .withReason("CATALOG_ERROR")
-                    .exception();
-        }
-    }
-
     /** A macro is made only now, because one that reads a table needs it to exist. */
     synchronized void prepareFor(Model model, Sandbox session) {
         if (!schemas.contains(Names.key(model.name().schema()))) {
@@ -46,6 +32,11 @@ final class Preparation {
                     "create schema if not exists " + identifier(model.name().schema())));
             schemas.add(Names.key(model.name().schema()));
         }
+        installMacrosOf(model, session);
+    }
+
+    /** Also for a model that is up to date: a view follows whichever macro is in the database. */
+    synchronized void installMacrosOf(Model model, Sandbox session) {
         macros.all().stream()
                 .filter(macro -> model.calls().contains(macro.entry().name()))
                 .forEachOrdered(macro -> install(macro, session));

@@ -4,6 +4,7 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
@@ -11,6 +12,7 @@ import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.Contract;
+import io.github.cameltransform.internal.warehouse.Graph;
 import io.github.cameltransform.internal.warehouse.Landing;
 import io.github.cameltransform.internal.warehouse.StoreFormat;
 import io.github.cameltransform.internal.warehouse.Tables;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds all of a project's problems and changes nothing: each model is made as an empty table in a database in memory. */
 final class ProjectCheck {
@@ -58,13 +61,18 @@ final class ProjectCheck {
                 .filter(key -> !project.models().containsKey(key))
                 .forEach(this::standInForOther);
         List<String> unbound = new ArrayList<>();
-        for (Model model : project.inOrder()) {
-            if (model.body() instanceof Model.Faulty faulty) {
-                faulty.problems().forEach(problems::add);
-            } else if (!made.containsAll(project.graph().upstreamOf(model.key()))) {
-                unbound.add(model.name().toString());
-            } else {
+        for (Model model : inOrderOfReading()) {
+            List<TransformError> evident = model.body() instanceof Model.Faulty faulty
+                    ? faulty.problems()
+                    : model.unknownTables(project.models().keySet(), existing.keySet());
+            evident.forEach(problems::add);
+            if (evident.isEmpty()
+                    && needsOf(model).stream()
+                            .filter(project.models()::containsKey)
+                            .allMatch(made::contains)) {
                 check(model);
+            } else if (evident.isEmpty()) {
+                unbound.add(model.name().toString());
             }
             workspace.checkpoint();
         }
@@ -75,16 +83,41 @@ final class ProjectCheck {
                 problems.all(), unbound, warnings.stream().distinct().toList());
     }
 
+    // With @depends_on, a model may read what it is not built after.
+    private List<Model> inOrderOfReading() {
+        Graph reading = new Graph(project.models().keySet(), key -> needsOf(project.model(key)));
+        return Stream.concat(reading.order().stream(), project.graph().order().stream())
+                .distinct()
+                .map(project::model)
+                .toList();
+    }
+
+    private static List<String> needsOf(Model model) {
+        Set<String> reads = model.body() instanceof Model.Sql sql ? sql.reads() : Set.of();
+        return Stream.concat(model.upstream().stream(), reads.stream())
+                .filter(key -> !key.equals(model.key()))
+                .toList();
+    }
+
+    private void requireReplaceable(Model model) {
+        Optional<ModelState> last = Optional.ofNullable(states.get(model.key()));
+        Optional<Tables.Kind> present = Optional.ofNullable(existing.get(model.key()));
+        Replacing.requireOwn(model, last, present);
+        if (new Replacing(model, last, present, Replacing.History.KEEP).accumulates()
+                && model.body() instanceof Model.Sql sql) {
+            String table = model.name().sql();
+            new IncrementalLoad(model, sql, trial)
+                    .newColumns(Tables.columns(table, real.orElseThrow()), Tables.columns(table, trial), any -> true);
+        }
+    }
+
     private void check(Model model) {
         Problems found = new Problems();
         found.attempt(() -> {
             make(model);
             made.add(model.key());
             warn(model, new Expectations(model, project.macros(), warehouses.vetter(), trial).bind(found));
-            Replacing.requireOwn(
-                    model,
-                    Optional.ofNullable(states.get(model.key())),
-                    Optional.ofNullable(existing.get(model.key())));
+            requireReplaceable(model);
             return model;
         });
         if (found.isEmpty() && existing.containsKey(model.key())) {
@@ -101,13 +134,9 @@ final class ProjectCheck {
                     model.place().owning(() -> Landing.columnsOf(project.find(data, workspace), workspace))));
             trial.inWriteTransaction(() -> model.run(create, trial));
         } else if (model.body() instanceof Model.Sql sql) {
-            model.upstream().stream()
-                    .filter(key -> !project.models().containsKey(key) && !existing.containsKey(key))
-                    .forEach(key -> Preparation.refuseUnknownDependency(
-                            model, key, project.models().keySet()));
             trial.inWriteTransaction(() -> {
                 model.run(create.add("select * from ").add(sql.select()).add(" limit 0"), trial);
-                if (sql.config().materialized() == Config.Materialized.INCREMENTAL) {
+                if (model.kind() == Model.Kind.INCREMENTAL) {
                     new IncrementalLoad(model, sql, trial).rehearse();
                 }
                 return model;

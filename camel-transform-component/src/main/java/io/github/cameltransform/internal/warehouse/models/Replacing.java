@@ -15,8 +15,7 @@ record Replacing(Model model, Optional<ModelState> last, Optional<Tables.Kind> p
     }
 
     static void requireOwn(Model model, Optional<ModelState> last, Optional<Tables.Kind> present) {
-        Optional<Tables.Kind> built =
-                last.map(state -> state.kind().equals("view") ? Tables.Kind.VIEW : Tables.Kind.TABLE);
+        Optional<Tables.Kind> built = last.map(state -> state.kind().inDatabase());
         if (present.isPresent() && !present.equals(built)) {
             throw model.error(
                             ErrorCode.TRANSFORM_PLAN_INVALID,
@@ -30,11 +29,11 @@ record Replacing(Model model, Optional<ModelState> last, Optional<Tables.Kind> p
     boolean accumulates() {
         boolean hasHistory = history == History.KEEP
                 && present.isPresent()
-                && last.filter(state -> state.kind().equals("incremental")).isPresent();
-        if (hasHistory && !model.kind().equals("incremental")) {
+                && last.filter(state -> state.kind() == Model.Kind.INCREMENTAL).isPresent();
+        if (hasHistory && model.kind() != Model.Kind.INCREMENTAL) {
             throw model.error(
                             ErrorCode.TRANSFORM_PLAN_INVALID,
-                            "was incremental, and as a " + model.kind()
+                            "was incremental, and as a " + model.kind().id()
                                     + " would lose the rows that it has accumulated."
                                     + " Build it with fullRefresh (--full-refresh) to discard them.")
                     .exception();
