@@ -36,20 +36,33 @@ public final class ColumnSteps {
         }
     }
 
-    /** Each expression sees the result of those before it, so each has a CTE; none may hide a relation that they read. */
+    /** An expression that needs the result of one before it starts a new CTE; none may hide a relation that they read. */
     public FrontEnd add(List<StepDefinition.Item> items, List<Expression> expressions, List<String> relations) {
         requireSome(items, "columns");
         return columns -> {
             Set<String> present = new HashSet<>(Names.keys(SqlType.Field.names(columns)));
             StringJoiner stages = new StringJoiner(", ", "with ", "");
             String previous = from;
-            for (int i = 0; i < items.size(); i++) {
-                String column = items.get(i).column();
-                String value = expressions.get(i).sql() + " as " + identifier(column);
+            for (int i = 0; i < items.size(); ) {
                 String stage = Names.unused("added_" + i, relations);
-                stages.add(identifier(stage) + " as (select "
-                        + (present.add(Names.key(column)) ? "*, " + value : "* replace (" + value + ")") + " from "
-                        + identifier(previous) + " as " + identifier(from) + ")");
+                Set<String> computed = new HashSet<>();
+                StringJoiner replaced = new StringJoiner(", ", "* replace (", ")").setEmptyValue("*");
+                StringBuilder added = new StringBuilder();
+                do {
+                    String column = items.get(i).column();
+                    String value = expressions.get(i).sql() + " as " + identifier(column);
+                    computed.add(Names.key(column));
+                    if (present.add(Names.key(column))) {
+                        added.append(", ").append(value);
+                    } else {
+                        replaced.add(value);
+                    }
+                    i++;
+                } while (i < items.size()
+                        && !computed.contains(Names.key(items.get(i).column()))
+                        && !expressions.get(i).mayRead(computed, from));
+                stages.add(identifier(stage) + " as (select " + replaced + added + " from " + identifier(previous)
+                        + " as " + identifier(from) + ")");
                 previous = stage;
             }
             return stages + " select * from " + identifier(previous);

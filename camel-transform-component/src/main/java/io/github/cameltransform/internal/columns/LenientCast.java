@@ -2,12 +2,16 @@ package io.github.cameltransform.internal.columns;
 
 import static io.github.cameltransform.internal.support.Quote.literal;
 
+import io.github.cameltransform.internal.sql.JsonDigits;
 import io.github.cameltransform.internal.sql.Leaves;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Json;
 
 /** A cast that gives NULL where it cannot give the value. Unlike DuckDB's, it never rounds to an integer, at any depth. */
 final class LenientCast {
+    private static final String NUMBER = "[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?";
+    private static final String MOMENT = "\\d{4}[-/]\\d\\d?[-/]\\d\\d?([T ]\\s*\\d\\d?:\\d.*)?";
+
     private LenientCast() {}
 
     static String of(String value, SqlType from, SqlType to) {
@@ -27,7 +31,28 @@ final class LenientCast {
         if (from.equals(SqlType.BLOB) && to.equals(SqlType.VARCHAR)) {
             return "try(decode(" + value + "))";
         }
-        return from.equals(SqlType.JSON) ? of(unquoted(value), SqlType.VARCHAR, to) : tryCast(value, to);
+        if (from.equals(SqlType.JSON)) {
+            return of(JsonDigits.text(value), SqlType.VARCHAR, to);
+        }
+        return from.equals(SqlType.VARCHAR) ? fromText(value, to) : tryCast(value, to);
+    }
+
+    // DuckDB would also read 1_000, epoch and the year 24, and make infinity of a number that is too large.
+    private static String fromText(String text, SqlType to) {
+        String cast = tryCast(text, to);
+        if (to.isFloating()) {
+            return "case when " + matches(text, NUMBER) + " and isfinite(" + cast + ") or "
+                    + matches(text, "(?i:nan|[-+]?inf(inity)?)") + " then " + cast + " end";
+        }
+        if (to instanceof SqlType.Decimal) {
+            return "case when " + matches(text, NUMBER) + " then " + cast + " end";
+        }
+        boolean isMoment = to.equals(SqlType.DATE) || to.isLocalTimestamp() || to.isZonedTimestamp();
+        return isMoment ? "case when " + matches(text, MOMENT) + " then " + cast + " end" : cast;
+    }
+
+    private static String matches(String text, String pattern) {
+        return "regexp_full_match(" + text + ", " + literal("\\s*" + pattern + "\\s*") + ")";
     }
 
     // DuckDB would also read 1e3, 0x1F and 1_000.
@@ -38,8 +63,8 @@ final class LenientCast {
         if (from.isNumeric()) {
             return "case when " + value + " = trunc(" + value + ") then " + tryCast(value, to) + " end";
         }
-        String text = from.equals(SqlType.JSON) ? unquoted(value) : value + "::varchar";
-        return "case when regexp_full_match(" + text + ", '\\s*[-+]?[0-9]+\\s*') then " + tryCast(text, to) + " end";
+        String text = from.equals(SqlType.JSON) ? JsonDigits.text(value) : value + "::varchar";
+        return "case when " + matches(text, "[-+]?[0-9]+") + " then " + tryCast(text, to) + " end";
     }
 
     private static String nested(String value, SqlType from, SqlType to) {
@@ -65,11 +90,14 @@ final class LenientCast {
         }
         // Anything else is taken apart as text first: as JSON if it is that, else as DuckDB writes it.
         SqlType ofText = withTextLeaves(to);
-        String asJson = "from_json(" + tryCast(value, SqlType.JSON) + ", " + literal(structureOf(ofText)) + ")";
+        String asJson = "from_json(" + JsonDigits.guarded(tryCast(value, SqlType.JSON)) + ", "
+                + literal(structureOf(ofText)) + ")";
         String parts = from.equals(SqlType.VARCHAR)
                 ? "coalesce(try(" + asJson + "), " + tryCast(value, ofText) + ")"
                 : "try(" + asJson + ")";
-        return Leaves.eachElement("[" + parts + "]", part -> of(part, ofText, to)) + "[1]";
+        String restored = Leaves.eachElement(
+                "[" + parts + "]", part -> Leaves.map(part, ofText, (leaf, type) -> JsonDigits.restored(leaf)));
+        return Leaves.eachElement(restored, part -> of(part, ofText, to)) + "[1]";
     }
 
     private static SqlType withTextLeaves(SqlType type) {
@@ -78,10 +106,6 @@ final class LenientCast {
 
     private static String structureOf(SqlType type) {
         return Json.MAPPER.valueToTree(type.sql()).toString();
-    }
-
-    private static String unquoted(String json) {
-        return "json_extract_string(" + json + ", '$')";
     }
 
     private static String tryCast(String value, SqlType to) {

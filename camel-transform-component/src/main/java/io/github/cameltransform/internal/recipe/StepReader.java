@@ -63,6 +63,12 @@ final class StepReader {
         Member.Members operation = body.members("from", listName);
         String from = operation.required("from").name();
         Member list = operation.required(listName);
+        if (list.isNull()) {
+            // It is refused as an empty list is, when the step is planned.
+            return kind.equals("renameColumns")
+                    ? new StepDefinition.RenameColumns(from, List.of())
+                    : new StepDefinition.DropColumns(from, List.of());
+        }
         return switch (kind) {
             case "addColumns" -> new StepDefinition.AddColumns(from, list.list(item -> item(item, "expression")));
             case "dropColumns" -> new StepDefinition.DropColumns(from, list.list(Member::name));

@@ -17,15 +17,18 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Java rows as their columns and one JSON text, which a prepared statement takes as its only parameter. */
 public record InputRows(List<SqlType.Field> columns, String json, int count) {
 
-    public static InputRows of(Iterable<?> rows, String source, Runnable checkpoint) {
+    /** The names are the keys of the columns and fields that the query mentions. */
+    public static InputRows of(Iterable<?> rows, String source, Set<String> names, Runnable checkpoint) {
         List<Map<?, ?>> plain = new ArrayList<>();
         SqlType type = new SqlType.Struct(List.of());
         long number = 1;
@@ -43,10 +46,7 @@ public record InputRows(List<SqlType.Field> columns, String json, int count) {
                 plain.add(map);
                 number++;
             }
-            List<SqlType.Field> columns = ((SqlType.Struct) type)
-                    .fields().stream()
-                            .map(field -> new SqlType.Field(field.name(), JavaTypes.settled(field.type())))
-                            .toList();
+            List<SqlType.Field> columns = new SettledTypes(names).fields((SqlType.Struct) type, plain, plain.size());
             StringWriter text = new StringWriter();
             try (JsonGenerator json = Json.MAPPER.createGenerator(text)) {
                 json.writeStartArray();
@@ -70,8 +70,9 @@ public record InputRows(List<SqlType.Field> columns, String json, int count) {
     /** The SELECT that gives the parameter's rows these columns, in order. */
     public static String select(List<SqlType.Field> columns) {
         SqlType rows = new SqlType.ListOf(new SqlType.Struct(columns));
-        // From JSON, a blob would be the text of its escapes.
-        SqlType asJson = rows.withLeaves(leaf -> leaf.equals(SqlType.BLOB) ? SqlType.VARCHAR : leaf);
+        // From JSON, a blob would be the text of its escapes, and the numbers in a JSON value would become doubles.
+        SqlType asJson = rows.withLeaves(
+                leaf -> leaf.equals(SqlType.BLOB) || leaf.equals(SqlType.JSON) ? SqlType.VARCHAR : leaf);
         return "select unnest(?::varchar::json::" + asJson.sql() + (asJson.equals(rows) ? "" : "::" + rows.sql())
                 + ", max_depth := 2)";
     }
@@ -99,26 +100,49 @@ public record InputRows(List<SqlType.Field> columns, String json, int count) {
     private static void write(@Nullable Object value, SqlType type, JsonGenerator json) throws IOException {
         if (value == null) {
             json.writeNull();
-        } else if (value instanceof Map<?, ?> map && type instanceof SqlType.Struct struct) {
-            writeStruct(map, struct.fields(), json);
-        } else if (value instanceof Map<?, ?> map) {
+        } else if (type.equals(SqlType.JSON)) {
+            json.writeString(Json.MAPPER.writeValueAsString(asJson(value)));
+        } else if (type instanceof SqlType.Struct struct) {
+            writeStruct((Map<?, ?>) value, struct.fields(), json);
+        } else if (type instanceof SqlType.MapOf map) {
             json.writeStartObject();
-            for (Map.Entry<?, ?> entry : map.entrySet()) {
+            for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
                 json.writeFieldName(text(entry.getKey()));
-                write(entry.getValue(), type instanceof SqlType.MapOf mapType ? mapType.value() : type, json);
+                write(entry.getValue(), map.value(), json);
             }
             json.writeEndObject();
-        } else if (value instanceof List<?> list) {
+        } else if (type instanceof SqlType.ListOf list) {
             json.writeStartArray();
-            for (Object item : list) {
-                write(item, type instanceof SqlType.ListOf listType ? listType.element() : type, json);
+            for (Object item : (List<?>) value) {
+                write(item, list.element(), json);
             }
             json.writeEndArray();
-        } else if (type.equals(SqlType.JSON) && (value instanceof Number || value instanceof Boolean)) {
-            json.writeObject(value);
+        } else if (type instanceof SqlType.Decimal decimal) {
+            json.writeString(within(decimal, (Number) value));
         } else {
             json.writeString(type.equals(SqlType.DOUBLE) ? exactlyAsDouble((Number) value) : text(value));
         }
+    }
+
+    private static @Nullable Object asJson(@Nullable Object value) {
+        if (value instanceof Map<?, ?> map) {
+            Map<String, @Nullable Object> object = new LinkedHashMap<>();
+            map.forEach((key, entry) -> object.put(text(key), asJson(entry)));
+            return object;
+        }
+        if (value instanceof List<?> list) {
+            return list.stream().map(InputRows::asJson).toList();
+        }
+        return value == null || value instanceof Number || value instanceof Boolean ? value : text(value);
+    }
+
+    private static String within(SqlType.Decimal type, Number number) {
+        BigDecimal exact = number instanceof BigDecimal decimal ? decimal : new BigDecimal(number.toString());
+        if (exact.signum() != 0 && exact.precision() - exact.scale() + type.scale() > type.precision()) {
+            throw new IllegalArgumentException(text(number) + " is in a column with " + type.scale()
+                    + " digits after the point, which makes more than 38 digits. Round them, or send them as text");
+        }
+        return text(number);
     }
 
     private static String exactlyAsDouble(Number number) {

@@ -53,8 +53,10 @@ final class JavaTypes {
             SqlType.TIMESTAMP, SqlType.TIMESTAMP_NS,
             SqlType.TIMESTAMPTZ, SqlType.TIMESTAMPTZ_NS);
 
-    private static final List<SqlType> INTEGERS =
-            List.of(SqlType.TINYINT, SqlType.SMALLINT, SqlType.INTEGER, SqlType.BIGINT, SqlType.HUGEINT);
+    /** Scalars of several kinds, until {@link SettledTypes} gives them a type of DuckDB's. */
+    static final SqlType MIXED = new SqlType.Scalar("MIXED");
+
+    private static final SqlType NO_KEYS = new SqlType.Struct(List.of());
 
     private JavaTypes() {}
 
@@ -100,7 +102,7 @@ final class JavaTypes {
 
     private static SqlType ofMap(Map<?, ?> map) {
         SqlType keys = ofAll(map.keySet());
-        if (!map.isEmpty() && !keys.equals(SqlType.VARCHAR) && !keys.isNested() && !keys.equals(SqlType.JSON)) {
+        if (!map.isEmpty() && !keys.equals(SqlType.VARCHAR) && isLeaf(keys) && !keys.equals(MIXED)) {
             return new SqlType.MapOf(keys, ofAll(map.values()));
         }
         List<SqlType.Field> fields = new ArrayList<>();
@@ -128,9 +130,20 @@ final class JavaTypes {
         if (one instanceof SqlType.MapOf first && other instanceof SqlType.MapOf second) {
             return new SqlType.MapOf(common(first.key(), second.key()), common(first.value(), second.value()));
         }
-        return one instanceof SqlType.Struct first && other instanceof SqlType.Struct second
-                ? commonStruct(first, second)
-                : SqlType.JSON;
+        if (one instanceof SqlType.Struct first && other instanceof SqlType.Struct second) {
+            return commonStruct(first, second);
+        }
+        if (one instanceof SqlType.MapOf && other.equals(NO_KEYS)) {
+            return one;
+        }
+        if (other instanceof SqlType.MapOf && one.equals(NO_KEYS)) {
+            return other;
+        }
+        return isLeaf(one) && isLeaf(other) ? MIXED : SqlType.JSON;
+    }
+
+    private static boolean isLeaf(SqlType type) {
+        return !type.isNested() && !type.equals(SqlType.JSON);
     }
 
     private static SqlType commonNumber(SqlType one, SqlType other) {
@@ -138,7 +151,7 @@ final class JavaTypes {
             return SqlType.DOUBLE;
         }
         if (one.isInteger() && other.isInteger()) {
-            return INTEGERS.get(Math.max(INTEGERS.indexOf(one), INTEGERS.indexOf(other)));
+            return one.widerInteger(other);
         }
         return new SqlType.Decimal(SqlType.Decimal.MAX_PRECISION, Math.max(scaleOf(one), scaleOf(other)));
     }
@@ -155,10 +168,5 @@ final class JavaTypes {
                         field,
                         (first, second) -> new SqlType.Field(first.name(), common(first.type(), second.type()))));
         return fields.size() <= MAX_FIELDS ? new SqlType.Struct(List.copyOf(fields.values())) : SqlType.JSON;
-    }
-
-    /** A map that never had a key has no struct type. */
-    static SqlType settled(SqlType type) {
-        return type.withLeaves(leaf -> leaf instanceof SqlType.Struct ? SqlType.JSON : leaf);
     }
 }

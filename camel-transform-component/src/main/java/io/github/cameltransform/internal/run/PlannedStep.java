@@ -25,7 +25,15 @@ sealed interface PlannedStep {
         }
     }
 
-    /** One whose SELECT depends on the columns of its input, which is the first of its reads. */
-    record Deferred(String name, List<String> reads, Function<List<SqlType.Field>, Relation.Step> compiler)
+    /**
+     * One whose SELECT depends on the columns of its input, which is the first of its reads.
+     *
+     * @param seesUndecided whether it is told of a source's {@link Relation.Source#undecided} types
+     */
+    record Deferred(
+            String name,
+            List<String> reads,
+            boolean seesUndecided,
+            Function<List<SqlType.Field>, Relation.Step> compiler)
             implements PlannedStep {}
 }

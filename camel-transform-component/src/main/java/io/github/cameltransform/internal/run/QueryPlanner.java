@@ -5,6 +5,7 @@ import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.Allowance;
 import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.sql.Select;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
@@ -12,15 +13,18 @@ import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.support.Recent;
 import io.github.cameltransform.internal.support.Texts;
 import io.github.cameltransform.internal.table.Contract;
+import io.github.cameltransform.internal.table.InferredTable;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Vets row queries, remembers the sound ones, and binds them to their input. Thread-safe. */
 final class QueryPlanner {
     private final Planner planner;
     private final Recent<RowQuery, Vetted> recent = new Recent<>(256);
 
-    record Vetted(RowQuery query, Snippet snippet, PlannedStep step) {
+    /** The names are the keys of the columns that a query in DuckDB's dialect mentions. Zeta needs no help with types. */
+    record Vetted(RowQuery query, Snippet snippet, PlannedStep step, Set<String> columnNames) {
 
         /** The input, and then the query. */
         List<Relation> bind(Relation.Source input, Sandbox sandbox) {
@@ -49,11 +53,18 @@ final class QueryPlanner {
             }
             Allowance allowance = new Allowance(List.of(query.input()), List.of(), Allowance.Clock.REAL);
             String name = Names.unused("query", allowance.relations());
-            return new Vetted(
-                    query,
-                    snippet,
-                    Problems.strictly(problems -> planner.forSteps(allowance, problems)
-                            .query(name, snippet, query.dialect(), query.input())));
+            PlannedStep step = Problems.strictly(problems ->
+                    planner.forSteps(allowance, problems).query(name, snippet, query.dialect(), query.input()));
+            if (!(step instanceof PlannedStep.Written written)) {
+                return new Vetted(query, snippet, step, Set.of());
+            }
+            Select select = written.step().select();
+            InferredTable.requireDistinct(
+                    select.aliases().stream()
+                            .map(alias -> new SqlType.Field(alias, SqlType.NULL))
+                            .toList(),
+                    snippet);
+            return new Vetted(query, snippet, step, select.columnNames());
         });
     }
 }

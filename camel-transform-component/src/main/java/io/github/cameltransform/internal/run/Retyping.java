@@ -6,21 +6,27 @@ import io.github.cameltransform.internal.rows.InputRows;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
  * Finds types for a message's columns with which a query binds, where the values leave a choice. Most functions refuse a
- * time of nanoseconds, and some cannot choose an overload for a column that is only NULL.
+ * time of nanoseconds, and some cannot choose an overload for a column or a part that is only NULL.
  */
 record Retyping<T>(Function<List<SqlType.Field>, T> bind) {
-    private static final List<SqlType> FOR_NULL = List.of(SqlType.TIMESTAMP, SqlType.BIGINT, SqlType.VARCHAR);
+    private static final List<SqlType> FOR_NULL =
+            List.of(SqlType.TIMESTAMP, SqlType.BIGINT, SqlType.VARCHAR, new SqlType.ListOf(SqlType.NULL));
+    private static final Pattern WANTS_TYPE = Pattern.compile("Could not choose a best candidate|UNNEST requires");
 
     private record Attempt<T>(Optional<T> result, Optional<TransformError> error) {
-        boolean isAmbiguous() {
-            return error.filter(found -> found.detail().contains("Could not choose a best candidate"))
+        boolean wantsType() {
+            return error.filter(found -> WANTS_TYPE.matcher(found.detail()).find())
                     .isPresent();
         }
 
@@ -33,17 +39,19 @@ record Retyping<T>(Function<List<SqlType.Field>, T> bind) {
     /** The names are the keys of the columns that the query mentions. */
     T firstThatBinds(List<SqlType.Field> given, Set<String> names) {
         Attempt<T> best = attempt(given);
-        List<SqlType.Field> columns = new ArrayList<>(InputRows.withoutNanoseconds(given));
-        if (best.result().isEmpty() && !columns.equals(given)) {
-            best = attempt(columns);
+        SqlType.Struct row = new SqlType.Struct(InputRows.withoutNanoseconds(given));
+        if (best.result().isEmpty() && !row.fields().equals(given)) {
+            best = attempt(row.fields());
         }
+        List<Boolean> open = new ArrayList<>();
+        findOpenLeaves(row, false, names, open);
+        Map<Integer, SqlType> chosen = new HashMap<>();
         // DuckDB does not report ambiguities in the order of the columns, so go round until none is settled.
-        for (List<SqlType.Field> before = List.of(); !before.equals(columns); ) {
-            before = List.copyOf(columns);
-            for (int i = 0; i < columns.size() && best.isAmbiguous(); i++) {
-                if (columns.get(i).type().equals(SqlType.NULL)
-                        && names.contains(Names.key(columns.get(i).name()))) {
-                    best = retype(columns, i, best);
+        for (int before = -1; before < chosen.size(); ) {
+            before = chosen.size();
+            for (int leaf = 0; leaf < open.size() && best.wantsType(); leaf++) {
+                if (open.get(leaf) && !chosen.containsKey(leaf)) {
+                    best = retype(row, chosen, leaf, best);
                 }
             }
         }
@@ -51,17 +59,38 @@ record Retyping<T>(Function<List<SqlType.Field>, T> bind) {
         return last.result().orElseThrow(() -> last.error().orElseThrow().exception());
     }
 
+    static boolean isBinderError(TransformException e) {
+        return e.error().reason().equals(Optional.of("BINDER_ERROR"));
+    }
+
+    /** For each leaf, in the order of {@link SqlType#withLeaves}: whether it is NULL and the query names its field. */
+    private static void findOpenLeaves(SqlType type, boolean named, Set<String> names, List<Boolean> open) {
+        if (type instanceof SqlType.Struct struct) {
+            struct.fields()
+                    .forEach(field ->
+                            findOpenLeaves(field.type(), names.contains(Names.key(field.name())), names, open));
+        } else if (type instanceof SqlType.ListOf list) {
+            findOpenLeaves(list.element(), named, names, open);
+        } else if (type instanceof SqlType.MapOf map) {
+            findOpenLeaves(map.key(), named, names, open);
+            findOpenLeaves(map.value(), named, names, open);
+        } else {
+            open.add(named && type.equals(SqlType.NULL));
+        }
+    }
+
     /** Keeps the first type that gets the binder past the present ambiguity. */
-    private Attempt<T> retype(List<SqlType.Field> columns, int index, Attempt<T> present) {
-        SqlType.Field column = columns.get(index);
+    private Attempt<T> retype(SqlType.Struct row, Map<Integer, SqlType> chosen, int leaf, Attempt<T> present) {
         for (SqlType type : FOR_NULL) {
-            columns.set(index, new SqlType.Field(column.name(), type));
-            Attempt<T> next = attempt(columns);
-            if (next.result().isPresent() || (next.isAmbiguous() && next.failsElsewhereThan(present))) {
+            chosen.put(leaf, type);
+            AtomicInteger place = new AtomicInteger();
+            SqlType retyped = row.withLeaves(old -> chosen.getOrDefault(place.getAndIncrement(), old));
+            Attempt<T> next = attempt(((SqlType.Struct) retyped).fields());
+            if (next.result().isPresent() || (next.wantsType() && next.failsElsewhereThan(present))) {
                 return next;
             }
         }
-        columns.set(index, column);
+        chosen.remove(leaf);
         return present;
     }
 
@@ -69,7 +98,7 @@ record Retyping<T>(Function<List<SqlType.Field>, T> bind) {
         try {
             return new Attempt<>(Optional.of(bind.apply(List.copyOf(columns))), Optional.empty());
         } catch (TransformException e) {
-            if (!e.error().reason().equals(Optional.of("BINDER_ERROR"))) {
+            if (!isBinderError(e)) {
                 throw e;
             }
             return new Attempt<>(Optional.empty(), Optional.of(e.error()));

@@ -6,6 +6,7 @@ import io.github.cameltransform.api.Dialect;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.rows.InputRows;
 import io.github.cameltransform.internal.rows.OutputRows;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
@@ -21,7 +22,6 @@ import io.github.cameltransform.internal.table.TableSql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,7 @@ final class RowQueries implements AutoCloseable {
 
     List<Map<String, @Nullable Object>> run(QueryPlanner.Vetted vetted, Iterable<?> rows, Workspace workspace) {
         workspace.enter(Stage.SOURCE);
-        InputRows input = InputRows.of(rows, vetted.query().input(), workspace::checkpoint);
+        InputRows input = InputRows.of(rows, vetted.query().input(), vetted.columnNames(), workspace::checkpoint);
         workspace.enter(Stage.TRANSFORM);
         return workspace.onWarmSandbox(
                 sandboxes,
@@ -57,7 +57,7 @@ final class RowQueries implements AutoCloseable {
         Prepared prepared = recent.get(
                 new Shape(vetted.query(), input.columns(), maxRows),
                 () -> new Retyping<>(columns -> prepare(vetted, columns, maxRows, sandbox))
-                        .firstThatBinds(input.columns(), namesIn(vetted)));
+                        .firstThatBinds(input.columns(), vetted.columnNames()));
         try {
             if (prepared.readsClock()) {
                 sandbox.advanceClock();
@@ -86,17 +86,19 @@ final class RowQueries implements AutoCloseable {
         if (vetted.query().dialect() == Dialect.ZETA) {
             return new ArrayList<>();
         }
-        List<SqlType.Field> named = Stream.concat(namesIn(vetted).stream(), Stream.of("_"))
+        List<SqlType.Field> named = Stream.concat(vetted.columnNames().stream(), Stream.of("_"))
                 .distinct()
                 .map(name -> new SqlType.Field(name, SqlType.NULL))
                 .toList();
-        return run(vetted, new InputRows(named, input.json(), 0), sandbox, workspace);
-    }
-
-    private static Set<String> namesIn(QueryPlanner.Vetted vetted) {
-        return vetted.step() instanceof PlannedStep.Written written
-                ? written.step().select().columnNames()
-                : Set.of();
+        try {
+            return run(vetted, new InputRows(named, input.json(), 0), sandbox, workspace);
+        } catch (TransformException e) {
+            // The columns are a guess, so the query is not to blame.
+            if (Retyping.isBinderError(e)) {
+                return new ArrayList<>();
+            }
+            throw e;
+        }
     }
 
     private static Prepared prepare(

@@ -7,6 +7,7 @@ import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.Contract;
@@ -49,9 +50,7 @@ final class StepCompiler {
             if (next instanceof PlannedStep.Written written) {
                 step = Optional.of(written.step());
             } else if (next instanceof PlannedStep.Deferred deferred && ready) {
-                List<Contract.Returned> input =
-                        requireNonNull(columns.get(next.reads().get(0)));
-                step = problems.attempt(() -> deferred.compiler().apply(Contract.Returned.fields(input)));
+                step = problems.attempt(() -> deferred.compiler().apply(inputOf(deferred, sources)));
             } else {
                 waiting.add(next.name());
             }
@@ -61,6 +60,19 @@ final class StepCompiler {
             }
         }
         return new Result(steps, waiting);
+    }
+
+    private List<SqlType.Field> inputOf(PlannedStep.Deferred step, List<Relation.Source> sources) {
+        String input = step.reads().get(0);
+        Map<String, SqlType.Field> undecided = new HashMap<>();
+        sources.stream()
+                .filter(source ->
+                        step.seesUndecided() && Names.key(source.name()).equals(input))
+                .flatMap(source -> source.undecided().stream())
+                .forEach(column -> undecided.put(column.name(), column));
+        return Contract.Returned.fields(requireNonNull(columns.get(input))).stream()
+                .map(column -> undecided.getOrDefault(column.name(), column))
+                .toList();
     }
 
     private static Set<String> upstreamOfDeferred(List<PlannedStep> planned) {

@@ -45,7 +45,7 @@ record StepPlanner(
 
     PlannedStep query(String name, Snippet snippet, Dialect dialect, String input) {
         return switch (dialect) {
-            case ZETA -> deferred(name, snippet, List.of(Names.key(input)), ZetaQuery.parse(snippet, input));
+            case ZETA -> deferred(name, snippet, List.of(Names.key(input)), true, ZetaQuery.parse(snippet, input));
             case DUCKDB -> new PlannedStep.Written(overInput(name, snippet, input));
         };
     }
@@ -87,7 +87,7 @@ record StepPlanner(
         } else {
             frontEnd = steps.cast(((StepDefinition.CastColumns) operation).types());
         }
-        return deferred(id, snippet, List.copyOf(reads), frontEnd);
+        return deferred(id, snippet, List.copyOf(reads), false, frontEnd);
     }
 
     private Expression expression(String id, StepDefinition.Item item, List<String> reads) {
@@ -104,10 +104,12 @@ record StepPlanner(
         return expression;
     }
 
-    private PlannedStep deferred(String name, Snippet written, List<String> reads, FrontEnd frontEnd) {
+    private PlannedStep deferred(
+            String name, Snippet written, List<String> reads, boolean seesUndecided, FrontEnd frontEnd) {
         return new PlannedStep.Deferred(
                 name,
                 reads,
+                seesUndecided,
                 columns -> vetted(name, written.compiledTo(frontEnd.toSql(columns)), allowance, new Problems()));
     }
 

@@ -1,5 +1,8 @@
 package io.github.cameltransform.internal.run;
 
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
@@ -10,9 +13,12 @@ import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.source.FoundSources;
+import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
+import java.util.List;
 
 /** Runs a row query over a file or a stream, with typed binding, into a table. */
 record TableQuery(QueryPlanner.Vetted vetted, Engine engine, RunOptions options, Workspace workspace) {
@@ -22,6 +28,7 @@ record TableQuery(QueryPlanner.Vetted vetted, Engine engine, RunOptions options,
         QueryResult result = new QueryResult(query.output(), options, workspace);
         FoundSources found = FoundSources.of(
                 SourceDefinition.typed(query.input()), options.withSource(query.input(), data), workspace);
+        found.refuseJsonReadAsCsv();
         ObjectNode asked = Json.object()
                 .put("query", query.sql())
                 .put("dialect", Names.key(query.dialect().name()));
@@ -29,12 +36,28 @@ record TableQuery(QueryPlanner.Vetted vetted, Engine engine, RunOptions options,
                 .read(workspace, found::identities, (sources, identities) -> {
                     workspace.enter(Stage.TRANSFORM);
                     Sandbox sandbox = workspace.openSandbox(sources.readableFiles(), Sandbox.RowOrder.KEPT);
-                    Derived derived =
-                            result.derive(vetted.bind(sources.relations().get(0), sandbox), sources, sandbox);
+                    Derived derived = result.derive(bind(sources.relations().get(0), sandbox), sources, sandbox);
                     return result.seal(
                             derived,
                             result.recordWriter(asked, engine).write(identities.get(), sources, derived),
                             found.filesReadInPlace());
                 }));
+    }
+
+    private List<Relation> bind(Relation.Source input, Sandbox sandbox) {
+        return new Retyping<>(columns -> vetted.bind(withTypes(input, columns), sandbox))
+                .firstThatBinds(input.undecided(), vetted.columnNames());
+    }
+
+    private static Relation.Source withTypes(Relation.Source input, List<SqlType.Field> columns) {
+        if (columns.isEmpty()) {
+            return input;
+        }
+        return new Relation.Source(
+                input.name(),
+                columns.stream()
+                        .map(column -> identifier(column.name()) + "::"
+                                + column.type().sql() + " as " + identifier(column.name()))
+                        .collect(joining(", ", "select * replace (", ") from (" + input.sql() + ")")));
     }
 }

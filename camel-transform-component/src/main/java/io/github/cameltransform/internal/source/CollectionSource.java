@@ -130,6 +130,7 @@ final class CollectionSource implements FoundSource {
         return new OpenSource(
                 source,
                 sql,
+                columns.undecided(),
                 Set.of(rows.file(), provenance.file()),
                 first.dialectOf(format()),
                 warnings,
@@ -161,7 +162,14 @@ final class CollectionSource implements FoundSource {
         String sql =
                 provenance.select(parquet.get(0).selectList(source), "file_index::bigint", ParquetFile.scan(accesses));
         return new OpenSource(
-                source, sql, readable, Settled.nothing().dialectOf(format()), List.of(), parquet, Optional.empty());
+                source,
+                sql,
+                List.of(),
+                readable,
+                Settled.nothing().dialectOf(format()),
+                List.of(),
+                parquet,
+                Optional.empty());
     }
 
     // A JSON page without rows names no columns, and so cannot differ.

@@ -5,6 +5,8 @@ import static io.github.cameltransform.internal.support.Quote.literal;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.github.cameltransform.internal.recipe.CsvOptions;
+import io.github.cameltransform.internal.sql.JsonDigits;
+import io.github.cameltransform.internal.sql.Leaves;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
@@ -15,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Infers the structs and lists of a column of JSON values. A part whose values disagree, or would lose anything, stays JSON. */
@@ -51,11 +54,36 @@ final class NestedEvidence {
 
     /** SQL that gives the column of JSON text its type. */
     String cast(String column) {
-        SqlType type = parts > MAX_PARTS ? SqlType.JSON : root.type();
-        return type.isNested()
-                ? "from_json(" + column + ", "
-                        + literal(TextNode.valueOf(type.sql()).toString()) + ")"
-                : column + "::json";
+        SqlType type = type(SqlType.VARCHAR, SqlType.JSON);
+        if (!type.isNested()) {
+            return column + "::json";
+        }
+        if (type.equals(type.withLeaves(leaf -> leaf.equals(SqlType.JSON) ? SqlType.VARCHAR : leaf))) {
+            return fromJson(column, type);
+        }
+        // A part that stays JSON would have its numbers respelled.
+        String parsed = fromJson(
+                JsonDigits.guarded(column),
+                type.withLeaves(leaf -> leaf.equals(SqlType.JSON) ? leaf : SqlType.VARCHAR));
+        return Leaves.eachElement(
+                        "[" + parsed + "]",
+                        whole -> Leaves.map(
+                                whole, type, (value, leaf) -> JsonDigits.restored(value) + "::" + leaf.sql()))
+                + "[1]";
+    }
+
+    /** The type with NULL for each part that has no value, if there is such a part. */
+    Optional<SqlType> undecided() {
+        SqlType open = type(SqlType.NULL, new SqlType.MapOf(SqlType.VARCHAR, SqlType.NULL));
+        return open.equals(type(SqlType.VARCHAR, SqlType.JSON)) ? Optional.empty() : Optional.of(open);
+    }
+
+    private SqlType type(SqlType unseen, SqlType emptyObject) {
+        return parts > MAX_PARTS ? SqlType.JSON : root.type(unseen, emptyObject);
+    }
+
+    private static String fromJson(String json, SqlType type) {
+        return "from_json(" + json + ", " + literal(TextNode.valueOf(type.sql()).toString()) + ")";
     }
 
     private final class Part {
@@ -96,31 +124,31 @@ final class NestedEvidence {
             }
         }
 
-        SqlType type() {
+        SqlType type(SqlType unseen, SqlType emptyObject) {
             return switch (kind) {
-                case UNSEEN, STRING -> SqlType.VARCHAR;
+                case UNSEEN -> unseen;
+                case STRING -> SqlType.VARCHAR;
                 case BOOLEAN -> SqlType.BOOLEAN;
-                case NUMBER -> numbers.type().<SqlType>map(SqlType.Scalar::new).orElse(SqlType.JSON);
+                case NUMBER -> numbers.type().map(SqlType::parse).orElse(SqlType.JSON);
                 case ARRAY ->
                     new SqlType.ListOf(children.values().stream()
                             .findFirst()
-                            .map(Part::type)
-                            .orElse(SqlType.VARCHAR));
-                case OBJECT -> struct();
+                            .map(element -> element.type(unseen, emptyObject))
+                            .orElse(unseen));
+                case OBJECT -> children.isEmpty() ? emptyObject : struct(unseen, emptyObject);
                 case MIXED -> SqlType.JSON;
             };
         }
 
-        private SqlType struct() {
+        private SqlType struct(SqlType unseen, SqlType emptyObject) {
             List<String> names = List.copyOf(children.keySet());
-            if (names.isEmpty()
-                    || !Names.repeated(names).isEmpty()
+            if (!Names.repeated(names).isEmpty()
                     || names.stream().anyMatch(name -> name.isEmpty() || !Texts.isStorable(name))) {
                 return SqlType.JSON;
             }
             return new SqlType.Struct(children.entrySet().stream()
                     .map(child ->
-                            new SqlType.Field(child.getKey(), child.getValue().type()))
+                            new SqlType.Field(child.getKey(), child.getValue().type(unseen, emptyObject)))
                     .toList());
         }
     }

@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.source;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.sql.SqlType;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A source that is ready for DuckDB.
  *
+ * @param undecided as in {@link Relation.Source}
  * @param readableFiles what a sandbox must be allowed to read
  * @param parquetFiles those whose damage would show only in a query
  * @param confirmation for a large CSV that is to be read where it lies, unless a scan finds that DuckDB would misread it
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record OpenSource(
         SourceDefinition definition,
         String sql,
+        List<SqlType.Field> undecided,
         Set<Path> readableFiles,
         ObjectNode dialect,
         List<String> warnings,
@@ -45,7 +48,7 @@ public record OpenSource(
     }
 
     Relation.Source relation() {
-        return new Relation.Source(definition.name(), sql);
+        return new Relation.Source(definition.name(), sql, undecided);
     }
 
     /** Scans the file, if that is still to do. */

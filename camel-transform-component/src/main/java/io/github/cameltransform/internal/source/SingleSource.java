@@ -1,9 +1,13 @@
 package io.github.cameltransform.internal.source;
 
+import com.fasterxml.jackson.core.JsonParser;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.support.Json;
+import java.io.BufferedReader;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -49,26 +53,55 @@ final class SingleSource implements FoundSource {
         };
     }
 
+    /** One line of JSON would pass as a header without rows. */
+    void refuseJsonReadAsCsv() {
+        if (input.format() == InputFormat.CSV && isOneLineOfJson()) {
+            throw errors.invalid(
+                    "is one line of JSON, but is read as CSV. Set inputFormat to json, or give it a JSON content type or file name.");
+        }
+    }
+
+    private boolean isOneLineOfJson() {
+        TextFile file = new TextFile(original.path(), input.reading().charset(), errors, workspace);
+        try (BufferedReader text = file.open();
+                JsonParser json = Json.MAPPER.createParser(text)) {
+            if (json.nextToken() == null || !json.currentToken().isStructStart()) {
+                return false;
+            }
+            int line = json.currentLocation().getLineNr();
+            return json.skipChildren().currentLocation().getLineNr() == line && json.nextToken() == null;
+        } catch (IOException notJson) {
+            return false;
+        }
+    }
+
     private OpenSource csv(FileRows file) {
         CsvDialect dialect = file.settleCsv(Optional.empty());
         Supplier<OpenSource> rewritten = () -> newRelation().staged(sink -> file.readCsv(dialect, sink));
         Supplier<Boolean> isPlain = () -> file.typed(() -> PlainCsv.holds(file.text(), dialect));
-        boolean scanFirst = source.isTyped() || file.unpacked().size() <= MOST_SCANNED_FIRST;
+        boolean scanFirst = file.unpacked().size() <= MOST_SCANNED_FIRST;
         if (!PlainCsv.isPossible(file.text(), dialect, source.csv()) || (scanFirst && !isPlain.get())) {
             return rewritten.get();
         }
         TextRelation relation = newRelation();
         dialect.header().names().forEach(relation.columns()::column);
+        Optional<Settled> settled = !source.isTyped()
+                ? Optional.of(file.typed(() -> Settled.of(file.text(), dialect, source.csv())))
+                : scanFirst
+                        ? Optional.of(file.readCsv(dialect, relation.columns()))
+                        : BesideScan.read(isPlain, relation.columns(), sink -> file.readCsv(dialect, sink), workspace);
+        if (settled.isEmpty()) {
+            return rewritten.get();
+        }
         ExpectedColumns.require(source, relation.columns().names(), errors);
-        Settled settled = source.isTyped()
-                ? file.readCsv(dialect, relation.columns())
-                : file.typed(() -> Settled.of(file.text(), dialect, source.csv()));
         StoredFile.Access access = file.unpacked().access(workspace);
         return relation.of(
                 PlainCsv.select(access.name(), dialect, source.csv()),
                 access.grant(),
-                settled,
-                scanFirst ? Optional.empty() : Optional.of(new OpenSource.Confirmation(isPlain, rewritten)));
+                settled.get(),
+                scanFirst || source.isTyped()
+                        ? Optional.empty()
+                        : Optional.of(new OpenSource.Confirmation(isPlain, rewritten)));
     }
 
     private TextRelation newRelation() {
@@ -84,6 +117,7 @@ final class SingleSource implements FoundSource {
             return new OpenSource(
                     source,
                     sql,
+                    List.of(),
                     Set.of(access.grant()),
                     Settled.nothing().dialectOf(InputFormat.PARQUET),
                     List.of(),

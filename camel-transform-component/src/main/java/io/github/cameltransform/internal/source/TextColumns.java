@@ -10,6 +10,7 @@ import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -97,6 +98,14 @@ final class TextColumns implements RowSink {
         return IntStream.range(0, names.size())
                 .mapToObj(i -> values.get(i) + " as " + identifier(names.get(i)))
                 .collect(joining(", "));
+    }
+
+    /** The columns that have a part without any value; empty under text binding. */
+    List<SqlType.Field> undecided() {
+        return IntStream.range(0, evidence.size())
+                .boxed()
+                .flatMap(i -> evidence.get(i).undecided().map(type -> new SqlType.Field(names.get(i), type)).stream())
+                .toList();
     }
 
     /** How each column is typed from its values; empty under text binding. */

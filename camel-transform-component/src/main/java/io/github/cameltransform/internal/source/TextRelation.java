@@ -38,6 +38,13 @@ record TextRelation(
         List<String> warnings = Stream.concat(settled.warnings().stream(), columns.warnings().stream())
                 .toList();
         return new OpenSource(
-                source, sql, Set.of(readable), settled.dialectOf(format), warnings, List.of(), confirmation);
+                source,
+                sql,
+                columns.undecided(),
+                Set.of(readable),
+                settled.dialectOf(format),
+                warnings,
+                List.of(),
+                confirmation);
     }
 }

@@ -1,7 +1,9 @@
 package io.github.cameltransform.internal.source;
 
 import io.github.cameltransform.internal.recipe.CsvOptions;
+import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
+import java.util.Optional;
 
 /** Infers one column's type from every one of its values. A column whose values disagree stays text. */
 final class TypeEvidence {
@@ -9,6 +11,7 @@ final class TypeEvidence {
     private final DateEvidence dates = new DateEvidence();
     private final NestedEvidence nested = new NestedEvidence();
     private boolean any;
+    private boolean padded;
     private boolean allNumbers = true;
     private boolean allDates = true;
     private boolean allBooleans = true;
@@ -24,6 +27,7 @@ final class TypeEvidence {
         boolean untyped = kind == Cell.Kind.UNTYPED;
         String text = untyped ? withoutSpaces(cell.text()) : cell.text();
         any = true;
+        padded |= text.length() != cell.text().length();
         allUntyped &= untyped;
         allJson &= kind == Cell.Kind.JSON;
         if (allJson) {
@@ -57,9 +61,15 @@ final class TypeEvidence {
         allDates = allDates && dates.isYearFirst();
     }
 
+    /** The column's type with NULL for each part that has no value, if there is such a part. */
+    Optional<SqlType> undecided() {
+        return !any ? Optional.of(SqlType.NULL) : allJson ? nested.undecided() : Optional.empty();
+    }
+
     /** SQL that gives the column of text its type. */
     String cast(String column) {
-        String trimmed = "trim(" + column + ", ' ')";
+        // Trimming costs DuckDB more than the cast does.
+        String trimmed = padded ? "trim(" + column + ", ' ')" : column;
         if (!any || isAmbiguous()) {
             return column;
         }

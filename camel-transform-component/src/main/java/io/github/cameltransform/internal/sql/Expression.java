@@ -5,6 +5,7 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.internal.support.Names;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Text that DuckDB's parser has shown to be exactly one expression. It is vetted as the SELECT of it. */
 public record Expression(Select select) {
@@ -33,6 +34,18 @@ public record Expression(Select select) {
     /** In brackets, so that it can stand anywhere. */
     public String sql() {
         return "(" + select.body().substring(PREFIX.length()) + "\n)";
+    }
+
+    /** Never false if it reads a column with one of these keys: by name, by position, or as part of the relation's row. */
+    public boolean mayRead(Set<String> keys, String relation) {
+        return SyntaxTree.descendants(select.tree()).stream().anyMatch(node -> {
+            List<String> parts = SyntaxTree.texts(node.path("column_names"));
+            return Set.of("STAR", "POSITIONAL_REFERENCE").contains(SyntaxTree.expressionClass(node))
+                    || (parts.size() == 1 && Names.key(parts.get(0)).equals(Names.key(relation)))
+                    || Stream.concat(parts.stream(), SyntaxTree.qualifiedName(node).stream())
+                            .map(Names::key)
+                            .anyMatch(keys::contains);
+        });
     }
 
     /** Whether it names this column, unqualified and outside any subquery. */

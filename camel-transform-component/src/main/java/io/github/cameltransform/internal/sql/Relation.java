@@ -7,8 +7,16 @@ import java.util.Optional;
 public sealed interface Relation {
     String name();
 
-    /** A source, read by SQL of ours. */
-    record Source(String name, String sql) implements Relation {}
+    /**
+     * A source, read by SQL of ours.
+     *
+     * @param undecided the columns in which the SQL gives a type to a part that never has a value, with NULL for that type
+     */
+    record Source(String name, String sql, List<SqlType.Field> undecided) implements Relation {
+        public Source(String name, String sql) {
+            this(name, sql, List.of());
+        }
+    }
 
     /**
      * A vetted step, with the key of a relation for each time that it reads one.

@@ -8,6 +8,7 @@ import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Position;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -82,6 +83,19 @@ public final class Select {
                         place,
                         "failed: CATALOG_ERROR: the table " + key + " does not exist." + Names.suggestion(key, known))
                 .withReason("CATALOG_ERROR");
+    }
+
+    /** The names that its outermost select list gives with AS. A star or an unnest may name its columns otherwise. */
+    public List<String> aliases() {
+        return tree.path("select_list")
+                .valueStream()
+                .filter(item -> item.has("alias")
+                        && SyntaxTree.descendants(item).stream()
+                                .noneMatch(
+                                        node -> SyntaxTree.expressionClass(node).equals("STAR")
+                                                || UNNESTING.contains(SyntaxTree.functionName(node))))
+                .map(item -> item.path("alias").asText())
+                .toList();
     }
 
     /** The keys of the functions that it calls. */

@@ -35,7 +35,7 @@ public record Snippet(String subject, Optional<String> step, String text, Origin
     }
 
     public TransformError failed(DuckDbException failure) {
-        return own(failure.toError(subject));
+        return own(RaisedFailure.unwrap(failure, subject));
     }
 
     /** Says that the error is about this snippet. */

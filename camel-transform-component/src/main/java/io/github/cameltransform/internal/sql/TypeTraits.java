@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.sql;
 
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** The methods of {@link SqlType}. Beside its constants, they would let two threads deadlock while its classes load. */
@@ -10,6 +11,18 @@ public sealed interface TypeTraits permits SqlType {
     /** Signed or not, of any width. */
     default boolean isInteger() {
         return this instanceof SqlType.Scalar && sql().matches("U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)");
+    }
+
+    /** Of this signed integer type and another. */
+    default SqlType widerInteger(SqlType other) {
+        List<SqlType> ladder =
+                List.of(SqlType.TINYINT, SqlType.SMALLINT, SqlType.INTEGER, SqlType.BIGINT, SqlType.HUGEINT);
+        return ladder.get(Math.max(ladder.indexOf((SqlType) this), ladder.indexOf(other)));
+    }
+
+    /** A decimal without whole digits. */
+    default boolean isFraction() {
+        return this instanceof SqlType.Decimal decimal && decimal.precision() == decimal.scale();
     }
 
     default boolean isFloating() {

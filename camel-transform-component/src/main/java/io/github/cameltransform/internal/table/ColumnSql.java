@@ -5,6 +5,7 @@ import static io.github.cameltransform.internal.support.Quote.literal;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.github.cameltransform.api.ColumnType;
+import io.github.cameltransform.internal.sql.SqlType;
 import java.util.Optional;
 
 /** The SQL that gives one column its declared type, its place in the order, and its spelling in text. */
@@ -29,6 +30,9 @@ final class ColumnSql {
 
     /** From the last step's column to the table's. It goes by position, since a step may repeat a name that is not declared. */
     String narrowed() {
+        if (column.isOnlyNull()) {
+            return "null::" + column.finishedType() + " as " + value;
+        }
         String returned = "#" + column.position();
         return switch (column.type()) {
                     case STRING, DECIMAL, BOOLEAN -> returned;
@@ -108,11 +112,9 @@ final class ColumnSql {
                 + "::varchar, 80)) else " + good + " end";
     }
 
-    // DuckDB leaves out the zero before the point when the type has no whole digits.
     private String decimal() {
-        return column.engineType().matches("DECIMAL\\((\\d+),\\1\\)")
-                ? "replace(" + value + "::varchar, '.', '0.')"
-                : value;
+        SqlType type = SqlType.parse(column.engineType());
+        return type.isFraction() ? LeafText.of(value, type) : value;
     }
 
     static String floatOr(String value, String nan, String infinity, String minusInfinity) {

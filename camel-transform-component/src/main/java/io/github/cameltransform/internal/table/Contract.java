@@ -58,12 +58,20 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
             return declared.type();
         }
 
-        private String finishedType() {
+        boolean isOnlyNull() {
+            return engineType.equals(SqlType.NULL.sql());
+        }
+
+        String finishedType() {
             return switch (type()) {
                 case INTEGER -> "BIGINT";
                 case FLOAT -> "DOUBLE";
                 case JSON -> "JSON";
-                case STRING, DECIMAL, BOOLEAN, DATE, TIMESTAMP -> engineType;
+                case STRING -> "VARCHAR";
+                case BOOLEAN -> "BOOLEAN";
+                case DATE -> "DATE";
+                case TIMESTAMP -> SqlType.TIMESTAMPTZ.sql();
+                case DECIMAL -> isOnlyNull() ? "DECIMAL(18,0)" : engineType;
             };
         }
     }
@@ -137,7 +145,8 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
                     .exception();
         }
         String engineType = returned.get(places.get(0)).engineType();
-        if (!accepts(column.type(), engineType)) {
+        // Zeta gives no type to what it computes from a column without values.
+        if (!accepts(column.type(), engineType) && !engineType.equals(SqlType.NULL.sql())) {
             String otherwise = Arrays.stream(ColumnType.values())
                     .filter(type -> accepts(type, engineType))
                     .findFirst()

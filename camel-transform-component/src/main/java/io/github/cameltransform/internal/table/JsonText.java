@@ -15,7 +15,7 @@ public final class JsonText {
     private JsonText() {}
 
     /** NULL stays NULL. */
-    static String of(String value, SqlType type) {
+    public static String of(String value, SqlType type) {
         if (type instanceof SqlType.ListOf list) {
             return joined("[", Leaves.eachElement(value, item -> orNull(item, list.element())), "]");
         }

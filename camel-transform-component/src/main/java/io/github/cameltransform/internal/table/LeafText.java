@@ -14,7 +14,8 @@ public final class LeafText {
         if (type.isFloating()) {
             return ColumnSql.floatOr(value, "NaN", "Infinity", "-Infinity");
         }
-        if (type instanceof SqlType.Decimal decimal && decimal.precision() == decimal.scale()) {
+        if (type.isFraction()) {
+            // DuckDB leaves out the zero before the point.
             return "replace(" + text + ", '.', '0.')";
         }
         return type.equals(SqlType.BLOB) ? "base64(" + value + ")" : text;

@@ -21,7 +21,7 @@ final class Arithmetic {
             return floating(left, operator, right);
         }
         if (left.type().isInteger() && right.type().isInteger()) {
-            SqlType type = Numbers.widerInteger(INTEGER, Numbers.widerInteger(left.type(), right.type()));
+            SqlType type = INTEGER.widerInteger(left.type()).widerInteger(right.type());
             return Value.infix(left.as(type), operator.equals("/") ? "//" : operator, right.as(type), type);
         }
         return decimal(left, operator, right);

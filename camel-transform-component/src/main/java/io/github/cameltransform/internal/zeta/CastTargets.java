@@ -43,6 +43,7 @@ final class CastTargets {
             case "TIME" -> TIME;
             case "TIMESTAMP", "DATETIME" -> TIMESTAMP;
             case "TIMESTAMP_TZ", "TIMESTAMPTZ" -> TIMESTAMPTZ;
+            case "JSON" -> SqlType.JSON;
             case "BYTES", "BINARY" -> BLOB;
             default ->
                 decimal(name)
@@ -50,7 +51,7 @@ final class CastTargets {
                                 () -> Refusal.invalid(
                                         "casts to " + written
                                                 + ", which is not a type in Zeta. Use STRING, BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DATE,"
-                                                + " TIME, TIMESTAMP, TIMESTAMP_TZ, BYTES, or DECIMAL(p, s) with p from 1 to 38 and s up to p."));
+                                                + " TIME, TIMESTAMP, TIMESTAMP_TZ, BYTES, JSON, or DECIMAL(p, s) with p from 1 to 38 and s up to p."));
         };
     }
 

@@ -14,7 +14,13 @@ import static io.github.cameltransform.internal.zeta.Value.let;
 import static io.github.cameltransform.internal.zeta.Value.sql;
 
 import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.table.JsonText;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** CAST and TRY_CAST. DuckDB reads more spellings than Zeta and rounds them, so text is matched before it is cast. */
 final class Casts {
@@ -39,6 +45,24 @@ final class Casts {
         return certain(operand, target).orElseGet(() -> let("cast", operand, value -> attempt(value, target)));
     }
 
+    /** Whether this text would become a date or time of that type. */
+    static boolean readsAsMoment(String text, SqlType target) {
+        try {
+
+            Matcher parts = Pattern.compile(
+                            "(?<day>" + DATE_TEXT + ")([T ](?<time>" + TIME_TEXT + ")" + OFFSET_TEXT + "?)?")
+                    .matcher(target.equals(TIME) ? "1970-01-01T" + text : text);
+            if ((target.equals(TIME) && !text.matches(TIME_TEXT)) || !parts.matches()) {
+                return false;
+            }
+            DateTimeFormatter.ISO_LOCAL_DATE_TIME.parse(
+                    parts.group("day") + "T" + Objects.requireNonNullElse(parts.group("time"), "00:00"));
+            return true;
+        } catch (DateTimeParseException e) {
+            return false;
+        }
+    }
+
     /** Fails the query where the attempt made NULL of a source that was not. */
     static Value orFail(Value attempt, String words, Value source) {
         return let(
@@ -56,12 +80,16 @@ final class Casts {
         SqlType source = value.type();
         boolean widens = source.isInteger()
                 && target.isInteger()
-                && Numbers.widerInteger(Numbers.signed(source), target).equals(target);
+                && Numbers.signed(source).widerInteger(target).equals(target);
         if (value.isNull() || source.equals(target) || widens) {
             return Optional.of(value.as(target));
         }
         if (target.equals(VARCHAR)) {
             return Optional.of(Texts.of(value));
+        }
+        if (target.equals(SqlType.JSON) && !source.equals(VARCHAR)) {
+            return Optional.of(let(
+                    "json", value, whole -> sql(target, "(#1)::JSON", JsonText.of(whole.sql(), source))));
         }
         if (target.equals(BLOB)) {
             return Optional.of(sql(BLOB, "encode(#1)", Texts.of(value)));
@@ -92,6 +120,9 @@ final class Casts {
     }
 
     private static Value fromText(Value text, SqlType target) {
+        if (target.equals(SqlType.JSON)) {
+            return sql(target, "try_cast(#1 as JSON)", text);
+        }
         if (target instanceof SqlType.Decimal decimal) {
             return Decimals.parse(text, decimal, Decimals.Rounding.CEILING);
         }

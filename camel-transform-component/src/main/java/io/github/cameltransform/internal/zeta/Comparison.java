@@ -67,6 +67,11 @@ final class Comparison {
 
     // To DuckDB, NaN equals itself and is above every number.
     private static Value floating(Value left, String operator, Value right) {
+        // A literal is never NaN, so it equals none.
+        if (operator.equals("=")
+                && (left.written().isPresent() || right.written().isPresent())) {
+            return plain(Numbers.toDouble(left), operator, Numbers.toDouble(right));
+        }
         return let(
                 "doubles",
                 Numbers.toDouble(left),

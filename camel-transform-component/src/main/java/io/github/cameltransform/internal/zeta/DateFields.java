@@ -53,7 +53,10 @@ final class DateFields {
             throw Refusal.invalid(
                     "extracts " + written + ", which is not a field. Use one of " + Names.list(known) + ".");
         }
-        return sql(BIGINT, template, Moments.timestamp(ofDate == null ? moment : Moments.withDate(moment)))
+        return sql(
+                        BIGINT,
+                        template,
+                        Moments.timestamp(ofDate == null ? Moments.withTime(moment) : Moments.withDate(moment)))
                 .as(INTEGER);
     }
 }

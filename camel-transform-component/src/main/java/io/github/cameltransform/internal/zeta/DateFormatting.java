@@ -19,6 +19,11 @@ final class DateFormatting {
             throw Refusal.mismatch("The pattern " + literal(pattern.written())
                     + " has an offset, but the value has no zone. CAST it to TIMESTAMP_TZ, or leave the offset out.");
         }
+        return format(operand, pattern, Optional.empty());
+    }
+
+    /** The offset is how many minutes the value is ahead of UTC; without one, it is in UTC. */
+    static Value format(Value operand, DatePattern pattern, Optional<Value> offset) {
         Value checked = pattern.hasAny("yuQMLdDE") ? Moments.withDate(operand) : Moments.of(operand);
         return let(
                 "formatted",
@@ -31,7 +36,13 @@ final class DateFormatting {
                         Optional<String> specifier = part.isField()
                                 ? specifier(part.text())
                                 : Optional.of(part.text().replace("%", "%%"));
-                        if (specifier.isPresent()) {
+                        if (specifier.isPresent()
+                                && offset.isPresent()
+                                && part.isField()
+                                && "XxZ".indexOf(part.letter()) >= 0) {
+                            flush(specifiers, timestamp, pieces);
+                            pieces.add(offset(part.text(), offset.get()));
+                        } else if (specifier.isPresent()) {
                             specifiers.append(specifier.get());
                         } else {
                             flush(specifiers, timestamp, pieces);
@@ -41,6 +52,20 @@ final class DateFormatting {
                     flush(specifiers, timestamp, pieces);
                     return sql(VARCHAR, "(#1)", Value.join(pieces, " || "));
                 }));
+    }
+
+    private static Value offset(String field, Value minutesAhead) {
+        return let(
+                "offset",
+                minutesAhead,
+                minutes -> sql(
+                        VARCHAR,
+                        "case when #1 = 0 and #2 then 'Z' else case when #1 < 0 then '-' else '+' end || printf('%02d', abs(#1) // 60)"
+                                + " || case when #1 % 60 = 0 and #3 then '' else printf('#4%02d', abs(#1) % 60) end end",
+                        minutes,
+                        field.startsWith("X"),
+                        field.equalsIgnoreCase("x"),
+                        field.equalsIgnoreCase("xxx") ? ":" : ""));
     }
 
     private static void flush(StringBuilder specifiers, Value timestamp, List<Value> pieces) {

@@ -15,6 +15,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -104,10 +105,15 @@ final class DateFunctions {
     static Value fromUnixTime(Value seconds, Value pattern, Value zoneName) {
         Value utc = sql(TIMESTAMP, "make_timestamp(#1 * 1000000)", Numbers.whole(seconds));
         ZoneId zone = zone(zoneName.literalText("the zone of FROM_UNIXTIME"));
-        Value local = zone.normalized() instanceof ZoneOffset offset
-                ? sql(TIMESTAMP, "(#1 + to_seconds(#2))", utc, offset.getTotalSeconds())
-                : sql(TIMESTAMP, "timezone(#1, #2)", literal(zone.getId()), utc.as(TIMESTAMPTZ));
-        return DateFormatting.format(local, pattern);
+        return Value.let("unix_time", utc, instant -> {
+            Value local = zone.normalized() instanceof ZoneOffset offset
+                    ? sql(TIMESTAMP, "(#1 + to_seconds(#2))", instant, offset.getTotalSeconds())
+                    : sql(TIMESTAMP, "timezone(#1, #2)", literal(zone.getId()), instant.as(TIMESTAMPTZ));
+            return DateFormatting.format(
+                    local,
+                    DatePattern.of(pattern),
+                    Optional.of(sql(BIGINT, "date_sub('minute', #1, #2)", instant, local)));
+        });
     }
 
     private static ZoneId zone(String name) {

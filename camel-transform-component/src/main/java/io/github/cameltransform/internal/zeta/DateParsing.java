@@ -22,6 +22,7 @@ import java.util.Set;
 /** Reads a date or time in a Java pattern. A regular expression holds the text to it first, as strptime is lax. */
 final class DateParsing {
     private static final String OFFSET = "offset";
+    private static final List<String> YEAR_FIRST = List.of("year", "month", "day");
     private static final String WEEKDAY = "weekday";
     private static final String DAY_OF_YEAR = "day of the year";
 
@@ -61,6 +62,13 @@ final class DateParsing {
         SqlType type = type(pattern);
         // The reader of a file may already have made a date of the text.
         if (Moments.isMoment(operand.type())) {
+            List<String> order =
+                    fields.keySet().stream().filter(YEAR_FIRST::contains).toList();
+            if (!type.equals(TIME) && !order.equals(YEAR_FIRST)) {
+                throw Refusal.mismatch("The value is already a "
+                        + operand.type().sql() + ", so the pattern " + literal(pattern.written())
+                        + " cannot be applied. Use the value as it is, or read the column as text, in a recipe.");
+            }
             return Casts.cast(operand, type);
         }
         return let("date_text", Texts.of(operand), text -> {

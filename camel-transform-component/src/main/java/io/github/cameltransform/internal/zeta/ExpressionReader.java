@@ -71,11 +71,13 @@ final class ExpressionReader {
             return Optional.of(Literals.text(text.token(node.toString()).content()));
         } else if (node instanceof LongValue || node instanceof DoubleValue) {
             return Optional.of(Literals.number(node.toString()));
-        } else if (node instanceof SignedExpression signed && signed.getExpression() instanceof LongValue digits) {
-            return Optional.of(Literals.number(signed.getSign() + digits.toString()));
+        } else if (node instanceof SignedExpression signed
+                && (signed.getExpression() instanceof LongValue || signed.getExpression() instanceof DoubleValue)) {
+            return Optional.of(
+                    Literals.number(signed.getSign() + signed.getExpression().toString()));
         } else if (node instanceof DateTimeLiteralExpression moment) {
-            return Optional.of(Casts.cast(
-                    Literals.text(text.token(moment.getValue()).content()),
+            return Optional.of(Literals.moment(
+                    text.token(moment.getValue()).content(),
                     CastTargets.named(moment.getType().name())));
         }
         return Optional.empty();
@@ -85,7 +87,8 @@ final class ExpressionReader {
         if (node instanceof NotExpression not) {
             return Optional.of(read(not.getExpression()).map(Conditions::not));
         } else if (node instanceof IsNullExpression test) {
-            return negatedIf(test.isNot(), read(test.getLeftExpression()).map(Conditions::isNull));
+            Term subject = read(test.getLeftExpression());
+            return negatedIf(test.isNot(), columns -> Conditions.isNull(subject.over(columns.absentAsNull())));
         } else if (node instanceof IsBooleanExpression test) {
             Value truth = Literals.truth(test.isTrue());
             return negatedIf(test.isNot(), read(test.getLeftExpression()).map(value -> Conditions.is(value, truth)));
@@ -158,7 +161,7 @@ final class ExpressionReader {
             return Functions.named(parts.get(0).text()).call(List.of());
         }
         List<String> path = parts.stream().map(Token::content).toList();
-        return columns -> columns.find(path);
+        return columns -> columns.find(path, false);
     }
 
     private Term binary(BinaryExpression node) {

@@ -74,6 +74,7 @@ final class Functions {
             define("ARRAY", 0, MANY, a -> Containers.array(a.from(0))),
             define("MAP", 0, MANY, a -> Containers.map(a.from(0))));
 
+    private static final Set<String> FILL_IN_NULL = Set.of("COALESCE", "IFNULL");
     private static final Set<String> AGGREGATES = Set.of("COUNT", "SUM", "AVG", "MIN", "MAX");
 
     record Definition(String name, int fewest, int most, Function<Given, Value> body) {
@@ -84,7 +85,8 @@ final class Functions {
                         + (most == fewest ? "" : most == MANY ? " or more" : " or " + most) + ".");
             }
             return columns -> {
-                Given given = new Given(Term.all(arguments, columns));
+                Given given =
+                        new Given(Term.all(arguments, FILL_IN_NULL.contains(name) ? columns.absentAsNull() : columns));
                 try {
                     return body.apply(given);
                 } catch (Refusal refusal) {

@@ -6,6 +6,7 @@ import static io.github.cameltransform.internal.support.Quote.literal;
 import static io.github.cameltransform.internal.zeta.Value.let;
 import static io.github.cameltransform.internal.zeta.Value.sql;
 
+import io.github.cameltransform.internal.sql.JsonDigits;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import java.util.HashMap;
@@ -34,12 +35,22 @@ final class InputColumns implements Columns {
     }
 
     @Override
-    public Value find(List<String> path) {
+    public Value find(List<String> path, boolean mayBeAbsent) {
         List<String> parts = startsWithInput(path) ? path.subList(1, path.size()) : path;
+        if (mayBeAbsent && column(parts.get(0)).isEmpty()) {
+            return Value.NULL;
+        }
         SqlType.Field column = column(parts.get(0)).orElseThrow(() -> missing(parts.get(0), "The input", fields));
         Value value = sql(column.type(), "#1", reference(column.name()));
         for (int i = 1; i < parts.size() && !value.isNull(); i++) {
-            if (value.type() instanceof SqlType.MapOf && i < parts.size() - 1) {
+            if (mayBeAbsent
+                    && value.type() instanceof SqlType.Struct row
+                    && SqlType.Field.find(row.fields(), parts.get(i)).isEmpty()) {
+                return Value.NULL;
+            }
+            if (value.type() instanceof SqlType.MapOf map
+                    && !map.value().equals(SqlType.NULL)
+                    && i < parts.size() - 1) {
                 throw Refusal.invalid(
                         "reads " + String.join(".", path) + ", which goes on past the map key " + parts.get(i)
                                 + ". A map key can only be the last part of a name; to go further, use engine=duckdb.");
@@ -78,7 +89,11 @@ final class InputColumns implements Columns {
             String pointer = "/" + name.replace("~", "~0").replace("/", "~1");
             return let(
                     "member",
-                    sql(JSON, "json_extract(#1, #2)", owner, literal(pointer)),
+                    sql(
+                            JSON,
+                            "#1::JSON",
+                            JsonDigits.restored(
+                                    "json_extract(" + JsonDigits.guarded(owner.sql()) + ", " + literal(pointer) + ")")),
                     member -> sql(JSON, "case when json_type(#1) <> 'NULL' then #1 end", member));
         }
         throw Refusal.mismatch(ownerName + " is " + owner.type().sql() + ", so it has no field " + name

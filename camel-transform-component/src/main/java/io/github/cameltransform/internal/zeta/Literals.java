@@ -38,6 +38,15 @@ final class Literals {
         return of(written, bits < Integer.SIZE ? INTEGER : bits < Long.SIZE ? BIGINT : HUGEINT);
     }
 
+    /** Refuses now what the cast would fail on at the first row. */
+    static Value moment(String written, SqlType type) {
+        if (!Casts.readsAsMoment(written, type)) {
+            throw Refusal.invalid("has the literal " + literal(written) + ", which is not a valid " + type.sql()
+                    + ". Write it as in ISO 8601, such as '2024-01-31' or '10:00:00'.");
+        }
+        return Casts.cast(text(written), type);
+    }
+
     private static Value of(String written, SqlType type) {
         return new Value(literal(written) + "::" + type.sql(), type, Optional.of(written), "");
     }

@@ -58,6 +58,14 @@ final class Moments {
         return value;
     }
 
+    /** Text may also be a time of day. */
+    static Value withTime(Value value) {
+        return of(
+                Texts.isText(value.type())
+                        ? sql(VARCHAR, "regexp_replace(#1, '^\\d\\d:', '1970-01-01 \\0')", Texts.of(value))
+                        : value);
+    }
+
     /** Refuses a time of day. */
     static Value withDate(Value value) {
         if (isTime(value.type())) {

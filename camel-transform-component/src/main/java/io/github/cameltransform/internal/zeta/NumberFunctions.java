@@ -82,7 +82,7 @@ final class NumberFunctions {
                                 type)));
     }
 
-    /** The remainder, in the divisor's type. */
+    /** The remainder, in the divisor's type, but never rounded up to the divisor: a decimal one does not set the scale. */
     static Value mod(Value dividend, Value divisor) {
         Value left = Numbers.of(dividend);
         Value right = Numbers.of(divisor);
@@ -90,7 +90,19 @@ final class NumberFunctions {
             return Value.NULL;
         }
         if (left.type().isFloating() || right.type().isFloating()) {
-            return Casts.cast(floatingRemainder(Numbers.toDouble(left), Numbers.toDouble(right)), right.type());
+            Value remainder = floatingRemainder(Numbers.toDouble(left), Numbers.toDouble(right));
+            if (right.type().equals(SqlType.FLOAT)) {
+                return let(
+                        "narrowed",
+                        Casts.cast(remainder, right.type()),
+                        right,
+                        (rounded, limit) -> sql(
+                                right.type(),
+                                "case when abs(#1) = abs(#2) then nextafter(#1, 0::FLOAT) else #1 end",
+                                rounded,
+                                limit));
+            }
+            return right.type().isInteger() ? Casts.cast(remainder, right.type()) : remainder;
         }
         Value remainder = Arithmetic.apply(left, "%", right);
         return right.type().isInteger() ? Casts.cast(remainder, right.type()) : remainder;

@@ -9,14 +9,13 @@ import static io.github.cameltransform.internal.sql.SqlType.TINYINT;
 import static io.github.cameltransform.internal.sql.SqlType.VARCHAR;
 
 import io.github.cameltransform.internal.sql.SqlType;
-import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** Numbers of any type as operands. */
 final class Numbers {
-    /** From narrow to wide, and the most digits that each holds. */
-    private static final List<SqlType> INTEGERS = List.of(TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT);
-
-    private static final List<Integer> DIGITS = List.of(3, 5, 10, 19, 39);
+    private static final Map<SqlType, Integer> MOST_DIGITS =
+            Map.of(TINYINT, 3, SMALLINT, 5, INTEGER, 10, BIGINT, 19, HUGEINT, 39);
     private static final int DIGITS_EXACT_IN_A_DOUBLE = 15;
 
     private Numbers() {}
@@ -52,10 +51,6 @@ final class Numbers {
         return (isLong ? number.as(VARCHAR) : number).as(DOUBLE);
     }
 
-    static SqlType widerInteger(SqlType one, SqlType other) {
-        return INTEGERS.indexOf(one) >= INTEGERS.indexOf(other) ? one : other;
-    }
-
     static int scale(SqlType exact) {
         return exact instanceof SqlType.Decimal decimal ? decimal.scale() : 0;
     }
@@ -64,7 +59,7 @@ final class Numbers {
     static int wholeDigits(SqlType exact) {
         return exact instanceof SqlType.Decimal decimal
                 ? decimal.precision() - decimal.scale()
-                : DIGITS.get(INTEGERS.indexOf(exact));
+                : Objects.requireNonNull(MOST_DIGITS.get(exact));
     }
 
     static SqlType.Decimal widestDecimal(int scale) {
@@ -82,7 +77,7 @@ final class Numbers {
             return one.equals(other) ? one : DOUBLE;
         }
         if (one.isInteger() && other.isInteger()) {
-            return widerInteger(one, other);
+            return one.widerInteger(other);
         }
         return new SqlType.Decimal(
                 Math.min(commonPrecision(one, other), SqlType.Decimal.MAX_PRECISION),

@@ -22,7 +22,7 @@ record RowSelect(Snippet query, String input, List<Item> items, Optional<Term> f
     /** Compiles as if every column were NULL, which finds the faults that no input can mend. */
     void rehearse() {
         try {
-            compile(path -> Value.NULL, List.of());
+            compile((path, mayBeAbsent) -> Value.NULL, List.of());
         } catch (Refusal refusal) {
             throw refusal.inText(query);
         }
@@ -31,19 +31,24 @@ record RowSelect(Snippet query, String input, List<Item> items, Optional<Term> f
     @Override
     public String toSql(List<SqlType.Field> columns) {
         try {
-            return compile(new InputColumns(input, columns), SqlType.Field.names(columns));
+            return compile(new InputColumns(input, columns), columns);
         } catch (Refusal refusal) {
             throw refusal.overColumns(query);
         }
     }
 
-    private String compile(Columns columns, List<String> allNames) {
+    private String compile(Columns columns, List<SqlType.Field> all) {
         List<Named> outputs = new ArrayList<>();
         for (Item item : items) {
             if (item instanceof Named named) {
                 outputs.add(named);
             } else {
-                allNames.forEach(name -> outputs.add(new Named(name, any -> InputColumns.reference(name))));
+                all.forEach(column -> outputs.add(new Named(
+                        column.name(),
+                        Term.constant(
+                                column.type().equals(SqlType.NULL)
+                                        ? Value.NULL
+                                        : InputColumns.reference(column.name())))));
             }
         }
         List<String> repeated = Names.repeated(outputs.stream().map(Named::name).toList());

@@ -8,7 +8,9 @@ import static io.github.cameltransform.internal.support.Quote.literal;
 import static io.github.cameltransform.internal.zeta.Value.let;
 import static io.github.cameltransform.internal.zeta.Value.sql;
 
+import io.github.cameltransform.internal.sql.JsonDigits;
 import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.table.LeafText;
 
 /** Any value as the text that Java prints for it, which is what Zeta joins and casts. */
 final class Texts {
@@ -28,7 +30,7 @@ final class Texts {
             throw Refusal.wrongType(value, "a text or another single value");
         }
         if (type.equals(JSON)) {
-            return sql(VARCHAR, "json_extract_string(#1, '$')", value);
+            return sql(VARCHAR, "#1", JsonDigits.text(value.sql()));
         }
         if (type.equals(BLOB)) {
             return sql(VARCHAR, "decode(#1)", value);
@@ -36,9 +38,8 @@ final class Texts {
         if (type.isFloating()) {
             return let("float_text", value, Texts::floating);
         }
-        if (type instanceof SqlType.Decimal decimal && decimal.precision() == decimal.scale()) {
-            // DuckDB leaves out the zero before the point.
-            return sql(VARCHAR, "replace(#1::VARCHAR, '.', '0.')", value);
+        if (type.isFraction()) {
+            return sql(VARCHAR, "#1", LeafText.of(value.sql(), type));
         }
         if (Moments.isMoment(type) && !type.equals(DATE)) {
             return let("moment_text", value, Texts::moment);

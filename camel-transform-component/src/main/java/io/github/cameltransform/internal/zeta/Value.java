@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.zeta;
 import static io.github.cameltransform.internal.support.Quote.literal;
 import static java.util.stream.Collectors.joining;
 
+import io.github.cameltransform.internal.sql.RaisedFailure;
 import io.github.cameltransform.internal.sql.SqlType;
 import java.util.List;
 import java.util.Optional;
@@ -64,9 +65,12 @@ record Value(String sql, SqlType type, Optional<String> written, String operator
         return let(name + "1", first, one -> let(name + "2", second, other -> body.apply(one, other)));
     }
 
-    /** Fails the query, unless the culprit is NULL. Vetting allows no error(), so the words are cast to the type. */
+    /** Fails the query, unless the culprit is NULL.  */
     static Value failure(SqlType type, String words, Value culprit) {
-        return sql(type, "(#1 || #2::VARCHAR)::#3", literal(words + ": "), culprit, type);
+        return sql(
+                type,
+                "#1",
+                RaisedFailure.of(literal(words + ": ") + " || left(" + culprit.sql + "::VARCHAR, 200)", type));
     }
 
     static String join(List<Value> values, String separator) {

@@ -1,0 +1,48 @@
+package io.github.cameltransform.internal.source;
+
+import io.github.cameltransform.internal.sandbox.Workspace;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers a CSV file's type evidence while another thread finds out whether it is {@link PlainCsv}. */
+final class BesideScan implements RowSink {
+    private final RowSink evidence;
+    private volatile boolean pointless;
+
+    private BesideScan(RowSink evidence) {
+        this.evidence = evidence;
+    }
+
+    /** Nothing if the file is not plain, in which case the reading stops early. */
+    static Optional<Settled> read(
+            Supplier<Boolean> isPlain, RowSink evidence, Function<RowSink, Settled> reader, Workspace workspace) {
+        BesideScan sink = new BesideScan(evidence);
+        Workspace.Task<Boolean> scan = workspace.fork(() -> {
+            sink.pointless = !isPlain.get();
+            return !sink.pointless;
+        });
+        try {
+            Settled settled = reader.apply(sink);
+            return scan.result() ? Optional.of(settled) : Optional.empty();
+        } catch (CancellationException notPlain) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public int column(String name) {
+        return evidence.column(name);
+    }
+
+    @Override
+    public void add(List<@Nullable Cell> row) {
+        if (pointless) {
+            throw new CancellationException();
+        }
+        evidence.add(row);
+    }
+}
