@@ -4,10 +4,12 @@ import io.github.cameltransform.internal.check.Checker;
 import io.github.cameltransform.internal.recipe.StepDefinition;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.Contract;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Has DuckDB bind every step and check, and holds the last one to the declared table. No row is computed. */
 record Binder(Plan plan, Sandbox sandbox, Problems problems) {
@@ -33,6 +35,23 @@ record Binder(Plan plan, Sandbox sandbox, Problems problems) {
         }
         return plan.table()
                 .flatMap(table -> Contract.of(
-                        table, last.select().snippet(), StepBinder.columnsOf(last, relations, sandbox), problems));
+                        table,
+                        last.select().snippet(),
+                        StepBinder.columnsOf(last, relations, sandbox),
+                        zetaReadsNoValues(relations),
+                        problems));
+    }
+
+    /** Then what it computes from such a column has no type, through no fault of the recipe's. */
+    private boolean zetaReadsNoValues(List<Relation> relations) {
+        Set<String> undecided = Names.keys(relations.stream()
+                .filter(relation -> relation instanceof Relation.Source source
+                        && !source.undecided().isEmpty())
+                .map(Relation::name)
+                .toList());
+        return plan.steps().stream()
+                .anyMatch(step -> step instanceof PlannedStep.Deferred deferred
+                        && deferred.seesUndecided()
+                        && undecided.contains(step.reads().get(0)));
     }
 }

@@ -76,15 +76,20 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
         }
     }
 
-    /** The contract; or nothing, when the step breaks it. Every breach is added. */
-    public static Optional<Contract> of(DeclaredTable table, Snippet step, List<Returned> returned, Problems problems) {
+    /**
+     * The contract; or nothing, when the step breaks it. Every breach is added.
+     *
+     * @param nullFits whether a column of the type NULL may stand for any declared one
+     */
+    public static Optional<Contract> of(
+            DeclaredTable table, Snippet step, List<Returned> returned, boolean nullFits, Problems problems) {
         Map<String, List<Integer>> places = IntStream.range(0, returned.size())
                 .boxed()
                 .collect(Collectors.groupingBy(i -> Names.key(returned.get(i).name())));
         List<Bound> columns = new ArrayList<>();
         for (DeclaredColumn column : table.columns()) {
-            problems.attempt(() ->
-                            bind(column, places.getOrDefault(Names.key(column.name()), List.of()), step, returned))
+            problems.attempt(() -> bind(
+                            column, places.getOrDefault(Names.key(column.name()), List.of()), step, returned, nullFits))
                     .ifPresent(columns::add);
         }
         return columns.size() == table.columns().size()
@@ -133,7 +138,8 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
                 all);
     }
 
-    private static Bound bind(DeclaredColumn column, List<Integer> places, Snippet step, List<Returned> returned) {
+    private static Bound bind(
+            DeclaredColumn column, List<Integer> places, Snippet step, List<Returned> returned, boolean nullFits) {
         if (places.size() != 1) {
             String breach = places.isEmpty()
                     ? "does not return " + column.name()
@@ -145,8 +151,8 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
                     .exception();
         }
         String engineType = returned.get(places.get(0)).engineType();
-        // Zeta gives no type to what it computes from a column without values.
-        if (!accepts(column.type(), engineType) && !engineType.equals(SqlType.NULL.sql())) {
+
+        if (!accepts(column.type(), engineType) && !(nullFits && engineType.equals(SqlType.NULL.sql()))) {
             String otherwise = Arrays.stream(ColumnType.values())
                     .filter(type -> accepts(type, engineType))
                     .findFirst()
