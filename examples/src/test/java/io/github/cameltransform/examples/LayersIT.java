@@ -1,9 +1,11 @@
 package io.github.cameltransform.examples;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class LayersIT {
     @Test
     void aBadFileBlocksTheGoldTableUntilItIsCorrected(@TempDir Path work) throws Exception {

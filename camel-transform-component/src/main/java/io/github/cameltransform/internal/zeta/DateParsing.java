@@ -64,7 +64,8 @@ final class DateParsing {
         if (Moments.isMoment(operand.type())) {
             List<String> order =
                     fields.keySet().stream().filter(YEAR_FIRST::contains).toList();
-            if (!type.equals(TIME) && !order.equals(YEAR_FIRST)) {
+            // With the year last, it has done so only where the file itself tells day from month.
+            if (!type.equals(TIME) && !order.equals(YEAR_FIRST) && order.indexOf("year") != 2) {
                 throw Refusal.mismatch("The value is already a "
                         + operand.type().sql() + ", so the pattern " + literal(pattern.written())
                         + " cannot be applied. Use the value as it is, or read the column as text, in a recipe.");
