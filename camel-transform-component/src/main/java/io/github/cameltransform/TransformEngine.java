@@ -2,6 +2,7 @@ package io.github.cameltransform;
 
 import io.github.cameltransform.api.BuildOptions;
 import io.github.cameltransform.api.BuildReport;
+import io.github.cameltransform.api.ChangeBatch;
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.Recipe;
@@ -11,17 +12,19 @@ import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.api.TransformStatus;
 import io.github.cameltransform.internal.run.Pipeline;
 import io.github.cameltransform.internal.sandbox.ScratchSpace;
 import io.github.cameltransform.internal.sandbox.Supervisor;
 import io.github.cameltransform.internal.support.Names;
-import io.github.cameltransform.internal.warehouse.Statements;
 import io.github.cameltransform.internal.warehouse.Warehouses;
+import io.github.cameltransform.internal.warehouse.continuous.Continuous;
 import io.github.cameltransform.internal.warehouse.models.Models;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
@@ -44,6 +47,7 @@ public final class TransformEngine implements AutoCloseable {
 
     private final Pipeline pipeline;
     private final Warehouses warehouses;
+    private final Continuous continuous;
     private final Supervisor supervisor;
 
     /** What holds for all of an engine's runs. */
@@ -89,6 +93,7 @@ public final class TransformEngine implements AutoCloseable {
         this.supervisor = supervisor;
         this.pipeline = new Pipeline(functions);
         this.warehouses = new Warehouses(pipeline.vetter(), functions);
+        this.continuous = new Continuous(warehouses);
         for (SqlFunction function : functions) {
             if (!function.name().matches("[A-Za-z]\\w*") || pipeline.vetter().isBuiltIn(function.name())) {
                 close();
@@ -180,8 +185,38 @@ public final class TransformEngine implements AutoCloseable {
     /** Runs statements on a database file, which the engine then holds until it closes. The result is that of the last. */
     public Table execute(Path database, String statements, RunOptions options) {
         return supervisor.run(
-                options.limits(),
-                workspace -> new Statements(warehouses).execute(database, statements, options, workspace));
+                options.limits(), workspace -> continuous.execute(database, statements, options, workspace));
+    }
+
+    /** Writes the data to a table as one batch, whole or not at all, and gives the number of its rows. They are durable on return. */
+    public long insert(Path database, String table, SourceData data, RunOptions options) {
+        return supervisor.run(
+                options.limits(), workspace -> continuous.insert(database, table, data, options, workspace));
+    }
+
+    /** The subscriber's next changes of a table, if there are any. A new subscriber's first are the rows that the table has. */
+    public Optional<ChangeBatch> changes(Path database, String table, String subscriber, int maxRows, Limits limits) {
+        if (maxRows < 1) {
+            throw new IllegalArgumentException("A batch must have room for a row.");
+        }
+        return supervisor
+                .run(limits, workspace -> continuous.changes(database, table, subscriber, maxRows, workspace))
+                .map(pending -> new ChangeBatch() {
+                    @Override
+                    public List<Map<String, @Nullable Object>> rows() {
+                        return pending.rows();
+                    }
+
+                    @Override
+                    public void acknowledge() {
+                        supervisor.run(limits, pending.acknowledgement());
+                    }
+                });
+    }
+
+    /** The continuous transforms of the databases that this engine has used, as of its last use of each. It waits for nothing. */
+    public List<TransformStatus> transforms() {
+        return continuous.transforms();
     }
 
     /**

@@ -20,6 +20,7 @@ public final class RunOptions {
         Limits limits = Limits.defaults();
         boolean verify = true;
         boolean spreadsheetSafe;
+        boolean writes;
 
         @Nullable
         InputFormat inputFormat;
@@ -115,6 +116,15 @@ public final class RunOptions {
         return with(copy -> copy.allowedTables = List.copyOf(names));
     }
 
+    /** Lets statements on a database write. Without it only SELECT and SHOW run. */
+    public RunOptions withWrites() {
+        return with(copy -> copy.writes = true);
+    }
+
+    public boolean writes() {
+        return fields.writes;
+    }
+
     public Map<String, Object> parameters() {
         return fields.parameters;
     }
@@ -184,6 +194,7 @@ public final class RunOptions {
         copy.parameters = fields.parameters;
         copy.publishTo = fields.publishTo;
         copy.allowedTables = fields.allowedTables;
+        copy.writes = fields.writes;
         change.accept(copy);
         return new RunOptions(copy);
     }

@@ -63,11 +63,15 @@ public record SourceDefinition(
 
     /** One that the caller supplies, and of which nothing else is stated. */
     public static SourceDefinition typed(String name) {
+        return supplied(name, Binding.TYPED);
+    }
+
+    public static SourceDefinition supplied(String name, Binding binding) {
         return new SourceDefinition(
                 name,
                 new FromCaller(),
                 Kind.FILE,
-                Binding.TYPED,
+                binding,
                 Optional.empty(),
                 List.of(),
                 CsvOptions.DEFAULTS,

@@ -37,6 +37,7 @@ public final class Database {
 
     private final Optional<Path> file;
     private final Gate builds = new Gate();
+    private final Gate writes = new Gate();
 
     private final Set<String> functions = new HashSet<>();
     private @Nullable Instance instance;
@@ -54,6 +55,11 @@ public final class Database {
     /** For one build of models at a time. */
     public Gate builds() {
         return builds;
+    }
+
+    /** For one write at a time to the tables that transforms follow. */
+    public Gate writes() {
+        return writes;
     }
 
     /** The first session opens the file, under its limits. So does the first after a fatal error, or after the file was deleted. */

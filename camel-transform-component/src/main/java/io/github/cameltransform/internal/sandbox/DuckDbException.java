@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** DuckDB's refusal, before anyone has said which step or source it is about. */
 public final class DuckDbException extends RuntimeException {
@@ -18,7 +19,7 @@ public final class DuckDbException extends RuntimeException {
     private final String reason;
     private final int position;
 
-    private DuckDbException(String kind, String message, int position, SQLException cause) {
+    private DuckDbException(String kind, String message, int position, @Nullable SQLException cause) {
         super(message, cause);
         this.reason = kind.toUpperCase(Locale.ROOT).replace(' ', '_') + "_ERROR";
         this.position = position;
@@ -41,6 +42,11 @@ public final class DuckDbException extends RuntimeException {
                 json.path("exception_message").asText(),
                 json.path("position").asInt(-1),
                 e);
+    }
+
+    /** For SQL that we keep from DuckDB, where the caller treats that as any other failure of it. */
+    public static DuckDbException refusing(String words) {
+        return new DuckDbException("Binder", words, -1, null);
     }
 
     /** The kind of error, such as {@code BINDER_ERROR}. */

@@ -116,13 +116,16 @@ public final class Sandbox implements AutoCloseable {
 
     /** The rows of a small result, as text, with NULL as the empty string. */
     public List<List<String>> query(String sql) {
+        return queryWithNulls(sql).stream()
+                .map(row ->
+                        row.stream().map(cell -> requireNonNullElse(cell, "")).toList())
+                .toList();
+    }
+
+    public List<List<@Nullable String>> queryWithNulls(String sql) {
         advanceClock();
         try {
-            return inTransaction(() -> direct(sql)).stream()
-                    .map(row -> row.stream()
-                            .map(cell -> requireNonNullElse(cell, ""))
-                            .toList())
-                    .toList();
+            return inTransaction(() -> direct(sql));
         } finally {
             advanceClock();
         }
@@ -171,6 +174,17 @@ public final class Sandbox implements AutoCloseable {
             try (Statement statement = connection.createStatement()) {
                 running = statement;
                 return statement.execute(sql) ? -1 : statement.getLargeUpdateCount();
+            }
+        });
+    }
+
+    /** As {@link #update(String)}, for one statement with one parameter. */
+    public long update(String sql, String parameter) {
+        return inTransaction(() -> {
+            try (PreparedStatement statement = connection.prepareStatement(sql)) {
+                statement.setString(1, parameter);
+                running = statement;
+                return statement.executeLargeUpdate();
             }
         });
     }

@@ -75,6 +75,10 @@ public record Allowance(
         return new Allowance(inputNames, parameters, clock, Reader.ROW_QUERY, chance, functions);
     }
 
+    public Allowance withRelations(List<String> names) {
+        return new Allowance(names, parameters, clock, reader, chance, functions);
+    }
+
     public Allowance with(OwnFunctions own) {
         return new Allowance(relations, parameters, clock, reader, chance, own);
     }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A stretch of SQL that is cut up before DuckDB's parser sees the pieces: a list of statements, or a head that DuckDB
@@ -86,13 +87,12 @@ public record Fragment(String text, String masked, int offset) {
                 : text;
     }
 
-    /** The text with a word replaced, where it is not in quotes. */
-    public String replace(String word, String replacement) {
+    /** The text with each match replaced that is not in quotes. */
+    public String replace(Pattern pattern, String replacement) {
         StringBuilder replaced = new StringBuilder();
         int done = 0;
-        for (int at = masked.indexOf(word); at >= 0; at = masked.indexOf(word, done)) {
-            replaced.append(text, done, at).append(replacement);
-            done = at + word.length();
+        for (Matcher match = pattern.matcher(masked); match.find(); done = match.end()) {
+            replaced.append(text, done, match.start()).append(replacement);
         }
         return replaced.append(text, done, text.length()).toString();
     }

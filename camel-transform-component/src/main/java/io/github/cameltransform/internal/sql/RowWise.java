@@ -27,7 +27,7 @@ public final class RowWise {
                 .isPresent();
     }
 
-    private Optional<String> obstacleIn(JsonNode node) {
+    Optional<String> obstacleIn(JsonNode node) {
         if (SyntaxTree.isQuery(node)) {
             return Optional.empty();
         }
@@ -41,7 +41,7 @@ public final class RowWise {
                 node.valueStream().flatMap(child -> obstacleIn(child).stream()).findFirst());
     }
 
-    // The expression has been vetted, so its macros end.
+    // No built-in macro calls itself.
     private Optional<String> call(String name) {
         if (FunctionRules.SYNTAX.contains(name)) {
             return Optional.of(name + ", which changes the rows");

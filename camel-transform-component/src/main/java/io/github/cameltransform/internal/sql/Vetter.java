@@ -215,10 +215,10 @@ public final class Vetter {
                     && scope.has(parts.get(parts.size() - 1))) {
                 return;
             }
-            if (allowance.reader() == Allowance.Reader.DATABASE) {
-                databaseTable(table, parts);
-            } else if (bare && relationKeys.contains(Names.key(name))) {
+            if (bare && relationKeys.contains(Names.key(name))) {
                 reads.add(Names.key(name));
+            } else if (allowance.reader() == Allowance.Reader.DATABASE) {
+                databaseTable(table, parts);
             } else if (allowance.reader() == Allowance.Reader.ROW_QUERY) {
                 refuse(
                         table,

@@ -1,8 +1,11 @@
 package io.github.cameltransform.internal.warehouse;
 
+import static io.github.cameltransform.internal.support.Quote.literal;
+
 import io.github.cameltransform.internal.sandbox.Database;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sql.TableName;
 import java.util.Optional;
 
 /** Our own tables in a database. They are a stored format: a change of meaning needs a new version, and a migration. */
@@ -12,8 +15,8 @@ public final class StoreFormat {
 
     private StoreFormat() {}
 
-    /** Adds our tables to a database that lacks them.  The caller is its only writer. */
-    public static void create(Sandbox session) {
+    /** Adds our tables to a database that lacks them.  One at a time, since a build and a write may both be the first. */
+    public static synchronized void create(Sandbox session) {
         if (versionOf(session).isEmpty()) {
             session.inWriteTransaction(() -> session.update("""
                         create schema if not exists _transform;
@@ -25,6 +28,11 @@ public final class StoreFormat {
                           name varchar not null, kind varchar not null, varying boolean not null, fingerprint varchar not null)
                         """.formatted(VERSION)));
         }
+    }
+
+    /** A table of this name is no longer a model's. */
+    public static void disown(TableName table, Sandbox session) {
+        session.update("delete from _transform.model_state where name = " + literal(table.key()));
     }
 
     public static boolean isPresent(Sandbox session) {

@@ -121,7 +121,8 @@ final class ModelReader {
 
         Expression filter(String setting) {
             Fragment written = Fragment.of(Config.unquoted(Fragment.of(setting)));
-            String predicate = written.replace("{this}", name.sql()).replaceFirst("(?i)^where\\b", "");
+            String predicate =
+                    written.replace(Pattern.compile("\\{this}"), name.sql()).replaceFirst("(?i)^where\\b", "");
             Expression filter =
                     Expression.parse(new Snippet("incremental_filter", Optional.empty(), predicate), vetter.parser());
             addOthers(vet(filter.select()).readsOrThrow(new Problems()));

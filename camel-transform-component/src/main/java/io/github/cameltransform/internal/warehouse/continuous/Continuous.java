@@ -1,0 +1,250 @@
+package io.github.cameltransform.internal.warehouse.continuous;
+
+import static io.github.cameltransform.internal.support.Quote.literal;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.SourceData;
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.api.TransformStatus;
+import io.github.cameltransform.internal.run.QueryResult;
+import io.github.cameltransform.internal.sandbox.Database;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.sql.Allowance;
+import io.github.cameltransform.internal.sql.Fragment;
+import io.github.cameltransform.internal.sql.Snippet;
+import io.github.cameltransform.internal.sql.TableName;
+import io.github.cameltransform.internal.sql.Vetter;
+import io.github.cameltransform.internal.support.Recent;
+import io.github.cameltransform.internal.support.Texts;
+import io.github.cameltransform.internal.table.TableSql;
+import io.github.cameltransform.internal.warehouse.StoredMacros;
+import io.github.cameltransform.internal.warehouse.Tables;
+import io.github.cameltransform.internal.warehouse.Warehouses;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Statements, inserts and subscriptions on database files. Thread-safe. */
+public final class Continuous {
+    private final Warehouses warehouses;
+    private final Vetter vetter;
+    private final Recent<String, Body> bodies = new Recent<>(256);
+    private final Map<Database, List<TransformStatus>> statuses = new ConcurrentHashMap<>();
+
+    /** Changes, and the job that acknowledges them. */
+    public record Pending(List<Map<String, @Nullable Object>> rows, Function<Workspace, Boolean> acknowledgement) {}
+
+    /** One run's use of a database. */
+    private record Visit(Path file, Optional<Database> database, Sandbox session, Workspace workspace) {}
+
+    public Continuous(Warehouses warehouses) {
+        this.warehouses = warehouses;
+        this.vetter = warehouses.vetter();
+    }
+
+    /** All are parsed before the first runs, and each commits by itself. The result is that of the last. */
+    public Table execute(Path file, String statements, RunOptions options, Workspace workspace) {
+        List<Fragment> texts = Fragment.of(statements).statements();
+        if (texts.isEmpty() || !Texts.isStorable(statements)) {
+            throw ErrorCode.TRANSFORM_PLAN_INVALID
+                    .error("the message holds no statement, or a NUL character. Send SQL as text.")
+                    .exception();
+        }
+        Optional<Visit> existing = Optional.of(file).filter(Files::exists).map(present -> visit(present, workspace));
+        List<Snippet> subjects = new ArrayList<>();
+        List<Statement> parsed = new ArrayList<>();
+        StatementParser parser = new StatementParser(vetter, allowance(existing.map(Visit::session)));
+        for (Fragment text : texts) {
+            workspace.checkpoint();
+            Snippet subject = new Snippet("statement " + (parsed.size() + 1), Optional.empty(), text.text());
+            subjects.add(subject);
+            parsed.add(parser.parse(text, subject));
+            if (parsed.get(parsed.size() - 1) instanceof Statement.Write && !options.writes()) {
+                throw subject.error(
+                                ErrorCode.TRANSFORM_STATEMENT_NOT_SELECT,
+                                "is " + kindOf(subject)
+                                        + ", which writes. Set allowWrites=true, or send only SELECT and SHOW.")
+                        .exception();
+            }
+        }
+        // Only a write makes the file. To a query, a missing database is an empty one.
+        Visit visit = existing.orElseGet(() -> parsed.stream().anyMatch(Statement.Write.class::isInstance)
+                ? visit(file, workspace)
+                : new Visit(file, Optional.empty(), warehouses.inMemory(workspace), workspace));
+        Optional<Table> result = Optional.empty();
+        for (int i = 0; i < parsed.size(); i++) {
+            result = run(parsed.get(i), subjects.get(i), i == parsed.size() - 1, visit, options);
+        }
+        return result.orElseThrow();
+    }
+
+    public long insert(Path file, String table, SourceData data, RunOptions options, Workspace workspace) {
+        Snippet subject = new Snippet("the insert into " + table, Optional.empty(), "");
+        TableName name = tableName(table, subject);
+        Visit visit = visit(file, workspace);
+        Batch batch = Batch.of(data, name.name(), options, visit.session(), workspace);
+        TableSql.requireWithin(options.limits().maxRows(), batch.count());
+        return writing(
+                visit,
+                subject,
+                ledger -> ledger.write(() -> batch.writeTo(Writes.table(ledger.registry(), name, subject), ledger)));
+    }
+
+    public Optional<Pending> changes(Path file, String table, String subscriber, int maxRows, Workspace workspace) {
+        Snippet subject = new Snippet("subscriber " + subscriber, Optional.empty(), "");
+        TableName name = tableName(table, subject);
+        return writing(
+                        visit(file, workspace),
+                        subject,
+                        ledger -> new Subscriptions(ledger)
+                                .next(Writes.table(ledger.registry(), name, subject), subscriber, maxRows, subject))
+                .map(delivery -> new Pending(
+                        delivery.rows(),
+                        later -> writing(
+                                visit(file, later),
+                                subject,
+                                ledger -> new Subscriptions(ledger).acknowledge(delivery))));
+    }
+
+    /** As they were when this engine last used each database. */
+    public List<TransformStatus> transforms() {
+        return statuses.values().stream().flatMap(List::stream).toList();
+    }
+
+    /** DuckDB might take an unknown table's name for a file's. */
+    static void requireTables(Statement.Read read, Sandbox session) {
+        Set<String> existing =
+                read.tables().isEmpty() ? Set.of() : Tables.kinds(session).keySet();
+        for (String key : read.tables()) {
+            if (!existing.contains(key)) {
+                throw read.select().unknownTable(key, existing).exception();
+            }
+        }
+    }
+
+    private Optional<Table> run(Statement statement, Snippet subject, boolean isLast, Visit visit, RunOptions options) {
+        QueryResult result = new QueryResult("table", options, visit.workspace());
+        Function<String, Table> ofOurs = sql -> result.of(
+                vetter.parser().parse(subject.compiledTo(sql)), List.of(), visit.session(), vetter.engineVersion());
+        if (statement instanceof Statement.Write write) {
+            long rows = writing(
+                    visit,
+                    subject,
+                    ledger -> new Writes(
+                                    ledger,
+                                    subject,
+                                    List.of(SystemTransforms.relation(ledger.registry())),
+                                    options.limits().maxRows())
+                            .run(write));
+            return isLast
+                    ? Optional.of(ofOurs.apply(
+                            "select " + literal(kindOf(subject)) + " as statement, " + rows + " as \"rows\""))
+                    : Optional.empty();
+        }
+        Registry registry = caughtUp(visit, subject);
+        if (statement instanceof Statement.ShowCreate show) {
+            Transform transform = registry.transform(show.transform())
+                    .orElseThrow(() -> subject.error(
+                                    ErrorCode.TRANSFORM_PLAN_INVALID,
+                                    "names transform " + show.transform() + ", which does not exist. Check the name.")
+                            .exception());
+            return Optional.of(ofOurs.apply(
+                    "select " + literal(SystemTransforms.createStatement(transform, registry)) + " as statement"));
+        }
+        Statement.Read read = (Statement.Read) statement;
+        if (visit.database().isEmpty() && !read.tables().isEmpty()) {
+            TransformError unknown = read.select().unknownTable(read.tables().get(0), Set.of());
+            throw unknown.withDetail(unknown.detail() + " There is no database at " + visit.file() + ".")
+                    .exception();
+        }
+        requireTables(read, visit.session());
+        return Optional.of(result.of(
+                read.select(), List.of(SystemTransforms.relation(registry)), visit.session(), vetter.engineVersion()));
+    }
+
+    // A transform is behind only while a write is under way, or after one was cut short.
+    private Registry caughtUp(Visit visit, Snippet subject) {
+        Registry registry = Registry.read(visit.session()).orElseGet(Registry::new);
+        if (!registry.behind().isEmpty()) {
+            return writing(visit, subject, Ledger::registry);
+        }
+        visit.database()
+                .ifPresent(
+                        database -> statuses.putIfAbsent(database, SystemTransforms.statuses(visit.file(), registry)));
+        return registry;
+    }
+
+    private <T> T writing(Visit visit, Snippet subject, Function<Ledger, T> work) {
+        Database database = visit.database().orElseThrow();
+        Sandbox session = visit.session();
+        visit.workspace().enter(Stage.TRANSFORM);
+        return database.writes().pass(database, visit.workspace(), () -> {
+            try {
+                Ledger ledger = new Ledger(
+                        Registry.read(session).orElseGet(() -> Registry.create(session)),
+                        session,
+                        transform -> bodyOf(transform, session));
+                try {
+                    ledger.catchUp();
+                    return work.apply(ledger);
+                } finally {
+                    statuses.put(database, SystemTransforms.statuses(visit.file(), ledger.registry()));
+                }
+            } catch (DuckDbException e) {
+                throw subject.failed(e).exception();
+            }
+        });
+    }
+
+    // A stored body is vetted like a new one. One that no longer passes fails its transform, and no other work.
+    private Body bodyOf(Transform transform, Sandbox session) {
+        String text = transform.definition().body();
+        try {
+            return bodies.get(
+                    text,
+                    () -> Body.parse(
+                            new Snippet("its body", Optional.empty(), text), vetter, allowance(Optional.of(session))));
+        } catch (TransformException e) {
+            throw e.error().code() == ErrorCode.TRANSFORM_PLAN_INVALID
+                    ? DuckDbException.refusing(e.error().detail())
+                    : e;
+        }
+    }
+
+    private Allowance allowance(Optional<Sandbox> session) {
+        return Allowance.ofDatabase(Allowance.OwnFunctions.of(warehouses.functions())
+                .plus(StoredMacros.asFunctions(session.map(StoredMacros::read).orElse(List.of()))));
+    }
+
+    private Visit visit(Path file, Workspace workspace) {
+        Database database = warehouses.at(file);
+        return new Visit(file, Optional.of(database), warehouses.connect(database, workspace), workspace);
+    }
+
+    private static TableName tableName(String table, Snippet subject) {
+        Words words = new Words(Fragment.of(table), subject);
+        return words.ending(words.table());
+    }
+
+    private static String kindOf(Snippet statement) {
+        return statement
+                .text()
+                .replaceFirst("(?is)(insert|delete|\\w+\\s+\\w+).*", "$1")
+                .replaceAll("\\s+", " ")
+                .toUpperCase(Locale.ROOT);
+    }
+}

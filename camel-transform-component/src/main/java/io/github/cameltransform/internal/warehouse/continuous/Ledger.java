@@ -1,0 +1,184 @@
+package io.github.cameltransform.internal.warehouse.continuous;
+
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.api.TransformStatus;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.warehouse.Tables;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/**
+ * The one path of every change: into its table's log with the next positions, from there into the table, and on through
+ * the transforms. Rows and positions commit together. The caller has passed the database's gate for writes.
+ */
+final class Ledger {
+    private static final long MOST_CAUGHT_UP_AT_ONCE = 100_000;
+
+    private final Sandbox session;
+    private final Function<Transform, Body> bodies;
+    private Registry registry;
+
+    enum Changes {
+        UPSERTS,
+        ANY
+    }
+
+    Ledger(Registry registry, Sandbox session, Function<Transform, Body> bodies) {
+        this.registry = registry;
+        this.session = session;
+        this.bodies = bodies;
+    }
+
+    Registry registry() {
+        return registry;
+    }
+
+    Sandbox session() {
+        return session;
+    }
+
+    /** Commits the work with what it has done to the registry, and drops the history that nobody needs after it. */
+    <T> T commit(Supplier<T> work) {
+        Registry before = registry;
+        registry = before.copy();
+        try {
+            return session.inWriteTransaction(() -> {
+                T result = work.get();
+                trim(before);
+                registry.save(before, session);
+                return result;
+            });
+        } catch (RuntimeException e) {
+            registry = before;
+            throw e;
+        }
+    }
+
+    /** Commits a write and what follows from it as one. If only a transform fails, the write is done again and goes alone. */
+    long write(LongSupplier work) {
+        AtomicBoolean written = new AtomicBoolean();
+        try {
+            return commit(() -> {
+                long rows = work.getAsLong();
+                written.set(true);
+                while (!registry.behind().isEmpty()) {
+                    follow(registry.behind().get(0), Long.MAX_VALUE);
+                }
+                written.set(false);
+                return rows;
+            });
+        } catch (DuckDbException e) {
+            if (!written.get()) {
+                throw e;
+            }
+        }
+        long rows = commit(work::getAsLong);
+        try {
+            catchUp();
+        } catch (TransformException | DuckDbException later) {
+            // The rows are durable, so the caller must not send them again. Whoever comes next catches up first.
+        }
+        return rows;
+    }
+
+    /** Brings every running transform up to date, or to the row on which it fails. */
+    void catchUp() {
+        while (!registry.behind().isEmpty()) {
+            catchUp(registry.behind().get(0).name());
+        }
+    }
+
+    /**
+     * Takes in changes that have been put in the table's log after its position.
+     *
+     * @param staged how many there are
+     */
+    long accept(LiveTable table, long staged, Changes kind) {
+        if (staged == 0) {
+            return 0;
+        }
+        String changes = "(" + table.changes(table.position(), table.position() + staged) + ")";
+        String into = " into " + table.name().sql() + " select " + table.columnList() + " from ";
+        if (table.isKeyed()) {
+            String latest = "(select * from " + changes + " qualify row_number() over (partition by "
+                    + LiveTable.list(table.key()) + " order by _position desc) = 1)";
+            if (kind == Changes.ANY && Tables.count(changes + " where _op = 'delete'", session) > 0) {
+                session.update("delete from " + table.name().sql() + " as t using " + latest
+                        + " as c where c._op = 'delete' and " + table.sameKey("t", "c"));
+            }
+            session.update("insert or replace" + into + latest + " where _op = 'upsert'");
+        } else {
+            session.update("insert" + into + changes + " order by _position");
+        }
+        registry.put(table.at(table.position() + staged));
+        return staged;
+    }
+
+    /** Evaluates a new transform over what its source holds now. */
+    long start(Transform transform) {
+        LiveTable source = registry.sourceOf(transform);
+        String rows = "select *, rowid as _position, 'upsert' as _op from "
+                + source.name().sql();
+        return evaluate(transform, rows, source.position(), Changes.UPSERTS);
+    }
+
+    // Halving finds the bad row, so that all before it take effect and none after.
+    private void catchUp(String name) {
+        long size = MOST_CAUGHT_UP_AT_ONCE;
+        for (Transform transform = current(name); registry.lag(transform) > 0; transform = current(name)) {
+            Transform now = transform;
+            long batch = Math.min(size, registry.lag(now));
+            try {
+                commit(() -> follow(now, batch));
+            } catch (DuckDbException e) {
+                TransformError error = e.toError("transform " + now.name());
+                if (error.retryable()) {
+                    throw error.exception();
+                }
+                if (batch == 1) {
+                    commit(() -> fail(now, error));
+                    return;
+                }
+                size = batch / 2;
+            }
+        }
+    }
+
+    private Transform current(String name) {
+        return registry.transform(name).orElseThrow();
+    }
+
+    private Transform fail(Transform transform, TransformError error) {
+        registry.put(transform.in(TransformStatus.State.FAILED, error.detailOnOneLine()));
+        return transform;
+    }
+
+    private long follow(Transform transform, long most) {
+        long upTo = transform.position() + Math.min(most, registry.lag(transform));
+        Changes kind = transform.definition().keyOrigins().isEmpty() ? Changes.UPSERTS : Changes.ANY;
+        return evaluate(transform, registry.sourceOf(transform).changes(transform.position(), upTo), upTo, kind);
+    }
+
+    private long evaluate(Transform transform, String changes, long upTo, Changes kind) {
+        LiveTable target = registry.targetOf(transform);
+        Evaluation evaluation =
+                new Evaluation(transform.definition(), bodies.apply(transform), registry.sourceOf(transform), target);
+        long emitted =
+                accept(target, session.update(evaluation.staging(changes, kind).text()), kind);
+        registry.put(transform.advanced(upTo, emitted));
+        return emitted;
+    }
+
+    private void trim(Registry before) {
+        for (LiveTable table : registry.all(LiveTable.class)) {
+            long seen = registry.seenByAll(table);
+            if (seen > before.table(table.name().key()).map(before::seenByAll).orElse(0L)) {
+                session.update("delete from " + table.log() + " where _position <= " + seen);
+            }
+        }
+    }
+}

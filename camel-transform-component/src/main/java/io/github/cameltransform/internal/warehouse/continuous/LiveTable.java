@@ -1,0 +1,78 @@
+package io.github.cameltransform.internal.warehouse.continuous;
+
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.sql.TableName;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Quote;
+import io.github.cameltransform.internal.table.Contract;
+import io.github.cameltransform.internal.warehouse.StoreFormat;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * A table that takes writes. Its log has the same columns, and holds each change that some reader has yet to see.
+ *
+ * @param position the number of changes that it has had
+ */
+record LiveTable(TableName name, List<Contract.Returned> columns, List<String> key, long position) {
+    static final String POSITION = "_position";
+    static final String OP = "_op";
+
+    @JsonIgnore
+    boolean isKeyed() {
+        return !key.isEmpty();
+    }
+
+    LiveTable at(long newPosition) {
+        return new LiveTable(name, columns, key, newPosition);
+    }
+
+    /** As a statement would name it. */
+    String shown() {
+        return Names.key(name.schema()).equals(TableName.DEFAULT_SCHEMA) ? name.name() : name.toString();
+    }
+
+    String log() {
+        return StoreFormat.SCHEMA + "." + identifier("log " + name.key());
+    }
+
+    List<String> columnNames() {
+        return columns.stream().map(Contract.Returned::name).toList();
+    }
+
+    List<SqlType.Field> fields() {
+        return Contract.Returned.fields(columns);
+    }
+
+    String columnList() {
+        return list(columnNames());
+    }
+
+    /** For a CREATE TABLE. */
+    String definitions(Function<String, String> constraint) {
+        return columns.stream()
+                .map(column -> identifier(column.name()) + " " + column.engineType() + constraint.apply(column.name()))
+                .collect(joining(", "));
+    }
+
+    /** A SELECT of the changes after one position, up to another. */
+    String changes(long after, long upTo) {
+        return "select * from " + log() + " where " + POSITION + " > " + after + " and " + POSITION + " <= " + upTo;
+    }
+
+    /** A condition that two rows, by their aliases, have one key. */
+    String sameKey(String one, String other) {
+        return key.stream()
+                .map(Quote::identifier)
+                .map(column -> one + "." + column + " = " + other + "." + column)
+                .collect(joining(" and "));
+    }
+
+    static String list(List<String> names) {
+        return names.stream().map(Quote::identifier).collect(joining(", "));
+    }
+}

@@ -1,0 +1,165 @@
+package io.github.cameltransform.internal.warehouse.continuous;
+
+import static io.github.cameltransform.internal.support.Quote.literal;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import io.github.cameltransform.api.TransformStatus;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.support.Json;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.warehouse.StoreFormat;
+import java.io.UncheckedIOException;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** The tables, transforms and subscribers of a database: {@code _transform.continuous}, read whole and written where it changed. */
+final class Registry {
+    /** Each is stored as the JSON of its record, whose components are therefore a stored format. */
+    private static final Map<String, Class<? extends Record>> KINDS =
+            Map.of("table", LiveTable.class, "transform", Transform.class, "subscriber", Subscriber.class);
+
+    private record Key(String kind, String name) {}
+
+    private final Map<Key, Record> entries = new LinkedHashMap<>();
+    private final Set<Key> changed = new HashSet<>();
+
+    /** Nothing, for a database that has had no write. */
+    static Optional<Registry> read(Sandbox session) {
+        Registry registry = new Registry();
+        try {
+            for (List<String> row : session.query("select kind, name, state from _transform.continuous")) {
+                registry.entries.put(
+                        new Key(row.get(0), row.get(1)),
+                        Json.MAPPER.readValue(row.get(2), requireNonNull(KINDS.get(row.get(0)))));
+            }
+            return Optional.of(registry);
+        } catch (DuckDbException e) {
+            if (!e.reason().equals("CATALOG_ERROR")) {
+                throw e;
+            }
+            return Optional.empty();
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static Registry create(Sandbox session) {
+        StoreFormat.create(session);
+        session.inWriteTransaction(
+                () -> session.update(
+                        "create table _transform.continuous (kind varchar not null, name varchar not null, state varchar not null)"));
+        return new Registry();
+    }
+
+    Registry copy() {
+        Registry copy = new Registry();
+        copy.entries.putAll(entries);
+        return copy;
+    }
+
+    Optional<LiveTable> table(String key) {
+        return Optional.ofNullable((LiveTable) entries.get(new Key("table", key)));
+    }
+
+    Optional<Transform> transform(String name) {
+        return Optional.ofNullable((Transform) entries.get(new Key("transform", Names.key(name))));
+    }
+
+    Optional<Subscriber> subscriber(String table, String name) {
+        return Optional.ofNullable((Subscriber) entries.get(new Key("subscriber", Subscriber.key(table, name))));
+    }
+
+    <T> List<T> all(Class<T> kind) {
+        return entries.values().stream()
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .toList();
+    }
+
+    LiveTable sourceOf(Transform transform) {
+        return table(transform.definition().source()).orElseThrow();
+    }
+
+    LiveTable targetOf(Transform transform) {
+        return table(transform.definition().target()).orElseThrow();
+    }
+
+    long lag(Transform transform) {
+        return sourceOf(transform).position() - transform.position();
+    }
+
+    /** The running transforms that have changes to take, in the order of their names. */
+    List<Transform> behind() {
+        return all(Transform.class).stream()
+                .filter(transform -> transform.state() == TransformStatus.State.RUNNING && lag(transform) > 0)
+                .sorted(Comparator.comparing(Transform::name))
+                .toList();
+    }
+
+    /** The position up to which every reader has seen the table's changes. */
+    long seenByAll(LiveTable table) {
+        String key = table.name().key();
+        return Stream.concat(
+                        all(Transform.class).stream()
+                                .filter(reader -> reader.definition().source().equals(key))
+                                .map(Transform::position),
+                        all(Subscriber.class).stream()
+                                .filter(reader -> reader.table().equals(key))
+                                .map(Subscriber::position))
+                .reduce(table.position(), Math::min);
+    }
+
+    void put(Record entry) {
+        entries.put(keyOf(entry), entry);
+        changed.add(keyOf(entry));
+    }
+
+    void remove(Record entry) {
+        entries.remove(keyOf(entry));
+        changed.add(keyOf(entry));
+    }
+
+    /** In the transaction whose changes it tells of. Rows are updated where they lie, so that the table never grows. */
+    void save(Registry before, Sandbox session) {
+        StringJoiner updates = new StringJoiner(" ", "update _transform.continuous set state = case ", " end where ")
+                .setEmptyValue("");
+        StringJoiner updated = new StringJoiner(" or ");
+        for (Key key : changed) {
+            String match = "(kind = " + literal(key.kind()) + " and name = " + literal(key.name()) + ")";
+            Record entry = entries.get(key);
+            if (entry == null) {
+                session.update("delete from _transform.continuous where " + match);
+                continue;
+            }
+            String state = literal(Json.MAPPER.valueToTree(entry).toString());
+            if (before.entries.containsKey(key)) {
+                updates.add("when " + match + " then " + state);
+                updated.add(match);
+            } else {
+                session.update("insert into _transform.continuous values (" + literal(key.kind()) + ", "
+                        + literal(key.name()) + ", " + state + ")");
+            }
+        }
+        if (updated.length() > 0) {
+            session.update(updates.toString() + updated);
+        }
+    }
+
+    private static Key keyOf(Record entry) {
+        if (entry instanceof Subscriber subscriber) {
+            return new Key("subscriber", Subscriber.key(subscriber.table(), subscriber.name()));
+        }
+        return entry instanceof LiveTable table
+                ? new Key("table", table.name().key())
+                : new Key("transform", Names.key(((Transform) entry).name()));
+    }
+}

@@ -1,0 +1,38 @@
+package io.github.cameltransform.internal.warehouse.continuous;
+
+import io.github.cameltransform.api.TransformStatus;
+import io.github.cameltransform.internal.sql.Select;
+import io.github.cameltransform.internal.sql.TableName;
+import java.util.List;
+
+/** One parsed and vetted statement. Whether its names exist is seen when it runs. */
+sealed interface Statement {
+
+    /** Whether IF EXISTS or IF NOT EXISTS was written. */
+    enum Guard {
+        NONE,
+        IF
+    }
+
+    record Read(Select select, List<String> tables) implements Statement {}
+
+    record ShowCreate(String transform) implements Statement {}
+
+    sealed interface Write extends Statement {}
+
+    record CreateTable(LiveTable table, List<String> notNull, Guard guard) implements Write {}
+
+    record DropTable(TableName table, Guard guard) implements Write {}
+
+    record Insert(TableName table, List<String> columns, Read rows) implements Write {}
+
+    record Delete(TableName table, Read rows) implements Write {}
+
+    record CreateTransform(String name, TableName target, Body body, Guard guard) implements Write {}
+
+    record AlterTransform(String name, TransformStatus.State state) implements Write {}
+
+    record DropTransform(String name, Guard guard) implements Write {}
+
+    record DropSubscriber(String name, TableName table, Guard guard) implements Write {}
+}

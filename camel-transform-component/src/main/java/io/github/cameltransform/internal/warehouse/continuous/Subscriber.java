@@ -1,0 +1,24 @@
+package io.github.cameltransform.internal.warehouse.continuous;
+
+import static io.github.cameltransform.internal.support.Quote.identifier;
+
+import io.github.cameltransform.internal.support.Sha256;
+import io.github.cameltransform.internal.warehouse.StoreFormat;
+
+/**
+ * A reader of a table's changes. It first gets a copy of the rows that the table had when it came.
+ *
+ * @param position that of the last change that it has acknowledged, or else of the copy
+ * @param copiedLeft how many rows of the copy it has yet to acknowledge
+ */
+record Subscriber(String name, String table, long position, long copiedLeft) {
+
+    static String key(String table, String name) {
+        return table + "/" + name;
+    }
+
+    /** Its rows are numbered from minus their count up to minus one. */
+    String copy() {
+        return StoreFormat.SCHEMA + "." + identifier("copy " + Sha256.of(key(table, name)));
+    }
+}

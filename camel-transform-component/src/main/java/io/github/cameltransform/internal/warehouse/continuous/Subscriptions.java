@@ -1,0 +1,75 @@
+package io.github.cameltransform.internal.warehouse.continuous;
+
+import io.github.cameltransform.internal.rows.OutputRows;
+import io.github.cameltransform.internal.sql.Snippet;
+import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.warehouse.Tables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Gives subscribers their changes, and moves their positions. */
+record Subscriptions(Ledger ledger) {
+
+    /** Rows, with the subscriber as it was before them and as it will be once they are acknowledged. */
+    record Delivery(List<Map<String, @Nullable Object>> rows, Subscriber before, Subscriber after) {}
+
+    Optional<Delivery> next(LiveTable table, String name, int maxRows, Snippet subject) {
+        Subscriber subscriber = ledger.registry()
+                .subscriber(table.name().key(), name)
+                .orElseGet(() -> ledger.commit(() -> register(table, name)));
+        long left = subscriber.copiedLeft();
+        long count = Math.min(maxRows, left > 0 ? left : table.position() - subscriber.position());
+        if (count == 0) {
+            return Optional.empty();
+        }
+        String changes = left > 0
+                ? "select * from " + subscriber.copy() + " where _position >= " + -left + " and _position < "
+                        + (count - left)
+                : table.changes(subscriber.position(), subscriber.position() + count);
+        List<SqlType.Field> columns = new ArrayList<>(table.fields());
+        columns.add(new SqlType.Field(LiveTable.OP, SqlType.VARCHAR));
+        OutputRows output = new OutputRows(columns, subject);
+        List<Map<String, @Nullable Object>> rows = ledger
+                .session()
+                .queryWithNulls("select " + output.selectList() + " from (select " + table.columnList() + ", _op from ("
+                        + changes + ") order by _position)")
+                .stream()
+                .map(output::read)
+                .collect(Collectors.toCollection(ArrayList::new));
+        Subscriber after = left > 0
+                ? new Subscriber(name, subscriber.table(), subscriber.position(), left - count)
+                : new Subscriber(name, subscriber.table(), subscriber.position() + count, 0);
+        return Optional.of(new Delivery(rows, subscriber, after));
+    }
+
+    /** Does nothing if the subscriber has moved on meanwhile, or has been dropped. */
+    boolean acknowledge(Delivery delivery) {
+        Subscriber after = delivery.after();
+        return ledger.registry().subscriber(after.table(), after.name()).equals(Optional.of(delivery.before()))
+                && ledger.commit(() -> {
+                    if (delivery.before().copiedLeft() > 0 && after.copiedLeft() == 0) {
+                        ledger.session().update("drop table " + after.copy());
+                    }
+                    ledger.registry().put(after);
+                    return true;
+                });
+    }
+
+    // A copy, because the table moves on while its rows are being delivered.
+    private Subscriber register(LiveTable table, String name) {
+        long rows = Tables.count(table.name().sql(), ledger.session());
+        Subscriber subscriber = new Subscriber(name, table.name().key(), table.position(), rows);
+        if (rows > 0) {
+            ledger.session()
+                    .update("create table " + subscriber.copy() + " as select *, row_number() over () - " + (rows + 1)
+                            + " as _position, 'upsert' as _op from "
+                            + table.name().sql());
+        }
+        ledger.registry().put(subscriber);
+        return subscriber;
+    }
+}

@@ -1,0 +1,93 @@
+package io.github.cameltransform.internal.warehouse.continuous;
+
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.sql.Allowance;
+import io.github.cameltransform.internal.sql.Expression;
+import io.github.cameltransform.internal.sql.Snippet;
+import io.github.cameltransform.internal.sql.TableName;
+import io.github.cameltransform.internal.sql.Vetter;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.table.Contract;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Parses what follows CREATE TABLE. */
+record TableParser(Words words, Snippet statement, Vetter vetter) {
+    private static final Set<String> RESERVED = Set.of(LiveTable.POSITION, LiveTable.OP, "rowid");
+    private static final Map<String, List<String>> SETTINGS =
+            Map.of("storage_policy", List.of("default"), "mode", List.of("keyed", "append"));
+
+    /** DuckDB knows the other names, with the same meaning. Its own INT8 is eight bytes. */
+    private static final Map<String, String> TYPES = Map.of("Int8", "TINYINT", "float32", "FLOAT", "float64", "DOUBLE");
+
+    Statement parse() {
+        Statement.Guard guard = words.guard("if not exists");
+        TableName name = words.table();
+        String mode = words.cutSettings(SETTINGS).get("mode");
+        List<Contract.Returned> columns = new ArrayList<>();
+        List<String> notNull = new ArrayList<>();
+        List<List<String>> keys = new ArrayList<>();
+        for (Words item : words.bracketed()) {
+            if (item.skip("primary key")) {
+                keys.add(item.ending(item.bracketedNames()));
+                continue;
+            }
+            String column = item.name();
+            boolean required = item.cut("not null");
+            if (item.cut("primary key")) {
+                keys.add(List.of(column));
+            }
+            if (item.cut("not null") || required) {
+                notNull.add(column);
+            }
+            item.cut("null");
+            columns.add(new Contract.Returned(column, type(column, item.rest().text())));
+        }
+        if (words.skip("primary key")) {
+            keys.add(words.bracketedNames());
+        }
+        List<String> key = words.ending(keyOf(keys, columns));
+        if (mode != null && mode.equals("keyed") == key.isEmpty()) {
+            throw words.invalid("sets mode = '" + mode
+                    + "', but a table is keyed exactly when it has a PRIMARY KEY. Make them agree.");
+        }
+        return new Statement.CreateTable(new LiveTable(name, columns, key, 0), notNull, guard);
+    }
+
+    private List<String> keyOf(List<List<String>> keys, List<Contract.Returned> columns) {
+        List<String> names = columns.stream().map(Contract.Returned::name).toList();
+        List<String> key = keys.stream().flatMap(List::stream).toList();
+        if (names.isEmpty() || !Names.repeated(names).isEmpty() || !Collections.disjoint(Names.keys(names), RESERVED)) {
+            throw words.invalid(
+                    "needs columns whose names differ, and are none of " + Names.list(new TreeSet<>(RESERVED)) + ".");
+        }
+        if (keys.size() > 1
+                || !Names.repeated(key).isEmpty()
+                || !Names.keys(names).containsAll(Names.keys(key))) {
+            throw words.invalid("has the key " + Names.list(key) + ". Write one PRIMARY KEY, of the columns "
+                    + Names.list(names) + ".");
+        }
+        return key;
+    }
+
+    private String type(String column, String written) {
+        String word = written.split("\\W", 2)[0];
+        String spelled =
+                TYPES.getOrDefault(word, TYPES.getOrDefault(Names.key(word), word)) + written.substring(word.length());
+        try {
+            Expression typed = Expression.parse(
+                    StatementParser.snippet(statement, "cast(null as " + spelled + ")"), vetter.parser());
+            vetter.vet(typed.select(), new Allowance(List.of(), List.of(), Allowance.Clock.REFUSED))
+                    .readsOrThrow(new Problems());
+            return vetter.typeOf(typed);
+        } catch (TransformException e) {
+            throw words.invalid("gives " + column + " the type '" + written
+                    + "', which is not known. Write a type, and after it at most NOT NULL or PRIMARY KEY.");
+        }
+    }
+}

@@ -1,0 +1,224 @@
+package io.github.cameltransform.internal.warehouse.continuous;
+
+import static io.github.cameltransform.internal.support.Quote.identifier;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.api.TransformStatus;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sql.Query;
+import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.sql.Snippet;
+import io.github.cameltransform.internal.sql.TableName;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.table.TableSql;
+import io.github.cameltransform.internal.warehouse.Graph;
+import io.github.cameltransform.internal.warehouse.StoreFormat;
+import io.github.cameltransform.internal.warehouse.Tables;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Runs one statement that writes, in a transaction of its own. Each gives the number of rows that it wrote. */
+record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxRows) {
+    private static final String BATCH = "temp.\"the.batch\"";
+
+    long run(Statement.Write write) {
+        if (write instanceof Statement.Insert insert) {
+            return ledger.write(() -> insert(insert));
+        }
+        if (write instanceof Statement.Delete delete) {
+            return ledger.write(() -> delete(delete));
+        }
+        if (write instanceof Statement.CreateTransform create) {
+            return ledger.write(() -> createTransform(create));
+        }
+        ledger.commit(() -> define(write));
+        ledger.catchUp();
+        return 0;
+    }
+
+    static LiveTable table(Registry registry, TableName name, Snippet subject) {
+        return registry.table(name.key())
+                .orElseThrow(() -> subject.error(
+                                ErrorCode.TRANSFORM_PLAN_INVALID,
+                                "names the table " + name
+                                        + ", which does not exist or was not made by CREATE TABLE here. Those that were: "
+                                        + Names.list(registry.all(LiveTable.class).stream()
+                                                .map(LiveTable::shown)
+                                                .toList())
+                                        + ".")
+                        .exception());
+    }
+
+    private Statement.Write define(Statement.Write write) {
+        Registry registry = ledger.registry();
+        if (write instanceof Statement.CreateTable create) {
+            createTable(create);
+        } else if (write instanceof Statement.DropTable drop) {
+            dropTable(drop);
+        } else if (write instanceof Statement.AlterTransform alter) {
+            Transform transform = find(
+                            registry.transform(alter.name()), "transform " + alter.name(), Statement.Guard.NONE)
+                    .orElseThrow();
+            registry.put(transform.in(
+                    alter.state(), alter.state() == TransformStatus.State.PAUSED ? transform.lastError() : ""));
+        } else if (write instanceof Statement.DropTransform drop) {
+            find(registry.transform(drop.name()), "transform " + drop.name(), drop.guard())
+                    .ifPresent(registry::remove);
+        } else if (write instanceof Statement.DropSubscriber drop) {
+            find(registry.subscriber(drop.table().key(), drop.name()), "subscriber " + drop.name(), drop.guard())
+                    .ifPresent(this::dropSubscriber);
+        }
+        return write;
+    }
+
+    private void createTable(Statement.CreateTable create) {
+        LiveTable table = create.table();
+        if (isTaken(
+                Tables.kinds(session()).containsKey(table.name().key()), "table " + table.shown(), create.guard())) {
+            return;
+        }
+        // Another program may have dropped one of ours.
+        ledger.registry().table(table.name().key()).ifPresent(this::forget);
+        session()
+                .update("create schema if not exists " + identifier(table.name().schema())
+                        + "; create table " + table.name().sql() + " ("
+                        + table.definitions(column -> create.notNull().contains(column) ? " not null" : "")
+                        + (table.isKeyed() ? ", primary key (" + LiveTable.list(table.key()) + ")" : "")
+                        + "); create table " + table.log() + " (" + table.definitions(column -> "")
+                        + ", _position bigint, _op varchar)");
+        StoreFormat.disown(table.name(), session());
+        ledger.registry().put(table);
+    }
+
+    private void dropTable(Statement.DropTable drop) {
+        String key = drop.table().key();
+        ledger.registry().table(key).ifPresent(this::forget);
+        find(Optional.ofNullable(Tables.kinds(session()).get(key)), "table " + drop.table(), drop.guard())
+                .ifPresent(kind -> session().update("drop table " + drop.table().sql()));
+    }
+
+    private void forget(LiveTable table) {
+        String key = table.name().key();
+        List<String> users = ledger.registry().all(Transform.class).stream()
+                .filter(transform -> List.of(
+                                transform.definition().source(),
+                                transform.definition().target())
+                        .contains(key))
+                .map(Transform::name)
+                .toList();
+        if (!users.isEmpty()) {
+            throw invalid("would drop " + table.shown() + ", which these transforms use: " + Names.list(users)
+                    + ". Drop them first.");
+        }
+        ledger.registry().all(Subscriber.class).stream()
+                .filter(subscriber -> subscriber.table().equals(key))
+                .forEach(this::dropSubscriber);
+        session().update("drop table " + table.log());
+        ledger.registry().remove(table);
+    }
+
+    private void dropSubscriber(Subscriber subscriber) {
+        session().update("drop table if exists " + subscriber.copy());
+        ledger.registry().remove(subscriber);
+    }
+
+    // By way of a table, into which DuckDB casts each of the VALUES by itself.
+    private long insert(Statement.Insert insert) {
+        LiveTable table = table(ledger.registry(), insert.table(), statement);
+        session().update("create temp table " + BATCH + " (" + table.definitions(column -> "") + ")");
+        String columns = LiveTable.list(insert.columns().isEmpty() ? table.columnNames() : insert.columns());
+        long rows = run(
+                new Query()
+                        .add("insert into " + BATCH + " (" + columns + ") ")
+                        .with(system)
+                        .add(insert.rows().select()),
+                insert.rows());
+        TableSql.requireWithin(maxRows, rows);
+        session()
+                .update("insert into " + table.log() + " select *, " + table.position()
+                        + " + row_number() over (), 'upsert' from " + BATCH + "; drop table " + BATCH);
+        return ledger.accept(table, rows, Ledger.Changes.UPSERTS);
+    }
+
+    private long delete(Statement.Delete delete) {
+        LiveTable table = table(ledger.registry(), delete.table(), statement);
+        if (!table.isKeyed()) {
+            throw invalid(
+                    "deletes from " + table.shown() + ", which only appends. Rows can be deleted from a keyed table.");
+        }
+        Query staging = new Query()
+                .add("insert into " + table.log() + " ")
+                .with(system)
+                .add("select *, " + table.position() + " + row_number() over (order by " + LiveTable.list(table.key())
+                        + "), 'delete' from ")
+                .add(delete.rows().select());
+        return ledger.accept(table, run(staging, delete.rows()), Ledger.Changes.ANY);
+    }
+
+    private long run(Query query, Statement.Read rows) {
+        Continuous.requireTables(rows, session());
+        try {
+            return session().update(query.text());
+        } catch (DuckDbException e) {
+            throw query.locate(e).orElseGet(() -> statement.failed(e)).exception();
+        }
+    }
+
+    private long createTransform(Statement.CreateTransform create) {
+        Registry registry = ledger.registry();
+        if (isTaken(registry.transform(create.name()).isPresent(), "transform " + create.name(), create.guard())) {
+            return 0;
+        }
+        LiveTable source = table(registry, create.body().source(), statement);
+        LiveTable target = table(registry, create.target(), statement);
+        if (target.isKeyed()) {
+            refuseCycle(source, target);
+        }
+        return ledger.start(new Fit(create.body(), source, target, session()).transform(create.name()));
+    }
+
+    private void refuseCycle(LiveTable source, LiveTable target) {
+        Registry registry = ledger.registry();
+        Map<String, List<String>> sources =
+                new HashMap<>(Map.of(target.shown(), new ArrayList<>(List.of(source.shown()))));
+        registry.all(Transform.class)
+                .forEach(other -> sources.computeIfAbsent(
+                                registry.targetOf(other).shown(), first -> new ArrayList<>())
+                        .add(registry.sourceOf(other).shown()));
+        for (List<String> cycle :
+                new Graph(sources.keySet(), table -> sources.getOrDefault(table, List.of())).cycles()) {
+            TransformError error = Graph.error("tables", cycle);
+            throw error.withDetail(statement.subject() + " is refused: " + error.detail())
+                    .exception();
+        }
+    }
+
+    private boolean isTaken(boolean exists, String thing, Statement.Guard guard) {
+        if (exists && guard == Statement.Guard.NONE) {
+            throw invalid("would create " + thing
+                    + ", but that name is in use: it already exists. Choose another, or write IF NOT EXISTS.");
+        }
+        return exists;
+    }
+
+    private <T> Optional<T> find(Optional<T> found, String thing, Statement.Guard guard) {
+        if (found.isEmpty() && guard == Statement.Guard.NONE) {
+            throw invalid("names " + thing + ", which does not exist. Check the name.");
+        }
+        return found;
+    }
+
+    private Sandbox session() {
+        return ledger.session();
+    }
+
+    private TransformException invalid(String predicate) {
+        return statement.error(ErrorCode.TRANSFORM_PLAN_INVALID, predicate).exception();
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * Tables that take writes, the transforms that follow them, and their subscribers.
+ * Start reading at {@code Continuous}; {@code Ledger} has the one path that every change takes.
+ */
+@NullMarked
+package io.github.cameltransform.internal.warehouse.continuous;
+
+import org.jspecify.annotations.NullMarked;
