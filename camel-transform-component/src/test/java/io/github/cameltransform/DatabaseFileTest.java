@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.cameltransform.api.BuildReport;
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SqlFunction;
 import java.io.IOException;
 import java.io.InputStream;
@@ -81,6 +82,13 @@ class DatabaseFileTest extends ProjectFixture {
         assertThat(rows("select k, twice(n) from m.history order by n")).isEqualTo("a,2 b,4");
         assertThat(build(DEFAULTS.withForce())).isEqualTo("m.latest, seeds.batch");
         assertThat(rows("from m.history order by n")).isEqualTo("a,1 b,2");
+
+        assertThat(rows("select name, state, lag from system.transforms")).isEqualTo("follow,paused,1");
+        engine.execute(
+                database(),
+                "alter transform follow resume",
+                RunOptions.defaults().withWrites());
+        assertThat(rows("from quotes")).isEqualTo("a,2");
     }
 
     @Test

@@ -20,15 +20,15 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Java rows as their columns and one JSON text, which a prepared statement takes as its only parameter. */
 public record InputRows(List<SqlType.Field> columns, String json, int count) {
 
-    /** The names are the keys of the columns and fields that the query mentions. */
-    public static InputRows of(Iterable<?> rows, String source, Set<String> names, Runnable checkpoint) {
+    /** The names tell the keys of the columns and fields that are computed with, and not only passed on. */
+    public static InputRows of(Iterable<?> rows, String source, Predicate<String> names, Runnable checkpoint) {
         List<Map<?, ?>> plain = new ArrayList<>();
         SqlType type = new SqlType.Struct(List.of());
         long number = 1;

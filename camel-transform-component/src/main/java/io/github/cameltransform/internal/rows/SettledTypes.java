@@ -11,8 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param named the keys of the columns and fields that the query mentions
  */
-record SettledTypes(Set<String> named) {
+record SettledTypes(Predicate<String> named) {
     /** A struct holds every field for every row. Past this many cells, it must fill a tenth of them. */
     private static final long MOST_SPARSE_CELLS = 100_000;
 
@@ -43,7 +43,7 @@ record SettledTypes(Set<String> named) {
                     String key = Names.key(field.name());
                     return new SqlType.Field(
                             field.name(),
-                            of(field.type(), byKey.getOrDefault(key, List.of()), places, named.contains(key)));
+                            of(field.type(), byKey.getOrDefault(key, List.of()), places, named.test(key)));
                 })
                 .toList();
     }

@@ -37,7 +37,8 @@ final class RowQueries implements AutoCloseable {
 
     List<Map<String, @Nullable Object>> run(QueryPlanner.Vetted vetted, Iterable<?> rows, Workspace workspace) {
         workspace.enter(Stage.SOURCE);
-        InputRows input = InputRows.of(rows, vetted.query().input(), vetted.columnNames(), workspace::checkpoint);
+        InputRows input =
+                InputRows.of(rows, vetted.query().input(), vetted.columnNames()::contains, workspace::checkpoint);
         workspace.enter(Stage.TRANSFORM);
         return workspace.onWarmSandbox(
                 sandboxes,

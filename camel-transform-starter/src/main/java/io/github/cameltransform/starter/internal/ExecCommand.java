@@ -19,7 +19,11 @@ final class ExecCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "STATEMENTS", description = "SQL, with semicolons between statements.")
     private String statements = "";
 
-    @Option(names = "--database", required = true, paramLabel = "FILE", description = "A DuckDB file; a write makes it if it is missing.")
+    @Option(
+            names = "--database",
+            required = true,
+            paramLabel = "FILE",
+            description = "A DuckDB file; a write makes it if it is missing.")
     private Path database = Path.of("");
 
     @Option(names = "--format", paramLabel = "F", description = "csv (the default), json, ndjson, parquet or xlsx.")
@@ -31,7 +35,8 @@ final class ExecCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Logging.warningsOnly();
-        RunOptions options = RunOptions.defaults().withWrites().withFormat(format).withLimits(engine.limits());
+        RunOptions options =
+                RunOptions.defaults().withWrites().withFormat(format).withLimits(engine.limits());
         Outputs.print(
                 engine.call(started -> started.execute(database, statements, options))
                         .openStream(),

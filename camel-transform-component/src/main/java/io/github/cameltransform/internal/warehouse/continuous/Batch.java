@@ -33,7 +33,7 @@ record Batch(String select, Optional<String> parameter, List<SqlType.Field> colu
     static Batch of(SourceData data, String table, RunOptions options, Sandbox session, Workspace workspace) {
         if (data.content() instanceof SourceData.RowContent content && !(content.rows() instanceof Table)) {
             workspace.enter(Stage.SOURCE);
-            InputRows rows = InputRows.of(content.rows(), table, workspace::checkpoint);
+            InputRows rows = InputRows.of(content.rows(), table, any -> true, workspace::checkpoint);
             String select = rows.columns().isEmpty() ? "" : InputRows.select(rows.columns());
             return new Batch(select, Optional.of(rows.json()), rows.columns(), rows.count());
         }

@@ -37,7 +37,7 @@ record LiveTable(TableName name, List<Contract.Returned> columns, List<String> k
     }
 
     String log() {
-        return StoreFormat.SCHEMA + "." + identifier("log " + name.key());
+        return StoreFormat.SCHEMA + "." + identifier("log " + name.key().replace('.', ':'));
     }
 
     List<String> columnNames() {
