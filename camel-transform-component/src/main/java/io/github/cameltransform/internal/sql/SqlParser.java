@@ -79,7 +79,7 @@ public final class SqlParser implements AutoCloseable {
         return sandbox().query(sql);
     }
 
-    private synchronized String treeOf(String text) {
+    synchronized String treeOf(String text) {
         return requireNonNull(sandbox()
                 .queryAgain(
                         "select json_serialize_sql(?::varchar, skip_null := true, skip_empty := true)::varchar", text)

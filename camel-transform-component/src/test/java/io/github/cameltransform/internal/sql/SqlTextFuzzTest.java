@@ -1,6 +1,5 @@
 package io.github.cameltransform.internal.sql;
 
-import static io.github.cameltransform.internal.support.Quote.literal;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -72,9 +71,6 @@ class SqlTextFuzzTest {
     }
 
     private static JsonNode parse(SqlParser parser, String sql) {
-        return Json.parse(parser.query("select json_serialize_sql(" + literal(sql) + ")::varchar")
-                .get(0)
-                .get(0)
-                .replaceAll("\"query_location\\w*\":\\d+", "\"at\":0"));
+        return Json.parse(parser.treeOf(sql).replaceAll("\"query_location\\w*\":\\d+", "\"at\":0"));
     }
 }

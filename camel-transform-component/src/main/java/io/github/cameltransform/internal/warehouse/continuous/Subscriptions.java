@@ -65,7 +65,8 @@ record Subscriptions(Ledger ledger) {
         Subscriber subscriber = new Subscriber(name, table.name().key(), table.position(), rows);
         if (rows > 0) {
             ledger.session()
-                    .update("create table " + subscriber.copy() + " as select *, row_number() over () - " + (rows + 1)
+                    .update("create table " + subscriber.copy() + " as select *, row_number() over ("
+                            + (table.isKeyed() ? "order by " + LiveTable.list(table.key()) : "") + ") - " + (rows + 1)
                             + " as _position, 'upsert' as _op from "
                             + table.name().sql());
         }

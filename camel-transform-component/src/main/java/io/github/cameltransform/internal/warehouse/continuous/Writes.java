@@ -133,10 +133,12 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
         LiveTable table = table(ledger.registry(), insert.table(), statement);
         session().update("create temp table " + BATCH + " (" + table.definitions(column -> "") + ")");
         String columns = LiveTable.list(insert.columns().isEmpty() ? table.columnNames() : insert.columns());
+        // After a WITH, DuckDB would first give the VALUES of a column one type.
+        boolean readsSystem = insert.rows().select().snippet().text().contains(StatementParser.SYSTEM_TRANSFORMS);
         long rows = run(
                 new Query()
                         .add("insert into " + BATCH + " (" + columns + ") ")
-                        .with(system)
+                        .with(readsSystem ? system : List.of())
                         .add(insert.rows().select()),
                 insert.rows());
         TableSql.requireWithin(maxRows, rows);
