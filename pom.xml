@@ -35,7 +35,7 @@
     <slf4j.version>2.0.18</slf4j.version>
 
     <!-- For Surefire and Failsafe. Test JVMs are short-lived, and spend much of their time waiting for other processes. -->
-    <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <forkCount>2</forkCount>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated.*</errorprone.options>
   </properties>

@@ -50,7 +50,10 @@ class TablePropertiesTest {
                 cells.stream().map(cell -> Collections.singletonMap("k", cell)).toList());
         Table table = select("from t", "k:string")
                 .source("t")
-                .run(RunOptions.defaults().withFormat(format).withData(rows));
+                .run(RunOptions.defaults()
+                        .withFormat(format)
+                        .withoutVerification()
+                        .withData(rows));
 
         assertThat(Recipes.rows(table))
                 .extracting(row -> (String) row.get(0))

@@ -20,13 +20,12 @@ record Script(Process process, Path log) implements AutoCloseable {
         List<String> command = new ArrayList<>(List.of(arguments));
         command.add(0, Path.of(example, "run").toAbsolutePath().toString());
         Path log = directory.resolve("output.log");
-        return new Script(
-                new ProcessBuilder(command)
-                        .directory(directory.toFile())
-                        .redirectErrorStream(true)
-                        .redirectOutput(log.toFile())
-                        .start(),
-                log);
+        ProcessBuilder script = new ProcessBuilder(command)
+                .directory(directory.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        script.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+        return new Script(script.start(), log);
     }
 
     /** Stdout and stderr so far. */

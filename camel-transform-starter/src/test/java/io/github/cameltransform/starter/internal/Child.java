@@ -25,6 +25,7 @@ record Child(Process process, Path out, Path err) implements AutoCloseable {
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile());
         builder.environment().put("TMPDIR", directory.toString());
+        builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         builder.environment().putAll(environment);
         return new Child(builder.start(), out, err);
     }
