@@ -129,7 +129,7 @@ class ContinuousStatementsTest extends ProjectFixture {
                 "create table if not exists raw.\"A \"\"b\" (a Int8, b int8, c UInt64 not null, d Float32, e Float64, f Bool, g DateTime, h decimal(9, 2)[]);"
                         + "insert into raw.\"a \"\"B\" (c) values (18446744073709551615), (1.0::double)");
 
-        assertThat(sql("select typeof(columns(* exclude (h))), c from raw.\"A \"\"b\" limit 1"))
+        assertThat(sql("select typeof(columns(* exclude (h))), c as value from raw.\"A \"\"b\" limit 1"))
                 .isEqualTo("TINYINT,BIGINT,UBIGINT,FLOAT,DOUBLE,BOOLEAN,TIMESTAMP,18446744073709551615");
     }
 
@@ -213,4 +213,24 @@ class ContinuousStatementsTest extends ProjectFixture {
         sql("DROP TABLE a.total; CREATE TABLE a.total (mine String)");
         assertThat(build(DEFAULTS.withForce())).isEqualTo("a.total:failed");
     }
+
+@Test
+void aRowLeavesATargetWhoseKeyHoldsMoreThanTheSources() {
+sql(TABLES + "CREATE TABLE wide (s String, p Int64, PRIMARY KEY (p, s)); CREATE TRANSFORM w INTO wide AS SELECT s.s, s.p FROM quotes s WHERE p > 0;"
++ "INSERT INTO quotes VALUES ('a', 1), ('b', 1), ('c', 1), ('d', 1)");
+
+assertThat(sql("INSERT INTO quotes VALUES ('a', 2), ('a', 3), ('b', 0), ('d', 1); DELETE FROM quotes WHERE s = 'c'; FROM wide ORDER BY s")).isEqualTo("a,3 d,1");
+}
+
+@Test
+void aBatchLosesNothingWithoutAWord() {
+sql("CREATE TABLE t (k String PRIMARY KEY, ts DateTime NOT NULL, d Date)");
+insert("t", SourceData.text("k,ts,d\na,2024-01-01T10:00:00+05:00,2024-01-01\n"));
+for (String bad : List.of("{\"k\": \"b\"}", "k,ts,d\nb,2024-01-01,2024-01-01 23:30:00", "k,ts\nb,\nb,2024-01-01")) {
+assertThat(errorOf(() -> insert("t", SourceData.text(bad))).retryable()).isFalse();
+}
+
+assertThat(sql("FROM t")).isEqualTo("a,2024-01-01T05:00:00,2024-01-01");
+}
+
 }

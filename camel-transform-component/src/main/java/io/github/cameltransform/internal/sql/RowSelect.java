@@ -67,9 +67,8 @@ public final class RowSelect {
 
     /** Whether it takes the whole row as one value, by the table's name or alias. */
     public boolean usesWholeRow(List<String> columns) {
-        String table =
-                Names.key(from.path("alias").asText(tableName().get(tableName().size() - 1)));
-        return !Names.keys(columns).contains(table)
+        String table = alias();
+return !Names.keys(columns).contains(table)
                 && SyntaxTree.descendants(select.tree()).stream()
                         .map(node -> SyntaxTree.texts(node.path("column_names")))
                         .anyMatch(parts -> !parts.isEmpty()
@@ -82,11 +81,10 @@ public final class RowSelect {
         boolean byStar = false;
         for (JsonNode item : select.tree().path("select_list")) {
             List<String> parts = SyntaxTree.texts(item.path("column_names"));
-            // In a.b, a is a struct if it is a column, and else the table.
-            boolean isColumn = parts.size() == 1
-                    || (parts.size() == 2 && !Names.keys(columns).contains(Names.key(parts.get(0))));
             String last = parts.isEmpty() ? "" : Names.key(parts.get(parts.size() - 1));
-            if (Names.key(item.path("alias").asText(last)).equals(wanted)) {
+// In a.b, a is a struct unless it is the table.
+boolean isColumn = Names.keys(columns).contains(last) && (parts.size() == 1 || (parts.size() == 2 && Names.key(parts.get(0)).equals(alias())));
+if (Names.key(item.path("alias").asText(last)).equals(wanted)) {
                 return Optional.of(last).filter(column -> isColumn);
             }
             byStar |= SyntaxTree.expressionClass(item).equals("STAR")
@@ -99,7 +97,11 @@ public final class RowSelect {
         return byStar ? Optional.of(wanted) : Optional.empty();
     }
 
-    private static Set<String> obstaclesIn(JsonNode query, RowWise rowWise) {
+    private String alias() {
+return Names.key(from.path("alias").asText(tableName().get(tableName().size() - 1)));
+}
+
+private static Set<String> obstaclesIn(JsonNode query, RowWise rowWise) {
         Set<String> found = new TreeSet<>();
         if (!query.path("cte_map").path("map").isEmpty()) {
             found.add("a CTE (WITH)");

@@ -50,9 +50,9 @@ record Batch(String select, Optional<String> parameter, List<SqlType.Field> colu
     }
 
     long writeTo(LiveTable table, Ledger ledger) {
-        if (count == 0) {
-            return 0;
-        }
+        if (count == 0 && columns.isEmpty()) {
+return 0;
+}
         List<SqlType.Field> wanted = table.fields();
         List<String> names = SqlType.Field.names(columns);
         List<String> unknown = names.stream()
@@ -62,7 +62,7 @@ record Batch(String select, Optional<String> parameter, List<SqlType.Field> colu
             throw ErrorCode.TRANSFORM_SOURCE_INVALID
                     .error("the data has " + (names.isEmpty() ? "no columns" : "the columns " + Names.list(unknown))
                             + ", and " + table.shown() + " has only " + Names.list(table.columnNames())
-                            + ". Drop or rename them first.")
+                            + ". Drop or rename them first, or set inputFormat if the data is not CSV.")
                     .withSource(table.shown())
                     .exception();
         }
@@ -95,6 +95,13 @@ record Batch(String select, Optional<String> parameter, List<SqlType.Field> colu
                     + "::varchar) else "
                     + value + "::" + to.sql() + " end";
         }
-        return isText && to.isNested() ? value + "::json" : value;
+        // It would also drop an offset, and a time of day.
+if (isText && to.equals(SqlType.TIMESTAMP)) {
+return value + "::timestamptz::timestamp";
+}
+if (to.equals(SqlType.DATE) && (isText || column.type().isLocalTimestamp() || column.type().isZonedTimestamp())) {
+return "case when %1$s::timestamptz <> %1$s::date then error(%2$s || %1$s::varchar) else %1$s::date end".formatted(value, literal("column " + column.name() + " is a DATE, which would lose the time of "));
+}
+return isText && to.isNested() ? value + "::json" : value;
     }
 }

@@ -67,7 +67,7 @@ public final class Continuous {
         Optional<Visit> existing = Optional.of(file).filter(Files::exists).map(present -> visit(present, workspace));
         List<Snippet> subjects = new ArrayList<>();
         List<Statement> parsed = new ArrayList<>();
-        StatementParser parser = new StatementParser(vetter, allowance(existing.map(Visit::session)));
+        StatementParser parser = new StatementParser(vetter, withoutMacros(), StoredMacros.asFunctions(existing.map(Visit::session).map(StoredMacros::read).orElse(List.of())));
         for (Fragment text : texts) {
             workspace.checkpoint();
             Snippet subject = new Snippet("statement " + (parsed.size() + 1), Optional.empty(), text.text());
@@ -94,7 +94,7 @@ public final class Continuous {
 
     public long insert(Path file, String table, SourceData data, RunOptions options, Workspace workspace) {
         Snippet subject = new Snippet("the insert into " + table, Optional.empty(), "");
-        TableName name = tableName(table, subject);
+        TableName name = tableIn(file, table, subject);
         Visit visit = visit(file, workspace);
         Batch batch = Batch.of(data, name.name(), options, visit.session(), workspace);
         TableSql.requireWithin(options.limits().maxRows(), batch.count());
@@ -106,12 +106,12 @@ public final class Continuous {
 
     public Optional<Pending> changes(Path file, String table, String subscriber, int maxRows, Workspace workspace) {
         Snippet subject = new Snippet("subscriber " + subscriber, Optional.empty(), "");
-        TableName name = tableName(table, subject);
+        TableName name = tableIn(file, table, subject);
         return writing(
                         visit(file, workspace),
                         subject,
                         ledger -> new Subscriptions(ledger)
-                                .next(Writes.table(ledger.registry(), name, subject), subscriber, maxRows, subject))
+                                .next(Writes.table(ledger.catchUp(), name, subject), subscriber, maxRows, subject))
                 .map(delivery -> new Pending(
                         delivery.rows(),
                         later -> writing(
@@ -180,7 +180,7 @@ public final class Continuous {
     private Registry caughtUp(Visit visit, Snippet subject) {
         Registry registry = Registry.read(visit.session()).orElseGet(Registry::new);
         if (!registry.behind().isEmpty()) {
-            return writing(visit, subject, Ledger::registry);
+            return writing(visit, subject, Ledger::catchUp);
         }
         visit.database()
                 .ifPresent(
@@ -197,9 +197,8 @@ public final class Continuous {
                 Ledger ledger = new Ledger(
                         Registry.read(session).orElseGet(() -> Registry.create(session)),
                         session,
-                        transform -> bodyOf(transform, session));
+                        this::bodyOf);
                 try {
-                    ledger.catchUp();
                     return work.apply(ledger);
                 } finally {
                     statuses.put(database, SystemTransforms.statuses(visit.file(), ledger.registry()));
@@ -211,13 +210,13 @@ public final class Continuous {
     }
 
     // A stored body is vetted like a new one. One that no longer passes fails its transform, and no other work.
-    private Body bodyOf(Transform transform, Sandbox session) {
+    private Body bodyOf(Transform transform) {
         String text = transform.definition().body();
         try {
             return bodies.get(
                     text,
                     () -> Body.parse(
-                            new Snippet("its body", Optional.empty(), text), vetter, allowance(Optional.of(session))));
+                            new Snippet("its body", Optional.empty(), text), vetter, withoutMacros()));
         } catch (TransformException e) {
             throw e.error().code() == ErrorCode.TRANSFORM_PLAN_INVALID
                     ? DuckDbException.refusing(e.error().detail())
@@ -225,17 +224,20 @@ public final class Continuous {
         }
     }
 
-    private Allowance allowance(Optional<Sandbox> session) {
-        return Allowance.ofDatabase(Allowance.OwnFunctions.of(warehouses.functions())
-                .plus(StoredMacros.asFunctions(session.map(StoredMacros::read).orElse(List.of()))));
-    }
+    // A build may redefine a macro at any time, and so change what a body means.
+private Allowance withoutMacros() {
+return Allowance.ofDatabase(Allowance.OwnFunctions.of(warehouses.functions()));
+}
 
-    private Visit visit(Path file, Workspace workspace) {
+private Visit visit(Path file, Workspace workspace) {
         Database database = warehouses.at(file);
         return new Visit(file, Optional.of(database), warehouses.connect(database, workspace), workspace);
     }
 
-    private static TableName tableName(String table, Snippet subject) {
+    private static TableName tableIn(Path file, String table, Snippet subject) {
+if (!Files.exists(file)) {
+throw subject.error(ErrorCode.TRANSFORM_PLAN_INVALID, "names the table " + table + ", but there is no database at " + file + ". Check the path, or CREATE TABLE first.").exception();
+}
         Words words = new Words(Fragment.of(table), subject);
         return words.ending(words.table());
     }

@@ -1,45 +1,63 @@
 package io.github.cameltransform.internal.warehouse.continuous;
 
+import io.github.cameltransform.internal.sql.Query;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
-
-import io.github.cameltransform.internal.sql.Query;
-import java.util.stream.IntStream;
-
 /** The statement that runs a transform's body over some changes of its source, and puts what comes of each in its target's log. */
 record Evaluation(Transform.Definition definition, Body body, LiveTable source, LiveTable target) {
     private static final String CHANGES = "\"the.changes\"";
     private static final String OUT = "\"the.out\"";
+    private static final String EVENTS = "\"the.events\"";
+    private static final String PREVIOUS_OP = "\"the.previous\"";
 
     Query staging(String changes, Ledger.Changes kind) {
         String columns = LiveTable.list(definition.columns());
         String upserts = "select " + columns + ", " + Body.FROM_POSITION + ", 'upsert' as _op from " + OUT;
         // The OFFSET keeps the body's filter off rows that are not among these changes.
         return new Query()
-                .add("insert into " + target.log() + " (" + columns + ", _position, _op) with " + CHANGES + " as ("
-                        + changes + "), "
-                        + identifier(source.name().name()) + " as (select " + source.columnList() + ", _position from "
-                        + CHANGES
+                .add("insert into " + target.log() + " (" + columns + ", _position, _op) with " + CHANGES + " as (" + changes + "), "
+                        + identifier(source.name().name()) + " as (select " + source.columnList() + ", _position from " + CHANGES
                         + " where _op = 'upsert' offset 0), " + OUT + " as (select * from ")
                 .add(body.numbered())
-                .add(") select " + columns + ", " + target.position() + " + row_number() over (order by "
-                        + Body.FROM_POSITION + "), _op from ("
+                .add(") select " + columns + ", " + target.position() + " + row_number() over (order by " + Body.FROM_POSITION + ", _op), _op from ("
                         + (kind == Ledger.Changes.UPSERTS ? upserts : withRetractions(upserts)) + ")");
     }
 
-    // A change that gives no row is a delete, if the target has its key just then.
+    /**
+     * A source row's earlier result goes when a change gives none, or one of another key. That result is among these
+     * changes, or else in the target.
+     */
     private String withRetractions(String upserts) {
-        String key = IntStream.range(0, target.key().size())
-                .mapToObj(i -> identifier(definition.keyOrigins().get(i)) + " as "
-                        + identifier(target.key().get(i)))
-                .collect(joining(", "));
-        String deletes = "select " + key + ", _position as " + Body.FROM_POSITION + ", 'delete' as _op from " + CHANGES
-                + " where _position not in (select " + Body.FROM_POSITION + " from " + OUT + ")";
-        return "select * from (select *, lag(_op) over (partition by " + LiveTable.list(target.key()) + " order by "
-                + Body.FROM_POSITION
-                + ") as \"the.previous\" from (" + upserts + " union all by name " + deletes + ")) as c"
-                + " where _op = 'upsert' or coalesce(\"the.previous\" = 'upsert', exists (select 1 from "
-                + target.name().sql() + " as t where "
-                + target.sameKey("t", "c") + "))";
+        List<String> passed = IntStream.range(0, target.key().size())
+                .filter(i -> !definition.keyOrigins().get(i).isEmpty())
+                .mapToObj(target.key()::get)
+                .toList();
+        String withoutResult = "select "
+                + each(passed, ", ", key -> identifier(definition.keyOrigins().get(target.key().indexOf(key))) + " as " + identifier(key))
+                + ", _position as " + Body.FROM_POSITION + ", 'delete' as _op from " + CHANGES + " where _position not in (select "
+                + Body.FROM_POSITION + " from " + OUT + ")";
+        UnaryOperator<String> previous = key -> identifier("the.previous " + key);
+        String events = "select *, lag(_op) over w as " + PREVIOUS_OP + ", "
+                + each(target.key(), ", ", key -> "lag(" + identifier(key) + ") over w as " + previous.apply(key))
+                + " from (" + upserts + " union all by name " + withoutResult + ") window w as (partition by " + LiveTable.list(passed)
+                + " order by " + Body.FROM_POSITION + ")";
+        String inTarget = EVENTS + " as c join " + target.name().sql() + " as t on "
+                + each(passed, " and ", key -> "t." + identifier(key) + " = c." + identifier(key));
+        return "with " + EVENTS + " as (" + events + ") select * from " + EVENTS + " where _op = 'upsert'"
+                + deletes(EVENTS + " as c", "= 'upsert'", previous)
+                + deletes(inTarget, "is null", key -> "t." + identifier(key));
+    }
+
+    private String deletes(String from, String previousOp, UnaryOperator<String> earlier) {
+        return " union all by name select " + each(target.key(), ", ", key -> earlier.apply(key) + " as " + identifier(key)) + ", "
+                + Body.FROM_POSITION + ", 'delete' as _op from " + from + " where " + PREVIOUS_OP + " " + previousOp + " and (c._op = 'delete' or "
+                + each(target.key(), " or ", key -> "c." + identifier(key) + " <> " + earlier.apply(key)) + ")";
+    }
+
+    private static String each(List<String> columns, String separator, UnaryOperator<String> sql) {
+        return columns.stream().map(sql).collect(joining(separator));
     }
 }

@@ -42,10 +42,10 @@ record Fit(Body body, LiveTable source, LiveTable target, Sandbox session) {
             }
         }
         List<String> origins = target.key().stream()
-                .flatMap(key -> body.written().origin(key, source.columnNames()).stream())
+                .map(key -> body.written().origin(key, source.columnNames()).filter(Names.keys(source.key())::contains).orElse(""))
                 .toList();
         boolean retracts =
-                origins.size() == target.key().size() && Names.keys(origins).equals(Names.keys(source.key()));
+                source.isKeyed() && origins.containsAll(Names.keys(source.key()));
         return new Transform(
                 name,
                 new Transform.Definition(
@@ -96,7 +96,10 @@ record Fit(Body body, LiveTable source, LiveTable target, Sandbox session) {
                             && BigInteger.TWO.pow(bits(from)).toString().length()
                                     <= decimal.precision() - decimal.scale();
         }
-        if (from instanceof SqlType.Decimal narrow && to instanceof SqlType.Decimal wide) {
+        if (from instanceof SqlType.Decimal whole && whole.scale() == 0 && to.isInteger() && !to.sql().startsWith("U")) {
+return BigInteger.TEN.pow(whole.precision()).bitLength() <= bits(to);
+}
+if (from instanceof SqlType.Decimal narrow && to instanceof SqlType.Decimal wide) {
             return narrow.scale() <= wide.scale()
                     && narrow.precision() - narrow.scale() <= wide.precision() - wide.scale();
         }

@@ -86,10 +86,11 @@ final class Ledger {
     }
 
     /** Brings every running transform up to date, or to the row on which it fails. */
-    void catchUp() {
+Registry catchUp() {
         while (!registry.behind().isEmpty()) {
             catchUp(registry.behind().get(0).name());
-        }
+}
+return registry;
     }
 
     /**
@@ -153,17 +154,23 @@ final class Ledger {
     }
 
     private Transform fail(Transform transform, TransformError error) {
-        registry.put(transform.in(TransformStatus.State.FAILED, error.detailOnOneLine()));
+        registry.put(transform.in(TransformStatus.State.FAILED, error.detailOnOneLine() + " RESUME tries the same row again; to pass it, DROP the transform and CREATE one that can take it."));
         return transform;
     }
 
     private long follow(Transform transform, long most) {
         long upTo = transform.position() + Math.min(most, registry.lag(transform));
-        Changes kind = transform.definition().keyOrigins().isEmpty() ? Changes.UPSERTS : Changes.ANY;
+        Changes kind = retracts(transform.definition()) ? Changes.ANY : Changes.UPSERTS;
         return evaluate(transform, registry.sourceOf(transform).changes(transform.position(), upTo), upTo, kind);
     }
 
-    private long evaluate(Transform transform, String changes, long upTo, Changes kind) {
+    // Where the target's key is wider than the source's, another transform's rows could not be told from this one's.
+private boolean retracts(Transform.Definition definition) {
+long writers = registry.all(Transform.class).stream().filter(other -> other.definition().target().equals(definition.target())).count();
+return !definition.keyOrigins().isEmpty() && (writers == 1 || !definition.keyOrigins().contains(""));
+}
+
+private long evaluate(Transform transform, String changes, long upTo, Changes kind) {
         LiveTable target = registry.targetOf(transform);
         Evaluation evaluation =
                 new Evaluation(transform.definition(), bodies.apply(transform), registry.sourceOf(transform), target);

@@ -14,7 +14,7 @@ sealed interface Statement {
         IF
     }
 
-    record Read(Select select, List<String> tables) implements Statement {}
+    record Read(Select select, List<String> tables, boolean readsSystem) implements Statement {}
 
     record ShowCreate(String transform) implements Statement {}
 

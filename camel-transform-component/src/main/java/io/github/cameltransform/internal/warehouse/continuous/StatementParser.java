@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Parses the heads that DuckDB lacks or cannot serialise. All SQL within them goes through the one parser and vetting. */
-record StatementParser(Vetter vetter, Allowance allowance) {
+record StatementParser(Vetter vetter, Allowance forBodies, Allowance.OwnFunctions macros) {
     /** DuckDB has a catalog named system, so this is a CTE with a dot in its name. */
     static final String SYSTEM_TRANSFORMS = "system.transforms";
 
@@ -94,7 +94,7 @@ record StatementParser(Vetter vetter, Allowance allowance) {
         words.expect("as");
         words.cutSettings(Map.of("start", List.of("latest")));
         return new Statement.CreateTransform(
-                name, target, Body.parse(snippet(statement, words.rest().text()), vetter, allowance), guard);
+                name, target, Body.parse(snippet(statement, words.rest().text()), vetter, forBodies), guard);
     }
 
     private Statement other(Fragment text, Snippet statement) {
@@ -112,14 +112,15 @@ record StatementParser(Vetter vetter, Allowance allowance) {
     }
 
     private Statement.Read read(String sql, Snippet statement) {
-        String respelled = Fragment.of(sql).replace(SYSTEM_NAME, identifier(SYSTEM_TRANSFORMS));
+        Allowance allowance = forBodies.with(forBodies.functions().plus(macros));
+String respelled = Fragment.of(sql).replace(SYSTEM_NAME, identifier(SYSTEM_TRANSFORMS));
         Select select = vetter.parser()
                 .parse(snippet(statement, respelled), allowance.functions().tables());
         List<String> reads = vetter.vet(select, allowance.withRelations(List.of(SYSTEM_TRANSFORMS)))
                 .readsOrThrow(new Problems());
         return new Statement.Read(
                 select,
-                reads.stream().filter(key -> !key.equals(SYSTEM_TRANSFORMS)).toList());
+                reads.stream().filter(key -> !key.equals(SYSTEM_TRANSFORMS)).toList(), reads.contains(SYSTEM_TRANSFORMS));
     }
 
     static Snippet snippet(Snippet statement, String part) {

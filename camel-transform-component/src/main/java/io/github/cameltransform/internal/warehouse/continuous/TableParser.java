@@ -1,5 +1,7 @@
 package io.github.cameltransform.internal.warehouse.continuous;
 
+import io.github.cameltransform.internal.sql.Fragment;
+import java.util.regex.Pattern;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.sql.Allowance;
 import io.github.cameltransform.internal.sql.Expression;
@@ -23,9 +25,9 @@ record TableParser(Words words, Snippet statement, Vetter vetter) {
             Map.of("storage_policy", List.of("default"), "mode", List.of("keyed", "append"));
 
     /** DuckDB knows the other names, with the same meaning. Its own INT8 is eight bytes. */
-    private static final Map<String, String> TYPES = Map.of("Int8", "TINYINT", "float32", "FLOAT", "float64", "DOUBLE");
+private static final Map<String, String> TYPES = Map.of("\\bInt8\\b", "TINYINT", "(?i)\\bfloat32\\b", "FLOAT", "(?i)\\bfloat64\\b", "DOUBLE");
 
-    Statement parse() {
+Statement parse() {
         Statement.Guard guard = words.guard("if not exists");
         TableName name = words.table();
         String mode = words.cutSettings(SETTINGS).get("mode");
@@ -62,9 +64,9 @@ record TableParser(Words words, Snippet statement, Vetter vetter) {
     private List<String> keyOf(List<List<String>> keys, List<Contract.Returned> columns) {
         List<String> names = columns.stream().map(Contract.Returned::name).toList();
         List<String> key = keys.stream().flatMap(List::stream).toList();
-        if (names.isEmpty() || !Names.repeated(names).isEmpty() || !Collections.disjoint(Names.keys(names), RESERVED)) {
+        if (names.isEmpty() || !Names.repeated(names).isEmpty() || Names.keys(names).stream().anyMatch(name -> RESERVED.contains(name) || name.startsWith("the."))) {
             throw words.invalid(
-                    "needs columns whose names differ, and are none of " + Names.list(new TreeSet<>(RESERVED)) + ".");
+                    "needs columns whose names differ, and are none of " + Names.list(new TreeSet<>(RESERVED)) + " or any that starts with \"the.\".");
         }
         if (keys.size() > 1
                 || !Names.repeated(key).isEmpty()
@@ -76,10 +78,11 @@ record TableParser(Words words, Snippet statement, Vetter vetter) {
     }
 
     private String type(String column, String written) {
-        String word = written.split("\\W", 2)[0];
-        String spelled =
-                TYPES.getOrDefault(word, TYPES.getOrDefault(Names.key(word), word)) + written.substring(word.length());
-        try {
+        String spelled = written;
+for (Map.Entry<String, String> type : TYPES.entrySet()) {
+spelled = Fragment.of(spelled).replace(Pattern.compile(type.getKey()), type.getValue());
+}
+try {
             Expression typed = Expression.parse(
                     StatementParser.snippet(statement, "cast(null as " + spelled + ")"), vetter.parser());
             vetter.vet(typed.select(), new Allowance(List.of(), List.of(), Allowance.Clock.REFUSED))

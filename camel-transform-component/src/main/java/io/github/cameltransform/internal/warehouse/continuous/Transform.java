@@ -20,7 +20,7 @@ record Transform(
      * What never changes. Tables go by their keys.
      *
      * @param columns those that the body returns
-     * @param keyOrigins for each column of the target's key, the one of the source's key that it is; empty if it does not retract
+     * @param keyOrigins for each column of the target's key, the one of the source's key that it is, or else an empty name. The list is empty if it does not retract
      */
     record Definition(String source, String target, String body, List<String> columns, List<String> keyOrigins) {}
 

@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.warehouse.continuous;
 
+import static java.util.stream.Collectors.joining;
 import static io.github.cameltransform.internal.support.Quote.identifier;
 
 import io.github.cameltransform.api.ErrorCode;
@@ -83,7 +84,9 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
                 Tables.kinds(session()).containsKey(table.name().key()), "table " + table.shown(), create.guard())) {
             return;
         }
-        // Another program may have dropped one of ours.
+        // Also in the log, or a NULL would pass in a row that a later one of its batch replaces.
+String required = create.notNull().stream().map(column -> ", check (_op = 'delete' or " + identifier(column) + " is not null)").collect(joining());
+// Another program may have dropped one of ours.
         ledger.registry().table(table.name().key()).ifPresent(this::forget);
         session()
                 .update("create schema if not exists " + identifier(table.name().schema())
@@ -91,7 +94,7 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
                         + table.definitions(column -> create.notNull().contains(column) ? " not null" : "")
                         + (table.isKeyed() ? ", primary key (" + LiveTable.list(table.key()) + ")" : "")
                         + "); create table " + table.log() + " (" + table.definitions(column -> "")
-                        + ", _position bigint, _op varchar)");
+                        + ", _position bigint, _op varchar" + required + ")");
         StoreFormat.disown(table.name(), session());
         ledger.registry().put(table);
     }
@@ -134,11 +137,10 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
         session().update("create temp table " + BATCH + " (" + table.definitions(column -> "") + ")");
         String columns = LiveTable.list(insert.columns().isEmpty() ? table.columnNames() : insert.columns());
         // After a WITH, DuckDB would first give the VALUES of a column one type.
-        boolean readsSystem = insert.rows().select().snippet().text().contains(StatementParser.SYSTEM_TRANSFORMS);
         long rows = run(
                 new Query()
                         .add("insert into " + BATCH + " (" + columns + ") ")
-                        .with(readsSystem ? system : List.of())
+                        .with(insert.rows().readsSystem() ? system : List.of())
                         .add(insert.rows().select()),
                 insert.rows());
         TableSql.requireWithin(maxRows, rows);
