@@ -22,6 +22,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -105,6 +106,14 @@ final class ExchangeData {
                         Path.class,
                         Table.class)
                 .anyMatch(type -> type.isInstance(body));
+    }
+
+    /** The Java rows of a body, unless it is itself one row. */
+    static Optional<Iterable<?>> several(Object body) {
+        if (body instanceof Object[] array) {
+            return Optional.of(Arrays.asList(array));
+        }
+        return body instanceof Iterable<?> rows && !(body instanceof ObjectNode) ? Optional.of(rows) : Optional.empty();
     }
 
     static SourceData body(Object body, Exchange exchange) {

@@ -18,7 +18,9 @@ final class ExecuteProducer extends TransformProducer {
     protected void doStart() throws Exception {
         super.doStart();
         database = getEndpoint().databaseFile();
-        options = getEndpoint().getConfiguration().toRunOptions();
+        TransformConfiguration configuration = getEndpoint().getConfiguration();
+        RunOptions reading = configuration.toRunOptions();
+        options = configuration.isAllowWrites() ? reading.withWrites() : reading;
     }
 
     @Override

@@ -13,11 +13,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
 
-/** A component's Micrometer meters. No other class may name Micrometer, which is optional. */
+/** A component's Micrometer meters. Only it and {@link LagGauges} may name Micrometer, which is optional. */
 final class Meters implements Outcomes.Listener {
     private final MeterRegistry registry;
     private final Tags tags;
     private final List<Gauge> gauges;
+    private final LagGauges lags;
     private final Map<Outcomes.Kind, Timer> timers = new ConcurrentHashMap<>();
 
     private Meters(TransformComponent component, String name) {
@@ -28,6 +29,7 @@ final class Meters implements Outcomes.Listener {
         this.gauges = List.of(
                 gauge("camel.transform.runs.active", "The runs that have their turn", component::getActiveRuns),
                 gauge("camel.transform.runs.waiting", "The runs that wait for a turn", component::getWaitingRuns));
+        this.lags = new LagGauges(registry, tags, component::transforms);
     }
 
     static Outcomes.Listener register(TransformComponent component, String name) {
@@ -39,10 +41,16 @@ final class Meters implements Outcomes.Listener {
         timers.computeIfAbsent(kind, this::timer).record(nanos, TimeUnit.NANOSECONDS);
     }
 
+    @Override
+    public void refresh() {
+        lags.refresh();
+    }
+
     // A registry keeps the first gauge of a name, which would hide a restarted context's. Timers just count on.
     @Override
     public void close() {
         gauges.forEach(registry::remove);
+        lags.close();
     }
 
     private Gauge gauge(String name, String description, Supplier<Number> value) {

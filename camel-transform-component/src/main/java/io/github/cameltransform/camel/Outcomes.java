@@ -6,6 +6,7 @@ import org.apache.camel.Message;
 
 /** Counts and times exchanges by operation and outcome. The outcome of a typed failure is its code. */
 final class Outcomes {
+    static final String COMPLETED = "completed";
     static final String UNTYPED_FAILURE = "exception";
 
     private final Map<Kind, Total> totals = new ConcurrentHashMap<>();
@@ -24,6 +25,9 @@ final class Outcomes {
 
         void record(Kind kind, long nanos);
 
+        /** The engine has been used, so continuous transforms may have come or gone. */
+        default void refresh() {}
+
         @Override
         default void close() {}
     }
@@ -32,13 +36,19 @@ final class Outcomes {
         if (reply.getHeader(TransformHeaders.CHANGED) instanceof Boolean changed) {
             return changed ? "changed" : "unchanged";
         }
-        return "completed";
+        return COMPLETED;
     }
 
     void record(String operation, String outcome, long nanos) {
         Kind kind = new Kind(operation, outcome);
         totals.merge(kind, new Total(1, nanos, nanos), Total::plus);
         listener.record(kind, nanos);
+        listener.refresh();
+    }
+
+    /** A poll is no exchange, but it may be what opens a database. */
+    void polled() {
+        listener.refresh();
     }
 
     Map<Kind, Total> totals() {

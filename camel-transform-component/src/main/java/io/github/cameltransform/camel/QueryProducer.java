@@ -2,7 +2,6 @@ package io.github.cameltransform.camel;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.TransformEngine;
 import io.github.cameltransform.api.Dialect;
 import io.github.cameltransform.api.ErrorCode;
@@ -11,7 +10,6 @@ import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,7 +54,7 @@ final class QueryProducer extends TransformProducer {
             Replies.table(engine.query(query, ExchangeData.body(body, exchange), options), message);
             return;
         }
-        Optional<Iterable<?>> several = several(body);
+        Optional<Iterable<?>> several = ExchangeData.several(body);
         List<Map<String, @Nullable Object>> rows =
                 engine.query(query, several.orElseGet(() -> List.of(body)), options.limits());
         if (several.isEmpty() && rows.size() > 1) {
@@ -70,13 +68,6 @@ final class QueryProducer extends TransformProducer {
                 query.output(),
                 rows.size(),
                 message);
-    }
-
-    private static Optional<Iterable<?>> several(Object body) {
-        if (body instanceof Object[] array) {
-            return Optional.of(Arrays.asList(array));
-        }
-        return body instanceof Iterable<?> rows && !(body instanceof ObjectNode) ? Optional.of(rows) : Optional.empty();
     }
 
     private String sql(@Nullable String option) {

@@ -45,9 +45,13 @@ final class Replies {
     }
 
     static void rows(@Nullable Object body, String name, long rowCount, Message message) {
+        count(name, rowCount, message);
+        message.setBody(body);
+    }
+
+    static void count(String name, long rowCount, Message message) {
         message.setHeader(TransformHeaders.TABLE, name);
         message.setHeader(TransformHeaders.ROW_COUNT, rowCount);
-        message.setBody(body);
     }
 
     static void describe(TransformError error, Message message) {

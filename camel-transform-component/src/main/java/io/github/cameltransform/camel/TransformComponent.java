@@ -2,8 +2,10 @@ package io.github.cameltransform.camel;
 
 import io.github.cameltransform.TransformEngine;
 import io.github.cameltransform.api.SqlFunction;
+import io.github.cameltransform.api.TransformStatus;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import javax.management.openmbean.TabularData;
@@ -95,6 +97,16 @@ public class TransformComponent extends DefaultComponent {
     @ManagedAttribute(description = "The count and time of exchanges, for each operation and outcome")
     public TabularData getOutcomes() {
         return OutcomeTable.of(outcomes.totals());
+    }
+
+    @ManagedAttribute(description = "The state and lag of each continuous transform")
+    public TabularData getTransforms() {
+        return TransformTable.of(transforms());
+    }
+
+    List<TransformStatus> transforms() {
+        TransformEngine current = engine;
+        return current == null ? List.of() : current.transforms();
     }
 
     // Made on first use, when every option has been set.

@@ -55,6 +55,14 @@ public class TransformConfiguration {
     private @Nullable String allowedTables;
 
     @UriParam(
+            label = "security",
+            defaultValue = "false",
+            description =
+                    "Lets execute run statements other than SELECT and SHOW. Whoever can send a statement can then"
+                            + " change or drop the database's tables and continuous transforms.")
+    private boolean allowWrites;
+
+    @UriParam(
             defaultValue = "true",
             description = "Derives the table twice and compares the bytes. Turning it off halves the processor time"
                     + " and memory of a run, and lets a result that depends on row order go unnoticed.")
@@ -102,6 +110,7 @@ public class TransformConfiguration {
         copy.sourceRoot = sourceRoot;
         copy.publishTo = publishTo;
         copy.allowedTables = allowedTables;
+        copy.allowWrites = allowWrites;
         copy.verify = verify;
         copy.throwExceptionOnFailure = throwExceptionOnFailure;
         copy.threads = threads;
@@ -172,6 +181,14 @@ public class TransformConfiguration {
 
     public void setSourceRoot(@Nullable String sourceRoot) {
         this.sourceRoot = sourceRoot;
+    }
+
+    public boolean isAllowWrites() {
+        return allowWrites;
+    }
+
+    public void setAllowWrites(boolean allowWrites) {
+        this.allowWrites = allowWrites;
     }
 
     public boolean isVerify() {

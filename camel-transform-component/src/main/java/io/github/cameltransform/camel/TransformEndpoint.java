@@ -10,7 +10,7 @@ import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.UriEndpoint;
 import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriPath;
-import org.apache.camel.support.DefaultEndpoint;
+import org.apache.camel.support.ScheduledPollEndpoint;
 import org.jspecify.annotations.Nullable;
 
 /** Run a recipe in a confined DuckDB and get a verified table or a typed error. */
@@ -19,15 +19,14 @@ import org.jspecify.annotations.Nullable;
         scheme = "transform",
         title = "Transform",
         syntax = "transform:operation",
-        producerOnly = true,
         remote = false,
         category = Category.TRANSFORMATION,
         headersClass = TransformHeaders.class)
-public class TransformEndpoint extends DefaultEndpoint {
+public class TransformEndpoint extends ScheduledPollEndpoint {
     @UriPath(
-            enums = "run,check,replay,query,models,execute",
+            enums = "run,check,replay,query,models,execute,insert,changes",
             description =
-                    "run gives the table; check gives a report of all problems, and computes no row; replay derives the table of a run record again, and compares; query runs one SELECT over the rows of the body; models builds a project; execute runs statements on a database.")
+                    "run gives the table; check gives a report of all problems, and computes no row; replay derives the table of a run record again, and compares; query runs one SELECT over the rows of the body; models builds a project; execute runs statements on a database; insert writes the body to one of its tables; changes, the only consumer, delivers the changed rows of a table.")
     @Metadata(required = true)
     private TransformOperation operation;
 
@@ -61,8 +60,25 @@ public class TransformEndpoint extends DefaultEndpoint {
             description = "The name of the query's result, for the table header.")
     private @Nullable String pluginOutput;
 
-    @UriParam(label = "database", description = "For execute: the DuckDB file. It is held until the component stops.")
+    @UriParam(
+            label = "database",
+            description = "For execute, insert and changes: the DuckDB file. It is held until the component stops.")
     private @Nullable String database;
+
+    @UriParam(label = "database", description = "For insert and changes: the table, as name or schema.name.")
+    private @Nullable String table;
+
+    @UriParam(
+            label = "consumer",
+            description = "For changes: the name under which the database keeps this consumer's position. History is"
+                    + " kept for it until DROP SUBSCRIBER.")
+    private @Nullable String subscriber;
+
+    @UriParam(
+            label = "consumer",
+            defaultValue = "1000",
+            description = "For changes: the most rows in one exchange. They are held on the heap.")
+    private int batchSize = 1000;
 
     @UriParam
     private ProjectConfiguration projectConfiguration = new ProjectConfiguration();
@@ -90,12 +106,20 @@ public class TransformEndpoint extends DefaultEndpoint {
             case QUERY -> new QueryProducer(this);
             case MODELS -> new ProjectProducer(this);
             case EXECUTE -> new ExecuteProducer(this);
+            case INSERT -> new InsertProducer(this);
+            case CHANGES ->
+                throw new UnsupportedOperationException(getEndpointUri() + " takes no messages. Use it in from(…).");
         };
     }
 
     @Override
-    public Consumer createConsumer(Processor processor) {
-        throw new UnsupportedOperationException(getEndpointUri() + " cannot start a route. Use it in to(…).");
+    public Consumer createConsumer(Processor processor) throws Exception {
+        if (operation != TransformOperation.CHANGES) {
+            throw new UnsupportedOperationException(getEndpointUri() + " cannot start a route. Use it in to(…).");
+        }
+        Consumer consumer = new ChangesConsumer(this, processor);
+        configureConsumer(consumer);
+        return consumer;
     }
 
     @Override
@@ -104,10 +128,14 @@ public class TransformEndpoint extends DefaultEndpoint {
     }
 
     Path databaseFile() {
-        if (database == null || database.isEmpty()) {
-            throw new IllegalArgumentException(getEndpointUri() + " needs the database option.");
+        return Path.of(required("database", database));
+    }
+
+    String required(String option, @Nullable String value) {
+        if (value == null || value.isEmpty()) {
+            throw new IllegalArgumentException(getEndpointUri() + " needs the " + option + " option.");
         }
-        return Path.of(database);
+        return value;
     }
 
     TransformEngine engine() {
@@ -176,6 +204,30 @@ public class TransformEndpoint extends DefaultEndpoint {
 
     public void setDatabase(@Nullable String database) {
         this.database = database;
+    }
+
+    public @Nullable String getTable() {
+        return table;
+    }
+
+    public void setTable(@Nullable String table) {
+        this.table = table;
+    }
+
+    public @Nullable String getSubscriber() {
+        return subscriber;
+    }
+
+    public void setSubscriber(@Nullable String subscriber) {
+        this.subscriber = subscriber;
+    }
+
+    public int getBatchSize() {
+        return batchSize;
+    }
+
+    public void setBatchSize(int batchSize) {
+        this.batchSize = batchSize;
     }
 
     public ProjectConfiguration getProjectConfiguration() {

@@ -7,7 +7,9 @@ public final class TransformHeaders {
     @Metadata(description = "The name of the table.", javaType = "String")
     public static final String TABLE = "CamelTransformTable";
 
-    @Metadata(description = "The number of rows in the table.", javaType = "Long")
+    @Metadata(
+            description = "The number of rows in the table, or in the batch of an insert or of changes.",
+            javaType = "Long")
     public static final String ROW_COUNT = "CamelTransformRowCount";
 
     @Metadata(description = "The number of rows that checks kept out of the table.", javaType = "Long")

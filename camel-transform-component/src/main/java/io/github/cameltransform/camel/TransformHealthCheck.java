@@ -1,13 +1,15 @@
 package io.github.cameltransform.camel;
 
+import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.api.TransformStatus;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.camel.health.HealthCheck;
 import org.apache.camel.health.HealthCheckResultBuilder;
 
-/** Whether a good message would succeed. It is about readiness only, since a restart frees no disk. */
+/** Whether a good message would succeed and take effect. It is about readiness only, since a restart frees no disk. */
 final class TransformHealthCheck implements HealthCheck {
     private final TransformComponent component;
     private final String id;
@@ -41,7 +43,16 @@ final class TransformHealthCheck implements HealthCheck {
     }
 
     private Optional<TransformError> fault() {
-        return engineFault().or(component.storeFaults()::latest);
+        return engineFault().or(component.storeFaults()::latest).or(this::failedTransform);
+    }
+
+    private Optional<TransformError> failedTransform() {
+        return component.transforms().stream()
+                .filter(transform -> transform.state() == TransformStatus.State.FAILED)
+                .findFirst()
+                .map(transform -> ErrorCode.RUN_EXECUTION_FAILED.error("transform " + transform.name() + " of "
+                        + transform.database() + " has failed, and stands still until it is resumed or dropped: "
+                        + transform.lastError().orElse("")));
     }
 
     private Optional<TransformError> engineFault() {

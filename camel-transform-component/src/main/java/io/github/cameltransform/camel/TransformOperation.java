@@ -7,5 +7,7 @@ public enum TransformOperation {
     REPLAY,
     QUERY,
     MODELS,
-    EXECUTE
+    EXECUTE,
+    INSERT,
+    CHANGES
 }

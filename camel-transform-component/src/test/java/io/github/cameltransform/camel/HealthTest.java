@@ -124,11 +124,4 @@ class HealthTest extends RouteFixture {
         assertThat(result.getState()).isEqualTo(HealthCheck.State.DOWN);
         assertThat(result.getMessage().orElseThrow()).contains(words);
     }
-
-    private HealthCheck.Result health() {
-        return HealthCheckHelper.invokeReadiness(context, "full").stream()
-                .filter(result -> result.getCheck().getId().equals("component:transform"))
-                .findFirst()
-                .orElseThrow();
-    }
 }

@@ -7,21 +7,11 @@ import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.SqlFunction;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ModelsOperationTest extends RouteFixture {
-
-    @Override
-    @AfterEach
-    void nothingIsLeftInScratch() {
-        // An open database keeps a directory to spill in.
-        component().stop();
-        super.nothingIsLeftInScratch();
-    }
-
+class ModelsOperationTest extends DatabaseFixture {
     @Test
     void endpointsBuildCheckAndQueryOneDatabase() throws Exception {
         context.getRegistry().bind("shout", new SqlFunction() {

@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.builder.LambdaRouteBuilder;
 import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.health.HealthCheck;
+import org.apache.camel.health.HealthCheckHelper;
 import org.apache.camel.test.junit5.CamelTestSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -157,6 +159,13 @@ abstract class RouteFixture extends CamelTestSupport {
         Exchange exchange = consumer.receive("seda:out", 60_000);
         assertThat(exchange).as("an exchange at seda:out").isNotNull();
         return exchange;
+    }
+
+    HealthCheck.Result health() {
+        return HealthCheckHelper.invokeReadiness(context, "full").stream()
+                .filter(result -> result.getCheck().getId().equals("component:transform"))
+                .findFirst()
+                .orElseThrow();
     }
 
     static int freePort() throws IOException {
