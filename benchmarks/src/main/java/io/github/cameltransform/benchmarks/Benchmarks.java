@@ -8,13 +8,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Runs the comparisons whose names start with one of the arguments, or all of them. The soak runs only when named. */
+/** Runs the comparisons whose names start with one of the arguments, or all of them. The soak and the steady stream run only when named. */
 public final class Benchmarks {
     private static final int ROWS = Integer.getInteger("rows", 3_000_000);
     private static final int STREAM_ROWS = Math.min(ROWS, 1_000_000);
     private static final int PAGES = Integer.getInteger("pages", 5_000);
     private static final int MESSAGES = Math.min(ROWS, 5_000);
     private static final int MODEL_ROWS = Math.min(ROWS, 50_000);
+    private static final int TABLE_ROWS = (int) (ROWS * 10L / 3);
+    private static final int BATCHES = Integer.getInteger("batches", 2_000);
     private static final int ROUNDS = Integer.getInteger("rounds", 7);
     private static final int EXCHANGES = Integer.getInteger("exchanges", 20_000);
 
@@ -31,6 +33,8 @@ public final class Benchmarks {
                             ModelBuilds.whole(MODEL_ROWS),
                             ModelBuilds.unchanged(MODEL_ROWS),
                             ModelBuilds.planning(),
+                            ContinuousBatches.besideJdbc(TABLE_ROWS / 100),
+                            ContinuousBatches.growth(TABLE_ROWS / 100, TABLE_ROWS),
                             Growth.ofPages(PAGES)),
                     Stream.of(SalesFile.values()).map(kind -> Growth.ofRows(kind, STREAM_ROWS)))
             .toList();
@@ -38,18 +42,22 @@ public final class Benchmarks {
     private Benchmarks() {}
 
     public static void main(String[] arguments) throws Exception {
-        List<String> names =
-                Stream.of(arguments).filter(name -> !name.equals(Soak.NAME)).toList();
+        List<String> names = Stream.of(arguments)
+                .filter(name -> !name.equals(Soak.NAME) && !name.equals(SteadyStream.NAME))
+                .toList();
         for (String name : names) {
             if (ALL.stream().noneMatch(comparison -> comparison.name().startsWith(name))) {
-                System.err.println("There is no comparison " + name + ". Choose " + Soak.NAME + ", or from "
-                        + ALL.stream().map(Comparison::name).toList() + ".");
+                System.err.println("There is no comparison " + name + ". Choose " + Soak.NAME + ", " + SteadyStream.NAME
+                        + ", or from " + ALL.stream().map(Comparison::name).toList() + ".");
                 System.exit(2);
             }
         }
         Path data = Files.createDirectories(Path.of("data").toAbsolutePath());
         // The soak goes first: memory that a comparison has freed would hide its growth.
         boolean passed = !List.of(arguments).contains(Soak.NAME) || soak(data);
+        if (List.of(arguments).contains(SteadyStream.NAME)) {
+            passed &= SteadyStream.run(BATCHES, data);
+        }
         List<Comparison> chosen = ALL.stream()
                 .filter(comparison -> arguments.length == 0 || names.stream().anyMatch(comparison.name()::startsWith))
                 .toList();
