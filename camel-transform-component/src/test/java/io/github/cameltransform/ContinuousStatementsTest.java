@@ -214,23 +214,28 @@ class ContinuousStatementsTest extends ProjectFixture {
         assertThat(build(DEFAULTS.withForce())).isEqualTo("a.total:failed");
     }
 
-@Test
-void aRowLeavesATargetWhoseKeyHoldsMoreThanTheSources() {
-sql(TABLES + "CREATE TABLE wide (s String, p Int64, PRIMARY KEY (p, s)); CREATE TRANSFORM w INTO wide AS SELECT s.s, s.p FROM quotes s WHERE p > 0;"
-+ "INSERT INTO quotes VALUES ('a', 1), ('b', 1), ('c', 1), ('d', 1)");
+    @Test
+    void aRowLeavesATargetWhoseKeyHoldsMoreThanTheSources() {
+        sql(TABLES
+                + "CREATE TABLE wide (s String, p Int64, PRIMARY KEY (p, s)); CREATE TRANSFORM w INTO wide AS SELECT s.s, s.p FROM quotes s WHERE p > 0;"
+                + "INSERT INTO quotes VALUES ('a', 1), ('b', 1), ('c', 1), ('d', 1)");
 
-assertThat(sql("INSERT INTO quotes VALUES ('a', 2), ('a', 3), ('b', 0), ('d', 1); DELETE FROM quotes WHERE s = 'c'; FROM wide ORDER BY s")).isEqualTo("a,3 d,1");
-}
+        assertThat(
+                        sql(
+                                "INSERT INTO quotes VALUES ('a', 2), ('a', 3), ('b', 0), ('d', 1); DELETE FROM quotes WHERE s = 'c'; FROM wide ORDER BY s"))
+                .isEqualTo("a,3 d,1");
+    }
 
-@Test
-void aBatchLosesNothingWithoutAWord() {
-sql("CREATE TABLE t (k String PRIMARY KEY, ts DateTime NOT NULL, d Date)");
-insert("t", SourceData.text("k,ts,d\na,2024-01-01T10:00:00+05:00,2024-01-01\n"));
-for (String bad : List.of("{\"k\": \"b\"}", "k,ts,d\nb,2024-01-01,2024-01-01 23:30:00", "k,ts\nb,\nb,2024-01-01")) {
-assertThat(errorOf(() -> insert("t", SourceData.text(bad))).retryable()).isFalse();
-}
+    @Test
+    void aBatchLosesNothingWithoutAWord() {
+        sql("CREATE TABLE t (k String PRIMARY KEY, ts DateTime NOT NULL, d Date)");
+        insert("t", SourceData.text("k,ts,d\na,2024-01-01T10:00:00+05:00,2024-01-01\n"));
+        for (String bad :
+                List.of("{\"k\": \"b\"}", "k,ts,d\nb,2024-01-01,2024-01-01 23:30:00", "k,ts\nb,\nb,2024-01-01")) {
+            assertThat(errorOf(() -> insert("t", SourceData.text(bad))).retryable())
+                    .isFalse();
+        }
 
-assertThat(sql("FROM t")).isEqualTo("a,2024-01-01T05:00:00,2024-01-01");
-}
-
+        assertThat(sql("FROM t")).isEqualTo("a,2024-01-01T05:00:00,2024-01-01");
+    }
 }

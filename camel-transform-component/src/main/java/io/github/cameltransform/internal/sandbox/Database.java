@@ -16,8 +16,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
@@ -33,6 +35,9 @@ public final class Database {
     /** A fixed name, so that the file's own never clashes with a schema's. */
     public static final String CATALOG = "_store";
 
+    /** Up to this many keys of a batch are found through a table's index. By default DuckDB scans the table past fifty. */
+    private static final int MOST_KEYS_LOOKED_UP = 2048;
+
     private static final Logger LOG = LoggerFactory.getLogger(Database.class);
 
     private final Optional<Path> file;
@@ -40,6 +45,7 @@ public final class Database {
     private final Gate writes = new Gate();
 
     private final Set<String> functions = new HashSet<>();
+    private final Map<Class<?>, Object> facts = new ConcurrentHashMap<>();
     private @Nullable Instance instance;
     private int sessions;
     private long sessionsEver;
@@ -106,6 +112,7 @@ public final class Database {
         instance = null;
         spoilt = false;
         functions.clear();
+        facts.clear();
         if (open != null) {
             try (ScratchSpace.Lease scratch = open.scratch()) {
                 open.root().close();
@@ -113,6 +120,19 @@ public final class Database {
                 LOG.warn("{} was not closed cleanly, and will recover from its log: {}", this, e.getMessage());
             }
         }
+    }
+
+    /** Keeps something that is known of the file for as long as it stays open, and so is nobody else's to change. */
+    public void remember(Object fact) {
+        facts.put(fact.getClass(), fact);
+    }
+
+    public <T> Optional<T> recall(Class<T> kind) {
+        return Optional.ofNullable(kind.cast(facts.get(kind)));
+    }
+
+    public void forget(Class<?> kind) {
+        facts.remove(kind);
     }
 
     /** The error for a database that cannot be used now. */
@@ -142,6 +162,7 @@ public final class Database {
             // extension.
             statement.execute("set autoinstall_known_extensions = false; set autoload_known_extensions = false; attach "
                     + literal(file.map(Path::toString).orElse(":memory:")) + " as " + CATALOG + " (type duckdb)");
+            statement.execute("set global dynamic_or_filter_threshold = " + MOST_KEYS_LOOKED_UP);
             Sandbox.confine(opened.root(), opened.scratch().directory(), ownFiles(), limits);
             return opened;
         } catch (SQLException | TransformException e) {

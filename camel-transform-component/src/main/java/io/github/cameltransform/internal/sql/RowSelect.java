@@ -68,7 +68,7 @@ public final class RowSelect {
     /** Whether it takes the whole row as one value, by the table's name or alias. */
     public boolean usesWholeRow(List<String> columns) {
         String table = alias();
-return !Names.keys(columns).contains(table)
+        return !Names.keys(columns).contains(table)
                 && SyntaxTree.descendants(select.tree()).stream()
                         .map(node -> SyntaxTree.texts(node.path("column_names")))
                         .anyMatch(parts -> !parts.isEmpty()
@@ -82,9 +82,11 @@ return !Names.keys(columns).contains(table)
         for (JsonNode item : select.tree().path("select_list")) {
             List<String> parts = SyntaxTree.texts(item.path("column_names"));
             String last = parts.isEmpty() ? "" : Names.key(parts.get(parts.size() - 1));
-// In a.b, a is a struct unless it is the table.
-boolean isColumn = Names.keys(columns).contains(last) && (parts.size() == 1 || (parts.size() == 2 && Names.key(parts.get(0)).equals(alias())));
-if (Names.key(item.path("alias").asText(last)).equals(wanted)) {
+            // In a.b, a is a struct unless it is the table.
+            boolean isColumn = Names.keys(columns).contains(last)
+                    && (parts.size() == 1
+                            || (parts.size() == 2 && Names.key(parts.get(0)).equals(alias())));
+            if (Names.key(item.path("alias").asText(last)).equals(wanted)) {
                 return Optional.of(last).filter(column -> isColumn);
             }
             byStar |= SyntaxTree.expressionClass(item).equals("STAR")
@@ -98,10 +100,10 @@ if (Names.key(item.path("alias").asText(last)).equals(wanted)) {
     }
 
     private String alias() {
-return Names.key(from.path("alias").asText(tableName().get(tableName().size() - 1)));
-}
+        return Names.key(from.path("alias").asText(tableName().get(tableName().size() - 1)));
+    }
 
-private static Set<String> obstaclesIn(JsonNode query, RowWise rowWise) {
+    private static Set<String> obstaclesIn(JsonNode query, RowWise rowWise) {
         Set<String> found = new TreeSet<>();
         if (!query.path("cte_map").path("map").isEmpty()) {
             found.add("a CTE (WITH)");

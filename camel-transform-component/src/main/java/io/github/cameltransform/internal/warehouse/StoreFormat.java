@@ -39,7 +39,12 @@ public final class StoreFormat {
         return versionOf(session).isPresent();
     }
 
+    private record Known() {}
+
     static void requireKnown(Database database, Sandbox session) {
+        if (database.recall(Known.class).isPresent()) {
+            return;
+        }
         versionOf(session)
                 .filter(version -> !version.equals(Integer.toString(VERSION)))
                 .ifPresent(version -> {
@@ -48,6 +53,7 @@ public final class StoreFormat {
                             .withReason("NEWER_FORMAT")
                             .exception();
                 });
+        database.remember(new Known());
     }
 
     private static Optional<String> versionOf(Sandbox session) {

@@ -51,8 +51,8 @@ record Batch(String select, Optional<String> parameter, List<SqlType.Field> colu
 
     long writeTo(LiveTable table, Ledger ledger) {
         if (count == 0 && columns.isEmpty()) {
-return 0;
-}
+            return 0;
+        }
         List<SqlType.Field> wanted = table.fields();
         List<String> names = SqlType.Field.names(columns);
         List<String> unknown = names.stream()
@@ -96,12 +96,14 @@ return 0;
                     + value + "::" + to.sql() + " end";
         }
         // It would also drop an offset, and a time of day.
-if (isText && to.equals(SqlType.TIMESTAMP)) {
-return value + "::timestamptz::timestamp";
-}
-if (to.equals(SqlType.DATE) && (isText || column.type().isLocalTimestamp() || column.type().isZonedTimestamp())) {
-return "case when %1$s::timestamptz <> %1$s::date then error(%2$s || %1$s::varchar) else %1$s::date end".formatted(value, literal("column " + column.name() + " is a DATE, which would lose the time of "));
-}
-return isText && to.isNested() ? value + "::json" : value;
+        if (isText && to.equals(SqlType.TIMESTAMP)) {
+            return value + "::timestamptz::timestamp";
+        }
+        if (to.equals(SqlType.DATE)
+                && (isText || column.type().isLocalTimestamp() || column.type().isZonedTimestamp())) {
+            return "case when %1$s::timestamptz <> %1$s::date then error(%2$s || %1$s::varchar) else %1$s::date end"
+                    .formatted(value, literal("column " + column.name() + " is a DATE, which would lose the time of "));
+        }
+        return isText && to.isNested() ? value + "::json" : value;
     }
 }

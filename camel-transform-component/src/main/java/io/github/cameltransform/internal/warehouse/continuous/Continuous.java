@@ -67,7 +67,11 @@ public final class Continuous {
         Optional<Visit> existing = Optional.of(file).filter(Files::exists).map(present -> visit(present, workspace));
         List<Snippet> subjects = new ArrayList<>();
         List<Statement> parsed = new ArrayList<>();
-        StatementParser parser = new StatementParser(vetter, withoutMacros(), StoredMacros.asFunctions(existing.map(Visit::session).map(StoredMacros::read).orElse(List.of())));
+        StatementParser parser = new StatementParser(
+                vetter,
+                withoutMacros(),
+                StoredMacros.asFunctions(
+                        existing.map(Visit::session).map(StoredMacros::read).orElse(List.of())));
         for (Fragment text : texts) {
             workspace.checkpoint();
             Snippet subject = new Snippet("statement " + (parsed.size() + 1), Optional.empty(), text.text());
@@ -194,12 +198,17 @@ public final class Continuous {
         visit.workspace().enter(Stage.TRANSFORM);
         return database.writes().pass(database, visit.workspace(), () -> {
             try {
-                Ledger ledger = new Ledger(
-                        Registry.read(session).orElseGet(() -> Registry.create(session)),
-                        session,
-                        this::bodyOf);
+                Registry registry = database.recall(Registry.class)
+                        .or(() -> Registry.read(session))
+                        .orElseGet(() -> Registry.create(session));
+                database.forget(Registry.class);
+                Ledger ledger = new Ledger(registry, session, this::bodyOf);
                 try {
-                    return work.apply(ledger);
+                    T result = work.apply(ledger);
+                    if (ledger.isSure()) {
+                        database.remember(ledger.registry());
+                    }
+                    return result;
                 } finally {
                     statuses.put(database, SystemTransforms.statuses(visit.file(), ledger.registry()));
                 }
@@ -214,9 +223,7 @@ public final class Continuous {
         String text = transform.definition().body();
         try {
             return bodies.get(
-                    text,
-                    () -> Body.parse(
-                            new Snippet("its body", Optional.empty(), text), vetter, withoutMacros()));
+                    text, () -> Body.parse(new Snippet("its body", Optional.empty(), text), vetter, withoutMacros()));
         } catch (TransformException e) {
             throw e.error().code() == ErrorCode.TRANSFORM_PLAN_INVALID
                     ? DuckDbException.refusing(e.error().detail())
@@ -225,19 +232,23 @@ public final class Continuous {
     }
 
     // A build may redefine a macro at any time, and so change what a body means.
-private Allowance withoutMacros() {
-return Allowance.ofDatabase(Allowance.OwnFunctions.of(warehouses.functions()));
-}
+    private Allowance withoutMacros() {
+        return Allowance.ofDatabase(Allowance.OwnFunctions.of(warehouses.functions()));
+    }
 
-private Visit visit(Path file, Workspace workspace) {
+    private Visit visit(Path file, Workspace workspace) {
         Database database = warehouses.at(file);
         return new Visit(file, Optional.of(database), warehouses.connect(database, workspace), workspace);
     }
 
     private static TableName tableIn(Path file, String table, Snippet subject) {
-if (!Files.exists(file)) {
-throw subject.error(ErrorCode.TRANSFORM_PLAN_INVALID, "names the table " + table + ", but there is no database at " + file + ". Check the path, or CREATE TABLE first.").exception();
-}
+        if (!Files.exists(file)) {
+            throw subject.error(
+                            ErrorCode.TRANSFORM_PLAN_INVALID,
+                            "names the table " + table + ", but there is no database at " + file
+                                    + ". Check the path, or CREATE TABLE first.")
+                    .exception();
+        }
         Words words = new Words(Fragment.of(table), subject);
         return words.ending(words.table());
     }

@@ -1,11 +1,13 @@
 package io.github.cameltransform.internal.warehouse.continuous;
 
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static java.util.stream.Collectors.joining;
+
 import io.github.cameltransform.internal.sql.Query;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import static io.github.cameltransform.internal.support.Quote.identifier;
-import static java.util.stream.Collectors.joining;
+
 /** The statement that runs a transform's body over some changes of its source, and puts what comes of each in its target's log. */
 record Evaluation(Transform.Definition definition, Body body, LiveTable source, LiveTable target) {
     private static final String CHANGES = "\"the.changes\"";
@@ -18,11 +20,14 @@ record Evaluation(Transform.Definition definition, Body body, LiveTable source, 
         String upserts = "select " + columns + ", " + Body.FROM_POSITION + ", 'upsert' as _op from " + OUT;
         // The OFFSET keeps the body's filter off rows that are not among these changes.
         return new Query()
-                .add("insert into " + target.log() + " (" + columns + ", _position, _op) with " + CHANGES + " as (" + changes + "), "
-                        + identifier(source.name().name()) + " as (select " + source.columnList() + ", _position from " + CHANGES
+                .add("insert into " + target.log() + " (" + columns + ", _position, _op) with " + CHANGES + " as ("
+                        + changes + "), "
+                        + identifier(source.name().name()) + " as (select " + source.columnList() + ", _position from "
+                        + CHANGES
                         + " where _op = 'upsert' offset 0), " + OUT + " as (select * from ")
                 .add(body.numbered())
-                .add(") select " + columns + ", " + target.position() + " + row_number() over (order by " + Body.FROM_POSITION + ", _op), _op from ("
+                .add(") select " + columns + ", " + target.position() + " + row_number() over (order by "
+                        + Body.FROM_POSITION + ", _op), _op from ("
                         + (kind == Ledger.Changes.UPSERTS ? upserts : withRetractions(upserts)) + ")");
     }
 
@@ -36,13 +41,20 @@ record Evaluation(Transform.Definition definition, Body body, LiveTable source, 
                 .mapToObj(target.key()::get)
                 .toList();
         String withoutResult = "select "
-                + each(passed, ", ", key -> identifier(definition.keyOrigins().get(target.key().indexOf(key))) + " as " + identifier(key))
-                + ", _position as " + Body.FROM_POSITION + ", 'delete' as _op from " + CHANGES + " where _position not in (select "
+                + each(
+                        passed,
+                        ", ",
+                        key -> identifier(
+                                        definition.keyOrigins().get(target.key().indexOf(key))) + " as "
+                                + identifier(key))
+                + ", _position as " + Body.FROM_POSITION + ", 'delete' as _op from " + CHANGES
+                + " where _position not in (select "
                 + Body.FROM_POSITION + " from " + OUT + ")";
         UnaryOperator<String> previous = key -> identifier("the.previous " + key);
         String events = "select *, lag(_op) over w as " + PREVIOUS_OP + ", "
                 + each(target.key(), ", ", key -> "lag(" + identifier(key) + ") over w as " + previous.apply(key))
-                + " from (" + upserts + " union all by name " + withoutResult + ") window w as (partition by " + LiveTable.list(passed)
+                + " from (" + upserts + " union all by name " + withoutResult + ") window w as (partition by "
+                + LiveTable.list(passed)
                 + " order by " + Body.FROM_POSITION + ")";
         String inTarget = EVENTS + " as c join " + target.name().sql() + " as t on "
                 + each(passed, " and ", key -> "t." + identifier(key) + " = c." + identifier(key));
@@ -52,8 +64,10 @@ record Evaluation(Transform.Definition definition, Body body, LiveTable source, 
     }
 
     private String deletes(String from, String previousOp, UnaryOperator<String> earlier) {
-        return " union all by name select " + each(target.key(), ", ", key -> earlier.apply(key) + " as " + identifier(key)) + ", "
-                + Body.FROM_POSITION + ", 'delete' as _op from " + from + " where " + PREVIOUS_OP + " " + previousOp + " and (c._op = 'delete' or "
+        return " union all by name select "
+                + each(target.key(), ", ", key -> earlier.apply(key) + " as " + identifier(key)) + ", "
+                + Body.FROM_POSITION + ", 'delete' as _op from " + from + " where " + PREVIOUS_OP + " " + previousOp
+                + " and (c._op = 'delete' or "
                 + each(target.key(), " or ", key -> "c." + identifier(key) + " <> " + earlier.apply(key)) + ")";
     }
 

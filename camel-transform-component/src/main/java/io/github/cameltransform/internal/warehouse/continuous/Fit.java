@@ -42,10 +42,12 @@ record Fit(Body body, LiveTable source, LiveTable target, Sandbox session) {
             }
         }
         List<String> origins = target.key().stream()
-                .map(key -> body.written().origin(key, source.columnNames()).filter(Names.keys(source.key())::contains).orElse(""))
+                .map(key -> body.written()
+                        .origin(key, source.columnNames())
+                        .filter(Names.keys(source.key())::contains)
+                        .orElse(""))
                 .toList();
-        boolean retracts =
-                source.isKeyed() && origins.containsAll(Names.keys(source.key()));
+        boolean retracts = source.isKeyed() && origins.containsAll(Names.keys(source.key()));
         return new Transform(
                 name,
                 new Transform.Definition(
@@ -96,10 +98,13 @@ record Fit(Body body, LiveTable source, LiveTable target, Sandbox session) {
                             && BigInteger.TWO.pow(bits(from)).toString().length()
                                     <= decimal.precision() - decimal.scale();
         }
-        if (from instanceof SqlType.Decimal whole && whole.scale() == 0 && to.isInteger() && !to.sql().startsWith("U")) {
-return BigInteger.TEN.pow(whole.precision()).bitLength() <= bits(to);
-}
-if (from instanceof SqlType.Decimal narrow && to instanceof SqlType.Decimal wide) {
+        if (from instanceof SqlType.Decimal whole
+                && whole.scale() == 0
+                && to.isInteger()
+                && !to.sql().startsWith("U")) {
+            return BigInteger.TEN.pow(whole.precision()).bitLength() <= bits(to);
+        }
+        if (from instanceof SqlType.Decimal narrow && to instanceof SqlType.Decimal wide) {
             return narrow.scale() <= wide.scale()
                     && narrow.precision() - narrow.scale() <= wide.precision() - wide.scale();
         }

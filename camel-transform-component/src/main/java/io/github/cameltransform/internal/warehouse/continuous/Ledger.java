@@ -21,6 +21,7 @@ final class Ledger {
     private final Sandbox session;
     private final Function<Transform, Body> bodies;
     private Registry registry;
+    private boolean sure = true;
 
     enum Changes {
         UPSERTS,
@@ -35,6 +36,11 @@ final class Ledger {
 
     Registry registry() {
         return registry;
+    }
+
+    /** Whether the registry is certainly what the file holds. A commit that was cut short may have happened. */
+    boolean isSure() {
+        return sure;
     }
 
     Sandbox session() {
@@ -54,6 +60,7 @@ final class Ledger {
             });
         } catch (RuntimeException e) {
             registry = before;
+            sure = false;
             throw e;
         }
     }
@@ -81,16 +88,17 @@ final class Ledger {
             catchUp();
         } catch (TransformException | DuckDbException later) {
             // The rows are durable, so the caller must not send them again. Whoever comes next catches up first.
+
         }
         return rows;
     }
 
     /** Brings every running transform up to date, or to the row on which it fails. */
-Registry catchUp() {
+    Registry catchUp() {
         while (!registry.behind().isEmpty()) {
             catchUp(registry.behind().get(0).name());
-}
-return registry;
+        }
+        return registry;
     }
 
     /**
@@ -154,7 +162,11 @@ return registry;
     }
 
     private Transform fail(Transform transform, TransformError error) {
-        registry.put(transform.in(TransformStatus.State.FAILED, error.detailOnOneLine() + " RESUME tries the same row again; to pass it, DROP the transform and CREATE one that can take it."));
+        registry.put(
+                transform.in(
+                        TransformStatus.State.FAILED,
+                        error.detailOnOneLine()
+                                + " RESUME tries the same row again; to pass it, DROP the transform and CREATE one that can take it."));
         return transform;
     }
 
@@ -165,12 +177,15 @@ return registry;
     }
 
     // Where the target's key is wider than the source's, another transform's rows could not be told from this one's.
-private boolean retracts(Transform.Definition definition) {
-long writers = registry.all(Transform.class).stream().filter(other -> other.definition().target().equals(definition.target())).count();
-return !definition.keyOrigins().isEmpty() && (writers == 1 || !definition.keyOrigins().contains(""));
-}
+    private boolean retracts(Transform.Definition definition) {
+        long writers = registry.all(Transform.class).stream()
+                .filter(other -> other.definition().target().equals(definition.target()))
+                .count();
+        return !definition.keyOrigins().isEmpty()
+                && (writers == 1 || !definition.keyOrigins().contains(""));
+    }
 
-private long evaluate(Transform transform, String changes, long upTo, Changes kind) {
+    private long evaluate(Transform transform, String changes, long upTo, Changes kind) {
         LiveTable target = registry.targetOf(transform);
         Evaluation evaluation =
                 new Evaluation(transform.definition(), bodies.apply(transform), registry.sourceOf(transform), target);

@@ -113,14 +113,15 @@ record StatementParser(Vetter vetter, Allowance forBodies, Allowance.OwnFunction
 
     private Statement.Read read(String sql, Snippet statement) {
         Allowance allowance = forBodies.with(forBodies.functions().plus(macros));
-String respelled = Fragment.of(sql).replace(SYSTEM_NAME, identifier(SYSTEM_TRANSFORMS));
+        String respelled = Fragment.of(sql).replace(SYSTEM_NAME, identifier(SYSTEM_TRANSFORMS));
         Select select = vetter.parser()
                 .parse(snippet(statement, respelled), allowance.functions().tables());
         List<String> reads = vetter.vet(select, allowance.withRelations(List.of(SYSTEM_TRANSFORMS)))
                 .readsOrThrow(new Problems());
         return new Statement.Read(
                 select,
-                reads.stream().filter(key -> !key.equals(SYSTEM_TRANSFORMS)).toList(), reads.contains(SYSTEM_TRANSFORMS));
+                reads.stream().filter(key -> !key.equals(SYSTEM_TRANSFORMS)).toList(),
+                reads.contains(SYSTEM_TRANSFORMS));
     }
 
     static Snippet snippet(Snippet statement, String part) {

@@ -1,10 +1,9 @@
 package io.github.cameltransform.internal.warehouse.continuous;
 
-import io.github.cameltransform.internal.sql.Fragment;
-import java.util.regex.Pattern;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.sql.Allowance;
 import io.github.cameltransform.internal.sql.Expression;
+import io.github.cameltransform.internal.sql.Fragment;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.sql.Vetter;
@@ -12,11 +11,11 @@ import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.Contract;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 
 /** Parses what follows CREATE TABLE. */
 record TableParser(Words words, Snippet statement, Vetter vetter) {
@@ -25,9 +24,10 @@ record TableParser(Words words, Snippet statement, Vetter vetter) {
             Map.of("storage_policy", List.of("default"), "mode", List.of("keyed", "append"));
 
     /** DuckDB knows the other names, with the same meaning. Its own INT8 is eight bytes. */
-private static final Map<String, String> TYPES = Map.of("\\bInt8\\b", "TINYINT", "(?i)\\bfloat32\\b", "FLOAT", "(?i)\\bfloat64\\b", "DOUBLE");
+    private static final Map<String, String> TYPES =
+            Map.of("\\bInt8\\b", "TINYINT", "(?i)\\bfloat32\\b", "FLOAT", "(?i)\\bfloat64\\b", "DOUBLE");
 
-Statement parse() {
+    Statement parse() {
         Statement.Guard guard = words.guard("if not exists");
         TableName name = words.table();
         String mode = words.cutSettings(SETTINGS).get("mode");
@@ -64,9 +64,11 @@ Statement parse() {
     private List<String> keyOf(List<List<String>> keys, List<Contract.Returned> columns) {
         List<String> names = columns.stream().map(Contract.Returned::name).toList();
         List<String> key = keys.stream().flatMap(List::stream).toList();
-        if (names.isEmpty() || !Names.repeated(names).isEmpty() || Names.keys(names).stream().anyMatch(name -> RESERVED.contains(name) || name.startsWith("the."))) {
-            throw words.invalid(
-                    "needs columns whose names differ, and are none of " + Names.list(new TreeSet<>(RESERVED)) + " or any that starts with \"the.\".");
+        if (names.isEmpty()
+                || !Names.repeated(names).isEmpty()
+                || Names.keys(names).stream().anyMatch(name -> RESERVED.contains(name) || name.startsWith("the."))) {
+            throw words.invalid("needs columns whose names differ, and are none of "
+                    + Names.list(new TreeSet<>(RESERVED)) + " or any that starts with \"the.\".");
         }
         if (keys.size() > 1
                 || !Names.repeated(key).isEmpty()
@@ -79,10 +81,10 @@ Statement parse() {
 
     private String type(String column, String written) {
         String spelled = written;
-for (Map.Entry<String, String> type : TYPES.entrySet()) {
-spelled = Fragment.of(spelled).replace(Pattern.compile(type.getKey()), type.getValue());
-}
-try {
+        for (Map.Entry<String, String> type : TYPES.entrySet()) {
+            spelled = Fragment.of(spelled).replace(Pattern.compile(type.getKey()), type.getValue());
+        }
+        try {
             Expression typed = Expression.parse(
                     StatementParser.snippet(statement, "cast(null as " + spelled + ")"), vetter.parser());
             vetter.vet(typed.select(), new Allowance(List.of(), List.of(), Allowance.Clock.REFUSED))

@@ -1,7 +1,7 @@
 package io.github.cameltransform.internal.warehouse.continuous;
 
-import static java.util.stream.Collectors.joining;
 import static io.github.cameltransform.internal.support.Quote.identifier;
+import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
@@ -85,18 +85,26 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
             return;
         }
         // Also in the log, or a NULL would pass in a row that a later one of its batch replaces.
-String required = create.notNull().stream().map(column -> ", check (_op = 'delete' or " + identifier(column) + " is not null)").collect(joining());
-// Another program may have dropped one of ours.
+        String required = create.notNull().stream()
+                .map(column -> ", check (_op = 'delete' or " + identifier(column) + " is not null)")
+                .collect(joining());
+        // Another program may have dropped one of ours.
         ledger.registry().table(table.name().key()).ifPresent(this::forget);
         session()
                 .update("create schema if not exists " + identifier(table.name().schema())
                         + "; create table " + table.name().sql() + " ("
-                        + table.definitions(column -> create.notNull().contains(column) ? " not null" : "")
+                        + table.definitions(column ->
+                                storage(table, column) + (create.notNull().contains(column) ? " not null" : ""))
                         + (table.isKeyed() ? ", primary key (" + LiveTable.list(table.key()) + ")" : "")
                         + "); create table " + table.log() + " (" + table.definitions(column -> "")
                         + ", _position bigint, _op varchar" + required + ")");
         StoreFormat.disown(table.name(), session());
         ledger.registry().put(table);
+    }
+
+    // An upsert fetches each key that the index finds, and a compressed one costs its whole segment.
+    private static String storage(LiveTable table, String column) {
+        return Names.keys(table.key()).contains(Names.key(column)) ? " using compression uncompressed" : "";
     }
 
     private void dropTable(Statement.DropTable drop) {

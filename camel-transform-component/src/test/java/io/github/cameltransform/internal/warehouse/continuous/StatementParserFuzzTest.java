@@ -28,8 +28,8 @@ class StatementParserFuzzTest {
         Random random = new Random(5);
         int accepted = 0;
         try (SqlParser sql = new SqlParser()) {
-            StatementParser parser =
-                    new StatementParser(new Vetter(sql), Allowance.ofDatabase(Allowance.OwnFunctions.NONE), Allowance.OwnFunctions.NONE);
+            StatementParser parser = new StatementParser(
+                    new Vetter(sql), Allowance.ofDatabase(Allowance.OwnFunctions.NONE), Allowance.OwnFunctions.NONE);
             for (int i = 0; i < 2000; i++) {
                 StringBuilder text = new StringBuilder(STATEMENTS.get(i % STATEMENTS.size()));
                 for (int edits = random.nextInt(4); edits > 0; edits--) {
