@@ -67,10 +67,7 @@ final class RowQueries implements AutoCloseable {
             TableSql.requireWithin(maxRows, rows.size());
             return rows.stream().map(prepared.output()::read).collect(Collectors.toCollection(ArrayList::new));
         } catch (DuckDbException e) {
-            throw prepared.query()
-                    .locate(e)
-                    .orElseGet(() -> vetted.snippet().failed(e))
-                    .exception();
+            throw prepared.query().failed(e, vetted.snippet()).exception();
         }
     }
 

@@ -55,9 +55,7 @@ record StepBinder(Sandbox sandbox, Problems problems) {
         try {
             return Contract.Returned.of(query.runIn(sandbox));
         } catch (DuckDbException e) {
-            throw query.locate(e)
-                    .orElseGet(() -> step.select().snippet().failed(e))
-                    .exception();
+            throw query.failed(e, step.select().snippet()).exception();
         }
     }
 
@@ -106,9 +104,7 @@ record StepBinder(Sandbox sandbox, Problems problems) {
             query.runIn(sandbox);
             return Optional.empty();
         } catch (DuckDbException e) {
-            return Optional.of(new Failure(
-                    last,
-                    query.locate(e).orElseGet(() -> last.select().snippet().failed(e))));
+            return Optional.of(new Failure(last, query.failed(e, last.select().snippet())));
         }
     }
 }

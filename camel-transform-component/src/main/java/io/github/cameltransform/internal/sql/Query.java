@@ -104,4 +104,9 @@ public final class Query {
                 .findFirst()
                 .map(span -> span.select().failedAt(failure, offset - span.start()));
     }
+
+    /** The error, said of the SELECT in which DuckDB places it, or else of {@code fallback}. */
+    public TransformError failed(DuckDbException failure, Snippet fallback) {
+        return locate(failure).orElseGet(() -> fallback.failed(failure));
+    }
 }

@@ -64,7 +64,7 @@ record Fit(Body body, LiveTable source, LiveTable target, Sandbox session) {
         try {
             return Contract.Returned.fields(Contract.Returned.of(query.runIn(session)));
         } catch (DuckDbException e) {
-            throw query.locate(e).orElseGet(() -> select.snippet().failed(e)).exception();
+            throw query.failed(e, select.snippet()).exception();
         }
     }
 

@@ -178,7 +178,7 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
         try {
             return session().update(query.text());
         } catch (DuckDbException e) {
-            throw query.locate(e).orElseGet(() -> statement.failed(e)).exception();
+            throw query.failed(e, statement).exception();
         }
     }
 
