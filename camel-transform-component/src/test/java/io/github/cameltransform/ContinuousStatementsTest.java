@@ -10,6 +10,7 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TransformError;
+import java.io.File;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -237,5 +238,39 @@ class ContinuousStatementsTest extends ProjectFixture {
         }
 
         assertThat(sql("FROM t")).isEqualTo("a,2024-01-01T05:00:00,2024-01-01");
+    }
+
+    @Test
+    void keysFoundThroughTheIndexAndByAScanGiveTheSameRows() {
+        sql(
+                TABLES
+                        + "CREATE TRANSFORM high INTO dear AS SELECT s, p FROM quotes WHERE p > 0; INSERT INTO quotes SELECT i, 1 FROM range(30000) t(i)");
+
+        for (int keys : List.of(100, 1000)) {
+            sql("INSERT INTO quotes SELECT i * 7, i % 2 * 2 FROM range(" + keys + ") t(i)");
+            assertThat(sql("SELECT count(*), sum(p) FROM dear")).isEqualTo((30000 - keys / 2) + ",30000");
+        }
+    }
+
+    @Test
+    void theLastChangeOfAKeyWinsWithItsNullsAlsoInATableOfKeysAlone() {
+        sql(TABLES + "CREATE TABLE seen (s String PRIMARY KEY); CREATE TRANSFORM t INTO seen AS SELECT s FROM quotes");
+
+        assertThat(
+                        sql(
+                                "INSERT INTO quotes VALUES ('a', 1), ('a', null), ('b', 1); INSERT INTO quotes VALUES ('b', 2); FROM quotes ORDER BY s"))
+                .isEqualTo("a, b,2");
+        assertThat(sql("DELETE FROM quotes WHERE s = 'a'; FROM seen")).isEqualTo("b");
+    }
+
+    @Test
+    void theWriteAheadLogIsEmptiedOnceItIsLarge() {
+        File log = new File(database() + ".wal");
+        String tenMegabytes = "INSERT INTO ticks SELECT repeat(md5(i::varchar), 32), i FROM range(10000) t(i)";
+
+        sql(TABLES + tenMegabytes);
+        assertThat(log.length()).isGreaterThan(10_000_000);
+        sql(tenMegabytes);
+        assertThat(log.length()).isLessThan(1000);
     }
 }

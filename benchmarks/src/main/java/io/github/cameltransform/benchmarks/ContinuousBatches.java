@@ -8,7 +8,9 @@ import java.util.Locale;
 /** What a batch through one continuous transform costs: beside hand-written SQL, and as the tables grow. */
 final class ContinuousBatches implements Comparison.Contest {
     private static final int BATCH = 1_000;
-    private static final int BATCHES = 20;
+
+    /** Enough for most rounds to pay for a checkpoint. */
+    private static final int BATCHES = 100;
 
     private static final class Side {
         final PriceTables tables;

@@ -66,6 +66,24 @@ class ChangesConsumerTest extends DatabaseFixture {
     }
 
     @Test
+    void aSplitBatchComesAgainIfItsQueueIsWaitedFor() throws Exception {
+        execute(TWO_TICKS);
+        routes(r -> {
+            r.from(changes("ticks") + "&batchSize=1&delay=10")
+                    .process(this::keep)
+                    .split(r.body())
+                    .to("seda:later?waitForTaskToComplete=Always");
+            r.from("seda:later?pollTimeout=10").process(exchange -> {
+                if (attempts.incrementAndGet() == 1) {
+                    throw new IllegalStateException("not now");
+                }
+            });
+        });
+
+        assertThat(List.of(next(), next(), next())).containsExactly(upsert("a", 1), upsert("a", 1), upsert("b", 2));
+    }
+
+    @Test
     void aBatchComesAgainIfItsRouteFailsAfterAQueue() throws Exception {
         execute(TWO_TICKS);
         routes(r -> {

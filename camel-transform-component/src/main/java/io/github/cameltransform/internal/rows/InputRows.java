@@ -1,7 +1,6 @@
 package io.github.cameltransform.internal.rows;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Json;
@@ -9,18 +8,10 @@ import io.github.cameltransform.internal.support.Names;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.math.BigDecimal;
-import java.time.Duration;
-import java.time.LocalDateTime;
-import java.time.Period;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -35,13 +26,10 @@ public record InputRows(List<SqlType.Field> columns, String json, int count) {
         try {
             for (Object row : rows) {
                 checkpoint.run();
-                if (!(PlainValues.of(row) instanceof Map<?, ?> map)) {
-                    throw new IllegalArgumentException("it is no row. Send maps, records or beans");
-                }
+                Map<?, ?> map = PlainValues.ofRow(row);
                 type = JavaTypes.common(type, JavaTypes.of(map));
                 if (!(type instanceof SqlType.Struct)) {
-                    throw new IllegalArgumentException("its keys cannot name columns. Send at most "
-                            + JavaTypes.MAX_FIELDS + " texts that are not empty, and differ in more than letter case");
+                    throw PlainValues.keysNameNoColumns();
                 }
                 plain.add(map);
                 number++;
@@ -59,11 +47,7 @@ public record InputRows(List<SqlType.Field> columns, String json, int count) {
         } catch (TransformException e) {
             throw e;
         } catch (RuntimeException | IOException e) {
-            throw ErrorCode.TRANSFORM_SOURCE_INVALID
-                    .error("row " + number + " of " + source + " cannot be read: " + e.getMessage() + ".")
-                    .withSource(source)
-                    .withLine(number)
-                    .exception();
+            throw PlainValues.unreadable(number, source, e);
         }
     }
 
@@ -101,13 +85,13 @@ public record InputRows(List<SqlType.Field> columns, String json, int count) {
         if (value == null) {
             json.writeNull();
         } else if (type.equals(SqlType.JSON)) {
-            json.writeString(Json.MAPPER.writeValueAsString(asJson(value)));
+            json.writeString(Json.MAPPER.writeValueAsString(PlainValues.asJson(value, PlainValues::text)));
         } else if (type instanceof SqlType.Struct struct) {
             writeStruct((Map<?, ?>) value, struct.fields(), json);
         } else if (type instanceof SqlType.MapOf map) {
             json.writeStartObject();
             for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
-                json.writeFieldName(text(entry.getKey()));
+                json.writeFieldName(PlainValues.text(entry.getKey()));
                 write(entry.getValue(), map.value(), json);
             }
             json.writeEndObject();
@@ -120,29 +104,17 @@ public record InputRows(List<SqlType.Field> columns, String json, int count) {
         } else if (type instanceof SqlType.Decimal decimal) {
             json.writeString(within(decimal, (Number) value));
         } else {
-            json.writeString(type.equals(SqlType.DOUBLE) ? exactlyAsDouble((Number) value) : text(value));
+            json.writeString(type.equals(SqlType.DOUBLE) ? exactlyAsDouble((Number) value) : PlainValues.text(value));
         }
-    }
-
-    private static @Nullable Object asJson(@Nullable Object value) {
-        if (value instanceof Map<?, ?> map) {
-            Map<String, @Nullable Object> object = new LinkedHashMap<>();
-            map.forEach((key, entry) -> object.put(text(key), asJson(entry)));
-            return object;
-        }
-        if (value instanceof List<?> list) {
-            return list.stream().map(InputRows::asJson).toList();
-        }
-        return value == null || value instanceof Number || value instanceof Boolean ? value : text(value);
     }
 
     private static String within(SqlType.Decimal type, Number number) {
         BigDecimal exact = number instanceof BigDecimal decimal ? decimal : new BigDecimal(number.toString());
         if (exact.signum() != 0 && exact.precision() - exact.scale() + type.scale() > type.precision()) {
-            throw new IllegalArgumentException(text(number) + " is in a column with " + type.scale()
+            throw new IllegalArgumentException(PlainValues.text(number) + " is in a column with " + type.scale()
                     + " digits after the point, which makes more than 38 digits. Round them, or send them as text");
         }
-        return text(number);
+        return PlainValues.text(number);
     }
 
     private static String exactlyAsDouble(Number number) {
@@ -151,24 +123,6 @@ public record InputRows(List<SqlType.Field> columns, String json, int count) {
             throw new IllegalArgumentException(
                     number + " is in a column with doubles, which cannot hold it. Send them all as BigDecimal");
         }
-        return text(number);
-    }
-
-    private static String text(Object scalar) {
-        if (scalar instanceof BigDecimal decimal) {
-            return decimal.toPlainString();
-        }
-        if (scalar instanceof byte[] bytes) {
-            return HexFormat.of().withPrefix("\\x").formatHex(bytes);
-        }
-        if (scalar instanceof Duration duration) {
-            return TimeUnit.MICROSECONDS.convert(duration) + " microseconds";
-        }
-        if (scalar instanceof Period period) {
-            return period.toTotalMonths() + " months " + period.get(ChronoUnit.DAYS) + " days";
-        }
-        return scalar instanceof LocalDateTime time
-                ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)
-                : scalar.toString();
+        return PlainValues.text(number);
     }
 }

@@ -77,29 +77,41 @@ public final class OutputRows {
     }
 
     public Map<String, @Nullable Object> read(List<@Nullable String> cells) {
+        return read(cells, (column, cell, cause) -> {
+            throw query.error(
+                            ErrorCode.RUN_EXECUTION_FAILED,
+                            "failed: CONVERSION_ERROR: column " + column + " has no Java value: " + cause.getMessage()
+                                    + ". Cast it to varchar.")
+                    .withReason("CONVERSION_ERROR")
+                    .withColumn(column)
+                    .exception();
+        });
+    }
+
+    /** For a reader who cannot change the query: a value that Java has none for, such as an infinite date, stays text. */
+    public Map<String, @Nullable Object> readAnyway(List<@Nullable String> cells) {
+        return read(cells, (column, cell, cause) -> cell);
+    }
+
+    private interface Fallback {
+        Object of(String column, String cell, RuntimeException cause);
+    }
+
+    private Map<String, @Nullable Object> read(List<@Nullable String> cells, Fallback fallback) {
         Map<String, @Nullable Object> row = new QueryRow();
         for (int i = 0; i < columns.size(); i++) {
-            SqlType.Field column = columns.get(i);
             String cell = cells.get(i);
-            try {
-                row.put(
-                        column.name(),
-                        cell == null
-                                ? null
-                                : value(
-                                        column.type().isNested() ? Json.parse(cell) : TextNode.valueOf(cell),
-                                        column.type()));
-            } catch (DateTimeException | ArithmeticException | IllegalArgumentException | UncheckedIOException e) {
-                throw query.error(
-                                ErrorCode.RUN_EXECUTION_FAILED,
-                                "failed: CONVERSION_ERROR: column " + column.name() + " has no Java value: "
-                                        + e.getMessage() + ". Cast it to varchar.")
-                        .withReason("CONVERSION_ERROR")
-                        .withColumn(column.name())
-                        .exception();
-            }
+            row.put(columns.get(i).name(), cell == null ? null : read(cell, columns.get(i), fallback));
         }
         return row;
+    }
+
+    private static @Nullable Object read(String cell, SqlType.Field column, Fallback fallback) {
+        try {
+            return value(column.type().isNested() ? Json.parse(cell) : TextNode.valueOf(cell), column.type());
+        } catch (DateTimeException | ArithmeticException | IllegalArgumentException | UncheckedIOException e) {
+            return fallback.of(column.name(), cell, e);
+        }
     }
 
     private static String spell(String value, SqlType type) {

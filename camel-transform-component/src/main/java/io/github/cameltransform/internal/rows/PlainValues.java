@@ -5,23 +5,34 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Texts;
 import java.lang.reflect.Array;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Path;
 import java.sql.Timestamp;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.Period;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.Date;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,8 +61,56 @@ final class PlainValues {
     private PlainValues() {}
 
     /** Throws {@link IllegalArgumentException}, with the cause and the cure, for what has no such form. */
-    static @Nullable Object of(@Nullable Object value) {
-        return of(value, 0);
+    static Map<?, ?> ofRow(@Nullable Object row) {
+        if (of(row, 0) instanceof Map<?, ?> map) {
+            return map;
+        }
+        throw new IllegalArgumentException("it is no row. Send maps, records or beans");
+    }
+
+    static IllegalArgumentException keysNameNoColumns() {
+        return new IllegalArgumentException("its keys cannot name columns. Send at most " + JavaTypes.MAX_FIELDS
+                + " texts that are not empty, and differ in more than letter case");
+    }
+
+    static TransformException unreadable(long row, String source, Exception cause) {
+        return ErrorCode.TRANSFORM_SOURCE_INVALID
+                .error("row " + row + " of " + source + " cannot be read: " + cause.getMessage() + ".")
+                .withSource(source)
+                .withLine(row)
+                .exception();
+    }
+
+    /** The value with the keys and scalars that JSON has no type for as their text. */
+    static @Nullable Object asJson(@Nullable Object value, Function<Object, String> text) {
+        if (value instanceof Map<?, ?> map) {
+            Map<String, @Nullable Object> object = new LinkedHashMap<>();
+            map.forEach((key, entry) -> object.put(text.apply(key), asJson(entry, text)));
+            return object;
+        }
+        if (value instanceof List<?> list) {
+            return list.stream().map(item -> asJson(item, text)).toList();
+        }
+        return value == null || value instanceof Number || value instanceof Boolean ? value : text.apply(value);
+    }
+
+    /** A spelling that DuckDB casts to the scalar's own type. */
+    static String text(Object scalar) {
+        if (scalar instanceof BigDecimal decimal) {
+            return decimal.toPlainString();
+        }
+        if (scalar instanceof byte[] bytes) {
+            return HexFormat.of().withPrefix("\\x").formatHex(bytes);
+        }
+        if (scalar instanceof Duration duration) {
+            return TimeUnit.MICROSECONDS.convert(duration) + " microseconds";
+        }
+        if (scalar instanceof Period period) {
+            return period.toTotalMonths() + " months " + period.get(ChronoUnit.DAYS) + " days";
+        }
+        return scalar instanceof LocalDateTime time
+                ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)
+                : scalar.toString();
     }
 
     private static @Nullable Object of(@Nullable Object value, int depth) {

@@ -8,6 +8,7 @@ import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.support.Names;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,8 +36,11 @@ public final class Database {
     /** A fixed name, so that the file's own never clashes with a schema's. */
     public static final String CATALOG = "_store";
 
-    /** Up to this many keys of a batch are found through a table's index. By default DuckDB scans the table past fifty. */
-    private static final int MOST_KEYS_LOOKED_UP = 2048;
+    /**
+     * DuckDB weighs a commit by the vectors that it touches, so a thousand scattered updates would checkpoint a large table
+     * every time. Its threshold is therefore set far off, and the log's real size decides.
+     */
+    private static final long LOG_BYTES_BEFORE_CHECKPOINT = 16L << 20;
 
     private static final Logger LOG = LoggerFactory.getLogger(Database.class);
 
@@ -90,7 +94,7 @@ public final class Database {
                     Files.createDirectory(instance.scratch().directory().resolve("session-" + ++sessionsEver));
             Connection connection =
                     instance.root().unwrap(DuckDBConnection.class).duplicate();
-            Sandbox session = Sandbox.onDatabase(connection, directory, checkpoint, this::disconnect);
+            Sandbox session = Sandbox.onDatabase(connection, directory, checkpoint, this);
             sessions++;
             try {
                 session.define("use " + CATALOG);
@@ -145,7 +149,19 @@ public final class Database {
         return file.map(path -> "the database " + path).orElse("a database in memory");
     }
 
-    private synchronized void disconnect(Sandbox session) {
+    /** The commit stands whatever happens here. A checkpoint that other work prevents is tried after the next. */
+    void committed(Sandbox session) {
+        if (file.filter(path -> new File(path + ".wal").length() > LOG_BYTES_BEFORE_CHECKPOINT)
+                .isPresent()) {
+            try {
+                session.define("checkpoint " + CATALOG);
+            } catch (DuckDbException e) {
+                LOG.debug("The log of {} was not emptied: {}", this, e.words());
+            }
+        }
+    }
+
+    synchronized void disconnect(Sandbox session) {
         sessions--;
         spoilt |= session.isFatallySpoilt();
         try {
@@ -162,7 +178,7 @@ public final class Database {
             // extension.
             statement.execute("set autoinstall_known_extensions = false; set autoload_known_extensions = false; attach "
                     + literal(file.map(Path::toString).orElse(":memory:")) + " as " + CATALOG + " (type duckdb)");
-            statement.execute("set global dynamic_or_filter_threshold = " + MOST_KEYS_LOOKED_UP);
+            statement.execute("set checkpoint_threshold = '1GiB'; " + KeyLookups.SETTINGS);
             Sandbox.confine(opened.root(), opened.scratch().directory(), ownFiles(), limits);
             return opened;
         } catch (SQLException | TransformException e) {

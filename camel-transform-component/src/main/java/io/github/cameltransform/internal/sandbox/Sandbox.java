@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +37,7 @@ public final class Sandbox implements AutoCloseable {
     private final Connection connection;
     private final Optional<Path> directory;
     private final Recent<String, PreparedStatement> statements = new Recent<>(MOST_PREPARED, Sandbox::close);
-    private final Consumer<Sandbox> onClose;
+    private final Optional<Database> database;
     private volatile Runnable checkpoint;
     private volatile @Nullable Statement running;
     private boolean inTransaction;
@@ -53,15 +52,15 @@ public final class Sandbox implements AutoCloseable {
         KEPT
     }
 
-    private Sandbox(Connection connection, Optional<Path> directory, Runnable checkpoint, Consumer<Sandbox> onClose) {
+    private Sandbox(Connection connection, Optional<Path> directory, Runnable checkpoint, Optional<Database> database) {
         this.connection = connection;
         this.directory = directory;
         this.checkpoint = checkpoint;
-        this.onClose = onClose;
+        this.database = database;
     }
 
     private Sandbox(Confinement confinement, Runnable checkpoint) {
-        this(connect(confinement.limits()), confinement.privateDirectory(), checkpoint, closed -> {});
+        this(connect(confinement.limits()), confinement.privateDirectory(), checkpoint, Optional.empty());
         try {
             confinement.applyTo(connection);
         } catch (RuntimeException e) {
@@ -71,8 +70,8 @@ public final class Sandbox implements AutoCloseable {
     }
 
     /** The connection is to a DuckDB that has been {@linkplain #confine confined}. */
-    static Sandbox onDatabase(Connection connection, Path directory, Runnable checkpoint, Consumer<Sandbox> onClose) {
-        return new Sandbox(connection, Optional.of(directory), checkpoint, onClose);
+    static Sandbox onDatabase(Connection connection, Path directory, Runnable checkpoint, Database database) {
+        return new Sandbox(connection, Optional.of(directory), checkpoint, Optional.of(database));
     }
 
     static void confine(Connection connection, Path directory, Set<Path> ownFiles, Limits limits) {
@@ -161,6 +160,7 @@ public final class Sandbox implements AutoCloseable {
             T result = work.get();
             update("commit");
             inTransaction = false;
+            database.ifPresent(host -> host.committed(this));
             return result;
         } finally {
             writing = false;
@@ -279,7 +279,7 @@ public final class Sandbox implements AutoCloseable {
         } catch (SQLException e) {
             throw DuckDbException.from(e);
         } finally {
-            onClose.accept(this);
+            database.ifPresent(host -> host.disconnect(this));
         }
     }
 

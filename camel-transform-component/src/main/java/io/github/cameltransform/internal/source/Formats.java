@@ -1,13 +1,18 @@
 package io.github.cameltransform.internal.source;
 
 import io.github.cameltransform.api.InputFormat;
+import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import java.util.Locale;
 import java.util.Optional;
 
 /** The format that a file name or a content type stands for. */
-final class Formats {
+public final class Formats {
     private Formats() {}
+
+    public static InputFormat of(SourceData data, RunOptions options) {
+        return options.inputFormat().orElseGet(() -> of(data));
+    }
 
     static InputFormat of(SourceData data) {
         return data.fileName()

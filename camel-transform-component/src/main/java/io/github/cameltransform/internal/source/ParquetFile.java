@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A Parquet file, which DuckDB reads where it lies. */
-record ParquetFile(StoredFile.Access access, List<Field> fields, SourceErrors errors) {
+public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceErrors errors) {
     record Field(String name, String type) {}
 
     static ParquetFile describe(StoredFile.Access access, Sandbox sandbox, SourceErrors errors) {
@@ -52,8 +52,9 @@ record ParquetFile(StoredFile.Access access, List<Field> fields, SourceErrors er
 
     String selectList(SourceDefinition source) {
         return fields.stream()
-                .map(field -> (source.isTyped() ? identifier(field.name()) : asText(field)) + " as "
-                        + identifier(field.name()))
+                .map(field ->
+                        (source.isTyped() ? identifier(field.name()) : asText(identifier(field.name()), field.type()))
+                                + " as " + identifier(field.name()))
                 .collect(joining(", "));
     }
 
@@ -68,13 +69,13 @@ record ParquetFile(StoredFile.Access access, List<Field> fields, SourceErrors er
         }
     }
 
-    private static String asText(Field field) {
-        String value = identifier(field.name());
-        if (field.type().matches("(?s)(STRUCT|MAP|UNION|VARIANT).*|.*]")) {
+    /** A value of this type as text binding spells it. */
+    public static String asText(String value, String type) {
+        if (type.matches("(?s)(STRUCT|MAP|UNION|VARIANT).*|.*]")) {
             return "to_json(" + value + ")::varchar";
         }
         // Older writers store text as bytes.
-        return field.type().equals("BLOB")
+        return type.equals("BLOB")
                 ? "coalesce(try(decode(" + value + ")), " + value + "::varchar)"
                 : value + "::varchar";
     }

@@ -60,7 +60,7 @@ public final class SourceSupply {
     private Input find(SourceDefinition source) {
         SourceData data = supplied.get(Names.key(source.name()));
         if (data != null) {
-            return Input.of(data, source.format().or(options::inputFormat).orElseGet(() -> Formats.of(data)), source);
+            return Input.of(data, source.format().orElseGet(() -> Formats.of(data, options)), source);
         }
         SourceErrors errors = new SourceErrors(source.name());
         if (source.origin() instanceof SourceDefinition.FromRows rows) {

@@ -8,6 +8,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -59,7 +60,12 @@ public final class Main {
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((mistake, given) -> UsageErrors.report(mistake, err))
                 .setExecutionExceptionHandler((failure, command, parsed) -> report(failure))
-                .execute(arguments);
+                .execute(Stream.of(arguments).map(Main::unlikeAFlag).toArray(String[]::new));
+    }
+
+    // SQL may start with a comment.
+    private static String unlikeAFlag(String argument) {
+        return argument.matches("(?s)--[^=\\s]*\\s.*") ? " " + argument : argument;
     }
 
     /** Carries the result, and nothing else. */

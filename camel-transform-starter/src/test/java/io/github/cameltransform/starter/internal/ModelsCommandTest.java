@@ -26,7 +26,11 @@ class ModelsCommandTest {
         assertThat(Outcome.of("check", project).out()).contains("transform/bad.sql:1");
         assertThat(Outcome.of("models", "good", "--project", project, "--json").result())
                 .contains("{\"name\":\"public.good\",\"status\":\"skipped\",\"rows\":1}");
-        assertThat(Outcome.of("exec", "--database", project.resolve("warehouse.duckdb"), "from public.good")
+        assertThat(Outcome.of(
+                                "exec",
+                                "--database",
+                                project.resolve("warehouse.duckdb"),
+                                "-- a comment is no flag\nfrom public.good")
                         .result())
                 .isEqualTo("n\n1\n");
     }

@@ -182,7 +182,10 @@ public final class Continuous {
 
     // A transform is behind only while a write is under way, or after one was cut short.
     private Registry caughtUp(Visit visit, Snippet subject) {
-        Registry registry = Registry.read(visit.session()).orElseGet(Registry::new);
+        Registry registry = visit.database()
+                .flatMap(database -> database.recall(Registry.class))
+                .or(() -> Registry.read(visit.session()))
+                .orElseGet(Registry::new);
         if (!registry.behind().isEmpty()) {
             return writing(visit, subject, Ledger::catchUp);
         }

@@ -17,18 +17,23 @@ record Evaluation(Transform.Definition definition, Body body, LiveTable source, 
 
     Query staging(String changes, Ledger.Changes kind) {
         String columns = LiveTable.list(definition.columns());
-        String upserts = "select " + columns + ", " + Body.FROM_POSITION + ", 'upsert' as _op from " + OUT;
+        boolean retracts = kind == Ledger.Changes.ANY;
         // The OFFSET keeps the body's filter off rows that are not among these changes.
-        return new Query()
-                .add("insert into " + target.log() + " (" + columns + ", _position, _op) with " + CHANGES + " as ("
-                        + changes + "), "
+        Query query = new Query()
+                .add("insert into " + target.log() + " (" + columns + ", _position, _op) with "
+                        + (retracts ? CHANGES + " as (" + changes + "), " : "")
                         + identifier(source.name().name()) + " as (select " + source.columnList() + ", _position from "
-                        + CHANGES
-                        + " where _op = 'upsert' offset 0), " + OUT + " as (select * from ")
-                .add(body.numbered())
-                .add(") select " + columns + ", " + target.position() + " + row_number() over (order by "
-                        + Body.FROM_POSITION + ", _op), _op from ("
-                        + (kind == Ledger.Changes.UPSERTS ? upserts : withRetractions(upserts)) + ")");
+                        + (retracts ? CHANGES : "(" + changes + ")") + " where _op = 'upsert' offset 0)");
+        String numbered = " select " + columns + ", " + target.position() + " + row_number() over (order by "
+                + Body.FROM_POSITION;
+        return retracts
+                ? query.add(", " + OUT + " as ")
+                        .add(body.numbered())
+                        .add(numbered + ", _op), _op from ("
+                                + withRetractions("select " + columns + ", " + Body.FROM_POSITION
+                                        + ", 'upsert' as _op from " + OUT)
+                                + ")")
+                : query.add(numbered + "), 'upsert' from ").add(body.numbered());
     }
 
     /**

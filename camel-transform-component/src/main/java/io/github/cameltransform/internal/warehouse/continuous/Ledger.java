@@ -4,8 +4,8 @@ import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.api.TransformStatus;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.KeyLookups;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.warehouse.Tables;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -110,19 +110,10 @@ final class Ledger {
         if (staged == 0) {
             return 0;
         }
-        String changes = "(" + table.changes(table.position(), table.position() + staged) + ")";
-        String into = " into " + table.name().sql() + " select " + table.columnList() + " from ";
         if (table.isKeyed()) {
-            String latest = "(select * from " + changes + " qualify row_number() over (partition by "
-                    + LiveTable.list(table.key()) + " order by _position desc) = 1)";
-            if (kind == Changes.ANY && Tables.count(changes + " where _op = 'delete'", session) > 0) {
-                session.update("delete from " + table.name().sql() + " as t using " + latest
-                        + " as c where c._op = 'delete' and " + table.sameKey("t", "c"));
-            }
-            session.update("insert or replace" + into + latest + " where _op = 'upsert'");
-        } else {
-            session.update("insert" + into + changes + " order by _position");
+            KeyLookups.prepare(table.name().sql(), staged, session);
         }
+        session.update(table.taking(staged, kind));
         registry.put(table.at(table.position() + staged));
         return staged;
     }
@@ -187,6 +178,9 @@ final class Ledger {
 
     private long evaluate(Transform transform, String changes, long upTo, Changes kind) {
         LiveTable target = registry.targetOf(transform);
+        if (kind == Changes.ANY) {
+            KeyLookups.prepare(target.name().sql(), upTo - transform.position(), session);
+        }
         Evaluation evaluation =
                 new Evaluation(transform.definition(), bodies.apply(transform), registry.sourceOf(transform), target);
         long emitted =
@@ -199,7 +193,8 @@ final class Ledger {
         for (LiveTable table : registry.all(LiveTable.class)) {
             long seen = registry.seenByAll(table);
             if (seen > before.table(table.name().key()).map(before::seenByAll).orElse(0L)) {
-                session.update("delete from " + table.log() + " where _position <= " + seen);
+                session.update(
+                        "delete from " + table.log() + (seen == table.position() ? "" : " where _position <= " + seen));
             }
         }
     }

@@ -12,6 +12,7 @@ import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.warehouse.StoreFormat;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A table that takes writes. Its log has the same columns, and holds each change that some reader has yet to see.
@@ -64,8 +65,35 @@ record LiveTable(TableName name, List<Contract.Returned> columns, List<String> k
         return "select * from " + log() + " where " + POSITION + " > " + after + " and " + POSITION + " <= " + upTo;
     }
 
-    /** A condition that two rows, by their aliases, have one key. */
-    String sameKey(String one, String other) {
+    /** The statement that applies the next changes in the log. A scan keeps the order in which they were logged. */
+    String taking(long count, Ledger.Changes kind) {
+        String changes = "(" + changes(position, position + count) + ")";
+        if (!isKeyed()) {
+            return "insert into " + name.sql() + " select " + columnList() + " from " + changes;
+        }
+        List<String> values = columnNames().stream()
+                .filter(column -> !Names.keys(key).contains(Names.key(column)))
+                .map(Quote::identifier)
+                .toList();
+        boolean deletes = kind == Ledger.Changes.ANY;
+        String latest = Stream.concat(values.stream(), deletes ? Stream.of(OP) : Stream.empty())
+                .map(column -> ", arg_max_null(" + column + ", " + POSITION + ") as " + column)
+                .collect(joining());
+        return "merge into " + name.sql() + " as t using (select " + list(key) + latest + " from " + changes
+                + " group by " + list(key) + ") as c on " + sameKey("t", "c")
+                + (deletes ? " when matched and c._op = 'delete' then delete" : "")
+                + (values.isEmpty()
+                        ? ""
+                        : values.stream()
+                                .map(column -> column + " = c." + column)
+                                .collect(joining(", ", " when matched then update set ", "")))
+                + " when not matched" + (deletes ? " and c._op = 'upsert'" : "") + " then insert values ("
+                + columnNames().stream()
+                        .map(column -> "c." + identifier(column))
+                        .collect(joining(", ")) + ")";
+    }
+
+    private String sameKey(String one, String other) {
         return key.stream()
                 .map(Quote::identifier)
                 .map(column -> one + "." + column + " = " + other + "." + column)

@@ -9,16 +9,14 @@ import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Quote;
 import io.github.cameltransform.internal.warehouse.StoreFormat;
 import java.io.UncheckedIOException;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** The tables, transforms and subscribers of a database: {@code _transform.continuous}, read whole and written where it changed. */
@@ -27,10 +25,15 @@ final class Registry {
     private static final Map<String, Class<? extends Record>> KINDS =
             Map.of("table", LiveTable.class, "transform", Transform.class, "subscriber", Subscriber.class);
 
-    private record Key(String kind, String name) {}
+    private record Key(String kind, String name) {
+        static final String COLUMNS = "kind || ' ' || name";
+
+        String literal() {
+            return Quote.literal(kind + " " + name);
+        }
+    }
 
     private final Map<Key, Record> entries = new LinkedHashMap<>();
-    private final Set<Key> changed = new HashSet<>();
 
     /** Nothing, for a database that has had no write. */
     static Optional<Registry> read(Sandbox session) {
@@ -120,38 +123,37 @@ final class Registry {
 
     void put(Record entry) {
         entries.put(keyOf(entry), entry);
-        changed.add(keyOf(entry));
     }
 
     void remove(Record entry) {
         entries.remove(keyOf(entry));
-        changed.add(keyOf(entry));
     }
 
     /** In the transaction whose changes it tells of. Rows are updated where they lie, so that the table never grows. */
     void save(Registry before, Sandbox session) {
-        StringJoiner updates = new StringJoiner(" ", "update _transform.continuous set state = case ", " end where ")
-                .setEmptyValue("");
-        StringJoiner updated = new StringJoiner(" or ");
-        for (Key key : changed) {
-            String match = "(kind = " + literal(key.kind()) + " and name = " + literal(key.name()) + ")";
-            Record entry = entries.get(key);
-            if (entry == null) {
-                session.update("delete from _transform.continuous where " + match);
-                continue;
-            }
-            String state = literal(Json.MAPPER.valueToTree(entry).toString());
-            if (before.entries.containsKey(key)) {
-                updates.add("when " + match + " then " + state);
-                updated.add(match);
-            } else {
+        Map<String, String> updates = new LinkedHashMap<>();
+        before.entries.keySet().stream()
+                .filter(key -> !entries.containsKey(key))
+                .forEach(key -> session.update(
+                        "delete from _transform.continuous where " + Key.COLUMNS + " = " + key.literal()));
+        entries.forEach((key, entry) -> {
+            Record stored = before.entries.get(key);
+            if (stored == null) {
                 session.update("insert into _transform.continuous values (" + literal(key.kind()) + ", "
-                        + literal(key.name()) + ", " + state + ")");
+                        + literal(key.name()) + ", " + state(entry) + ")");
+            } else if (!stored.equals(entry)) {
+                updates.put(key.literal(), state(entry));
             }
+        });
+        if (!updates.isEmpty()) {
+            String place = "list_position([" + String.join(", ", updates.keySet()) + "], " + Key.COLUMNS + ")";
+            session.update("update _transform.continuous set state = [" + String.join(", ", updates.values()) + "]["
+                    + place + "] where " + place + " > 0");
         }
-        if (updated.length() > 0) {
-            session.update(updates.toString() + updated);
-        }
+    }
+
+    private static String state(Record entry) {
+        return literal(Json.MAPPER.valueToTree(entry).toString());
     }
 
     private static Key keyOf(Record entry) {

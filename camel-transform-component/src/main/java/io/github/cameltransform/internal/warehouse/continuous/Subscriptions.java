@@ -38,7 +38,7 @@ record Subscriptions(Ledger ledger) {
                 .queryWithNulls("select " + output.selectList() + " from (select " + table.columnList() + ", _op from ("
                         + changes + ") order by _position)")
                 .stream()
-                .map(output::read)
+                .map(output::readAnyway)
                 .collect(Collectors.toCollection(ArrayList::new));
         Subscriber after = left > 0
                 ? new Subscriber(name, subscriber.table(), subscriber.position(), left - count)

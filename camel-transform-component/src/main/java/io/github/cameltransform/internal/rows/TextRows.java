@@ -1,0 +1,100 @@
+package io.github.cameltransform.internal.rows;
+
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.NumberOutput;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.support.Json;
+import io.github.cameltransform.internal.support.Names;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Java rows with each value spelled by itself, as a file would hold it: a nested one as JSON, and bytes in Base64.
+ *
+ * @param json the only parameter of {@link #select}: an array for each row, which ends at its last value
+ */
+public record TextRows(List<String> columns, String json, int count) {
+    private static final int LONGEST_PLAIN_SCALE = 100;
+
+    public static TextRows of(Iterable<?> rows, String source, Runnable checkpoint) {
+        Map<String, Integer> places = new HashMap<>();
+        List<String> columns = new ArrayList<>();
+        StringWriter text = new StringWriter();
+        int count = 0;
+        try (JsonGenerator json = Json.MAPPER.createGenerator(text)) {
+            json.writeStartArray();
+            for (Object row : rows) {
+                checkpoint.run();
+                write(PlainValues.ofRow(row), places, columns, json);
+                count++;
+            }
+        } catch (TransformException e) {
+            throw e;
+        } catch (RuntimeException | IOException e) {
+            throw PlainValues.unreadable(count + 1, source, e);
+        }
+        return new TextRows(columns, text.toString(), count);
+    }
+
+    public String select() {
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> "#1[" + (i + 1) + "] as " + identifier(columns.get(i)))
+                .collect(joining(", ", "select ", " from (select unnest(?::varchar::json::varchar[][]))"));
+    }
+
+    private static void write(Map<?, ?> row, Map<String, Integer> places, List<String> columns, JsonGenerator json)
+            throws IOException {
+        @Nullable Object[] cells = new Object[columns.size() + row.size()];
+        BitSet given = new BitSet();
+        row.forEach((name, value) -> {
+            int place = places.computeIfAbsent(Names.key(String.valueOf(name)), first -> {
+                columns.add(String.valueOf(name));
+                return columns.size() - 1;
+            });
+            if (given.get(place) || place >= JavaTypes.MAX_FIELDS) {
+                throw PlainValues.keysNameNoColumns();
+            }
+            given.set(place);
+            cells[place] = value;
+        });
+        json.writeStartArray();
+        for (int i = 0; i < given.length(); i++) {
+            Object cell = cells[i];
+            json.writeString(cell == null ? null : text(cell));
+        }
+        json.writeEndArray();
+    }
+
+    private static String text(Object value) {
+        if (value instanceof Map<?, ?> || value instanceof List<?>) {
+            return Json.MAPPER
+                    .valueToTree(PlainValues.asJson(value, TextRows::text))
+                    .toString();
+        }
+        if (value instanceof byte[] bytes) {
+            return Base64.getEncoder().encodeToString(bytes);
+        }
+        // Unlike toString, these are the shortest spelling on every JDK.
+        if (value instanceof Double number) {
+            return NumberOutput.toString(number, true);
+        }
+        if (value instanceof Float number) {
+            return NumberOutput.toString(number, true);
+        }
+        return value instanceof BigDecimal number && Math.abs((long) number.scale()) > LONGEST_PLAIN_SCALE
+                ? number.toString()
+                : PlainValues.text(value);
+    }
+}

@@ -1,0 +1,26 @@
+package io.github.cameltransform.internal.sandbox;
+
+/** Has DuckDB find a batch's keys through a table's index where that is cheaper than a scan. By itself it scans past fifty. */
+public final class KeyLookups {
+    /** Finding one key costs about as much as scanning this many. */
+    private static final int ROWS_PER_LOOKUP = 200;
+
+    private static final int ALWAYS_LOOKED_UP = 50;
+    private static final String MOST_LOOKED_UP = "dynamic_or_filter_threshold";
+
+    /** For a database, before it is locked. The one setting that stays open decides only how a join is run. */
+    static final String SETTINGS = "set global index_scan_percentage = " + 1.0 / ROWS_PER_LOOKUP
+            + "; set global allowed_configs = ['" + MOST_LOOKED_UP + "']";
+
+    private KeyLookups() {}
+
+    /** For the session's next statements, which join the table to about this many keys. */
+    public static void prepare(String table, long keys, Sandbox session) {
+        if (keys > ALWAYS_LOOKED_UP) {
+            long rows = Long.parseLong(
+                    session.query("select count(*) from " + table).get(0).get(0));
+            session.define(
+                    "set session " + MOST_LOOKED_UP + " = " + Math.max(ALWAYS_LOOKED_UP, rows / ROWS_PER_LOOKUP));
+        }
+    }
+}
