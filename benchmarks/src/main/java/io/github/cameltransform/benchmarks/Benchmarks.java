@@ -1,6 +1,5 @@
 package io.github.cameltransform.benchmarks;
 
-import io.github.cameltransform.api.TableFormat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,8 +21,10 @@ public final class Benchmarks {
 
     private static final List<Comparison> ALL = Stream.concat(
                     Stream.of(
-                            CastSortWrite.comparison(TableFormat.PARQUET, ROWS),
-                            CastSortWrite.comparison(TableFormat.CSV, ROWS),
+                            CastSortWrite.parquetUnverified(ROWS),
+                            CastSortWrite.parquetVerified(ROWS),
+                            CastSortWrite.parquetOnTwoThreads(ROWS),
+                            CastSortWrite.csvVerified(ROWS),
                             ReadCleanCsv.unverified(ROWS),
                             ReadCleanCsv.verified(ROWS),
                             UnchangedRefresh.comparison(ROWS),

@@ -1,78 +1,58 @@
 package io.github.cameltransform.benchmarks;
 
 import io.github.cameltransform.TransformEngine;
-import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
-import io.github.cameltransform.api.SourceData;
-import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 
-/** What the engine's guarantees cost on a large file: a verified run, beside the same SQL over plain JDBC on one thread. */
+/** What the engine's guarantees cost on a large file, beside the same SQL over plain JDBC on as many threads. */
 final class CastSortWrite implements Comparison.Contest {
-    private static final String CASTS = "cast(id as bigint) as id, site, cast(day as date) as day,"
-            + " to_timestamp(cast(epoch_seconds as bigint)) as sold_at, cast(amount as decimal(12,2)) as amount, note";
-
-    static final Recipe RECIPE = Recipe.of("""
-            sources:
-              - name: sales
-            transform:
-              engine: duckdb_sql
-              steps:
-                - step_id: typed
-                  sql: select %s from sales
-            table:
-              grain: [site, day]
-              columns:
-                - {name: id, type: integer}
-                - {name: site, type: string}
-                - {name: day, type: date}
-                - {name: sold_at, type: timestamp}
-                - {name: amount, type: decimal}
-                - {name: note, type: string}
-            """.formatted(CASTS));
-
-    private static final String BY_HAND = """
-            copy (
-              select %s from (
-                select %s
-                from %s
-                order by site, day, id, sold_at, amount, note)
-            ) to %s (format %s)
-            """;
-
-    /** The engine's spelling of a timestamp, by the quick way round ICU's calendar, so that the bytes are equal. */
-    private static final String CSV_CELLS =
-            "* replace (replace(make_timestamp(epoch_us(sold_at))::varchar, ' ', 'T') || 'Z' as sold_at)";
+    private static final RunOptions PARQUET = RunOptions.defaults().withFormat(TableFormat.PARQUET);
 
     private final TransformEngine engine = TransformEngine.create();
-    private final TableFormat format;
+    private final RunOptions options;
     private final int rows;
     private final Path source;
     private final Path baselineOutput;
     private final Path candidateOutput;
 
-    private CastSortWrite(TableFormat format, int rows, Path source) {
-        this.format = format;
+    private CastSortWrite(RunOptions options, int rows, Path source) {
+        this.options = options;
         this.rows = rows;
         this.source = source;
-        this.baselineOutput = source.resolveSibling("baseline." + format.id());
-        this.candidateOutput = source.resolveSibling("candidate." + format.id());
+        this.baselineOutput =
+                source.resolveSibling("baseline." + options.format().id());
+        this.candidateOutput =
+                source.resolveSibling("candidate." + options.format().id());
     }
 
-    static Comparison comparison(TableFormat format, int rows) {
+    static Comparison parquetUnverified(int rows) {
+        return comparison("parquet-unverified", 1.05, PARQUET.withoutVerification(), rows);
+    }
+
+    static Comparison parquetVerified(int rows) {
+        return comparison("parquet-verified", 1.15, PARQUET, rows);
+    }
+
+    static Comparison parquetOnTwoThreads(int rows) {
+        RunOptions options =
+                PARQUET.withoutVerification().withLimits(Limits.defaults().withThreads(2));
+        return comparison("parquet-two-threads", 1.10, options, rows);
+    }
+
+    static Comparison csvVerified(int rows) {
+        return comparison("csv", 1.25, RunOptions.defaults(), rows);
+    }
+
+    private static Comparison comparison(String variant, double mostRatio, RunOptions options, int rows) {
         return new Comparison(
-                "cast-sort-write-" + format.id(),
-                1.25,
-                directory -> new CastSortWrite(format, rows, SalesCsv.in(directory, rows)));
+                "cast-sort-write-" + variant,
+                mostRatio,
+                directory -> new CastSortWrite(options, rows, SalesCsv.in(directory, rows)));
     }
 
     @Override
@@ -82,28 +62,18 @@ final class CastSortWrite implements Comparison.Contest {
 
     @Override
     public void baseline() throws SQLException {
-        try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
-                Statement statement = duckDb.createStatement()) {
-            statement.execute("set threads = 1; set TimeZone = 'UTC'");
-            statement.execute(BY_HAND.formatted(
-                    format == TableFormat.CSV ? CSV_CELLS : "*",
-                    CASTS,
-                    SalesCsv.pinnedReader(source),
-                    SalesCsv.literal(baselineOutput),
-                    format.id()));
-        }
+        CastSortJob.byHand(options.format(), options.limits().threads(), source, baselineOutput);
     }
 
     @Override
     public void candidate() throws IOException {
-        Table table =
-                engine.run(RECIPE, RunOptions.defaults().withFormat(format).withData(SourceData.file(source)));
-        Files.copy(table.openStream(), candidateOutput, StandardCopyOption.REPLACE_EXISTING);
+        CastSortJob.byRecipe(engine, options, source, candidateOutput);
     }
 
     @Override
     public boolean outputsAgree() throws IOException, SQLException {
-        return format == TableFormat.PARQUET ? sameRowsInOrder() : Files.mismatch(baselineOutput, candidateOutput) < 0;
+        return CastSortJob.sameTable(options.format(), baselineOutput, candidateOutput)
+                && (options.limits().threads() == 1 || hasTheBytesOfOneThread());
     }
 
     @Override
@@ -111,15 +81,9 @@ final class CastSortWrite implements Comparison.Contest {
         engine.close();
     }
 
-    // Equal Parquet tables may differ in their metadata and row groups.
-    private boolean sameRowsInOrder() throws SQLException {
-        String differing =
-                "select count(*) from read_parquet(%s) a positional join read_parquet(%s) b where a is distinct from b"
-                        .formatted(SalesCsv.literal(baselineOutput), SalesCsv.literal(candidateOutput));
-        try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
-                Statement statement = duckDb.createStatement();
-                ResultSet count = statement.executeQuery(differing)) {
-            return count.next() && count.getLong(1) == 0;
-        }
+    private boolean hasTheBytesOfOneThread() throws IOException {
+        Path output = source.resolveSibling("one-thread." + options.format().id());
+        CastSortJob.byRecipe(engine, options.withLimits(options.limits().withThreads(1)), source, output);
+        return Files.mismatch(output, candidateOutput) < 0;
     }
 }

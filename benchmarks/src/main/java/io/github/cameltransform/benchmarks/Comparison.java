@@ -2,17 +2,15 @@ package io.github.cameltransform.benchmarks;
 
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.OptionalDouble;
 
 /**
  * Two ways of doing one piece of work, or one way at two sizes.
  *
- * @param targetRatio the most that the candidate's time may be, as a multiple of the baseline's
  * @param slow whether to spare time by a shorter warm-up and fewer rounds
  */
-record Comparison(String name, OptionalDouble targetRatio, boolean slow, SetUp setUp) {
-    Comparison(String name, double targetRatio, SetUp setUp) {
-        this(name, OptionalDouble.of(targetRatio), false, setUp);
+record Comparison(String name, Target target, boolean slow, SetUp setUp) {
+    Comparison(String name, double mostRatio, SetUp setUp) {
+        this(name, new Target.AtMost(mostRatio), false, setUp);
     }
 
     /** Prepares the data, untimed. The directory is shared, and outlives the run so that data can be used again. */

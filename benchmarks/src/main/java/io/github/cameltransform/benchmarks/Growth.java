@@ -6,12 +6,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Locale;
-import java.util.OptionalDouble;
 
 /** Whether a reader's time grows in step with its input: the candidate reads ten times as much as the baseline. */
 final class Growth implements Comparison.Contest {
     private static final int FACTOR = 10;
-    private static final OptionalDouble TARGET = OptionalDouble.of(11);
+    private static final Target TARGET = new Target.AtMost(11);
 
     /** A source as a recipe states it, and the clean CSV that has the same rows. */
     private record Input(String source, Path clean) {}

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.OptionalDouble;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.builder.RouteBuilder;
@@ -54,7 +53,7 @@ final class OneRowMessages implements Comparison.Contest {
 
     static Comparison besideZeta(int messages) {
         return new Comparison(
-                "one-row-zeta", OptionalDouble.empty(), false, directory -> new OneRowMessages(messages, Dialect.ZETA));
+                "one-row-zeta", Target.NONE, false, directory -> new OneRowMessages(messages, Dialect.ZETA));
     }
 
     private static Peer prepared(Connection duckDb) throws SQLException {

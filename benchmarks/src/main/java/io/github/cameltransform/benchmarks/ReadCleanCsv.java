@@ -4,7 +4,6 @@ import io.github.cameltransform.TransformEngine;
 import io.github.cameltransform.api.RunOptions;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.OptionalDouble;
 
 /** What a clean CSV costs to read through a recipe, beside DuckDB's pinned reader over plain JDBC on one thread. */
 final class ReadCleanCsv implements Comparison.Contest {
@@ -27,8 +26,7 @@ final class ReadCleanCsv implements Comparison.Contest {
     }
 
     static Comparison verified(int rows) {
-        return new Comparison(
-                "read-clean-csv-verified", OptionalDouble.empty(), false, setUp(RunOptions.defaults(), rows));
+        return new Comparison("read-clean-csv-verified", Target.NONE, false, setUp(RunOptions.defaults(), rows));
     }
 
     private static Comparison.SetUp setUp(RunOptions options, int rows) {

@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
 /** Spells measurements as the rows of a Markdown table, and names the hardware. */
@@ -22,23 +21,13 @@ final class Report {
     static String row(Measurement measurement) {
         return String.format(
                 Locale.ROOT,
-                "| %s | %s | %d | %,.1f ms | %,.1f ms | %.2fx | %s |\n",
+                "| %s | %s | %d | %,.1f ms | %,.1f ms | %s |\n",
                 measurement.comparison().name(),
                 measurement.workload(),
                 measurement.rounds(),
                 measurement.baseline().toNanos() / 1e6,
                 measurement.candidate().toNanos() / 1e6,
-                measurement.ratio(),
-                verdict(measurement));
-    }
-
-    private static String verdict(Measurement measurement) {
-        OptionalDouble target = measurement.comparison().targetRatio();
-        if (target.isEmpty()) {
-            return "none |";
-        }
-        double most = target.getAsDouble();
-        return String.format(Locale.ROOT, "at most %.2fx | %s", most, measurement.ratio() <= most ? "yes" : "no");
+                measurement.comparison().target().cells(measurement.ratio()));
     }
 
     static String hardware() {

@@ -30,7 +30,7 @@ final class UnchangedRefresh implements Comparison.Contest {
         this.options = RunOptions.defaults()
                 .withData(SourceData.file(source))
                 .withPublishTo(source.resolveSibling("published"));
-        this.refreshed = engine.run(CastSortWrite.RECIPE, options);
+        this.refreshed = engine.run(CastSortJob.RECIPE, options);
     }
 
     static Comparison comparison(int rows) {
@@ -50,7 +50,7 @@ final class UnchangedRefresh implements Comparison.Contest {
 
     @Override
     public void candidate() {
-        refreshed = engine.run(CastSortWrite.RECIPE, options);
+        refreshed = engine.run(CastSortJob.RECIPE, options);
     }
 
     @Override

@@ -2,19 +2,22 @@ package io.github.cameltransform.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.cameltransform.api.TableFormat;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class CastSortWriteTest {
+    static Stream<Comparison> comparisons() {
+        return Stream.of(CastSortWrite.csvVerified(1000), CastSortWrite.parquetOnTwoThreads(1000));
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"CSV", "PARQUET"})
-    void theOutputsAgreeOnlyOverTheSameData(TableFormat format, @TempDir Path directory) throws Exception {
-        try (Comparison.Contest contest =
-                CastSortWrite.comparison(format, 1000).setUp().in(directory)) {
+    @MethodSource("comparisons")
+    void theOutputsAgreeOnlyOverTheSameData(Comparison comparison, @TempDir Path directory) throws Exception {
+        try (Comparison.Contest contest = comparison.setUp().in(directory)) {
             contest.baseline();
             contest.candidate();
             assertThat(contest.outputsAgree()).isTrue();

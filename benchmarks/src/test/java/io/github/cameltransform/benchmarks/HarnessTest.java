@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
-import java.util.OptionalDouble;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -69,12 +68,20 @@ class HarnessTest {
     @Test
     void aSlowComparisonWarmsUpOnceAndHasThreeRounds() throws Exception {
         Scripted contest = new Scripted(900, 900, 10, 30, 500, 20, 90, 25);
-        Comparison slow = new Comparison("fake", OptionalDouble.empty(), true, unused -> contest);
+        Comparison slow = new Comparison("fake", Target.NONE, true, unused -> contest);
 
         Measurement measurement = new Harness(directory, 5, () -> contest.nanos).measure(slow);
 
         assertThat(contest.calls).hasToString("bcbccbbc.");
         assertThat(Report.row(measurement)).contains("| 3 | 20.0 ms | 30.0 ms | 1.50x | none | |");
+    }
+
+    @Test
+    void aTargetOfSpeedIsMetByASmallRatio() {
+        Target target = new Target.TimesFaster(3);
+
+        assertThat(target.cells(0.25)).isEqualTo("4.00x as fast | at least 3x as fast | yes");
+        assertThat(target.cells(0.5)).isEqualTo("2.00x as fast | at least 3x as fast | no");
     }
 
     @Test
