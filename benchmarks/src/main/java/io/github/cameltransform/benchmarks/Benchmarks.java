@@ -13,18 +13,22 @@ public final class Benchmarks {
     private static final int STREAM_ROWS = Math.min(ROWS, 1_000_000);
     private static final int PAGES = Integer.getInteger("pages", 5_000);
     private static final int MESSAGES = Math.min(ROWS, 5_000);
+    private static final int SMALL_MESSAGES = Integer.getInteger("messages", Math.max(1, ROWS / 30_000));
     private static final int MODEL_ROWS = Math.min(ROWS, 50_000);
     private static final int TABLE_ROWS = (int) (ROWS * 10L / 3);
     private static final int BATCHES = Integer.getInteger("batches", 2_000);
     private static final int ROUNDS = Integer.getInteger("rounds", 7);
     private static final int EXCHANGES = Integer.getInteger("exchanges", 20_000);
 
-    private static final List<Comparison> ALL = Stream.concat(
-                    Stream.of(
+    private static final List<Comparison> ALL = Stream.of(
+                    List.of(
                             CastSortWrite.parquetUnverified(ROWS),
                             CastSortWrite.parquetVerified(ROWS),
                             CastSortWrite.parquetOnTwoThreads(ROWS),
-                            CastSortWrite.csvVerified(ROWS),
+                            CastSortWrite.csvVerified(ROWS)),
+                    SmallMessages.comparisons(Orders.Body.CSV, SMALL_MESSAGES),
+                    SmallMessages.comparisons(Orders.Body.MAPS, SMALL_MESSAGES),
+                    List.of(
                             ReadCleanCsv.unverified(ROWS),
                             ReadCleanCsv.verified(ROWS),
                             UnchangedRefresh.comparison(ROWS),
@@ -37,7 +41,10 @@ public final class Benchmarks {
                             ContinuousBatches.besideJdbc(TABLE_ROWS / 100),
                             ContinuousBatches.growth(TABLE_ROWS / 100, TABLE_ROWS),
                             Growth.ofPages(PAGES)),
-                    Stream.of(SalesFile.values()).map(kind -> Growth.ofRows(kind, STREAM_ROWS)))
+                    Stream.of(SalesFile.values())
+                            .map(kind -> Growth.ofRows(kind, STREAM_ROWS))
+                            .toList())
+            .flatMap(List::stream)
             .toList();
 
     private Benchmarks() {}
