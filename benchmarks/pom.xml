@@ -31,6 +31,11 @@
       <artifactId>camel-sql</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
@@ -77,4 +82,32 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The Spark peer is a build of its own. Checking its format needs none of its dependencies. -->
+    <profile>
+      <id>lint</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.diffplug.spotless</groupId>
+            <artifactId>spotless-maven-plugin</artifactId>
+            <configuration>
+              <java>
+                <includes>
+                  <include>src/**/*.java</include>
+                  <include>spark/src/**/*.java</include>
+                </includes>
+              </java>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -3,6 +3,7 @@ package io.github.cameltransform.benchmarks;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -19,13 +20,20 @@ public final class Benchmarks {
     private static final int BATCHES = Integer.getInteger("batches", 2_000);
     private static final int ROUNDS = Integer.getInteger("rounds", 7);
     private static final int EXCHANGES = Integer.getInteger("exchanges", 20_000);
+    private static final double SCALE = Double.parseDouble(System.getProperty("scale", "1"));
 
+    private static final Suite TPCH = Tpch.suite(SCALE);
     private static final List<Comparison> ALL = Stream.of(
                     List.of(
                             CastSortWrite.parquetUnverified(ROWS),
                             CastSortWrite.parquetVerified(ROWS),
                             CastSortWrite.parquetOnTwoThreads(ROWS),
-                            CastSortWrite.csvVerified(ROWS)),
+                            CastSortWrite.csvVerified(ROWS),
+                            OtherEngines.camelCsv(ROWS),
+                            OtherEngines.spark(ROWS),
+                            SortGrowth.comparison(TABLE_ROWS),
+                            SortSpill.comparison(ROWS),
+                            ColdStart.comparison()),
                     SmallMessages.comparisons(Orders.Body.CSV, SMALL_MESSAGES),
                     SmallMessages.comparisons(Orders.Body.MAPS, SMALL_MESSAGES),
                     List.of(
@@ -43,7 +51,8 @@ public final class Benchmarks {
                             Growth.ofPages(PAGES)),
                     Stream.of(SalesFile.values())
                             .map(kind -> Growth.ofRows(kind, STREAM_ROWS))
-                            .toList())
+                            .toList(),
+                    TPCH.members())
             .flatMap(List::stream)
             .toList();
 
@@ -78,9 +87,13 @@ public final class Benchmarks {
     private static void compare(List<Comparison> comparisons, Path data) throws Exception {
         Harness harness = new Harness(data, ROUNDS, System::nanoTime);
         System.out.print(Report.HEADING);
+        List<Measurement> measurements = new ArrayList<>();
         for (Comparison comparison : comparisons) {
-            System.out.print(Report.row(harness.measure(comparison)));
+            Measurement measurement = harness.measure(comparison);
+            measurements.add(measurement);
+            System.out.print(Report.rows(measurement));
         }
+        TPCH.mean(measurements).map(Report::rows).ifPresent(System.out::print);
         System.out.println("\nMedians on " + Report.hardware() + ".");
     }
 

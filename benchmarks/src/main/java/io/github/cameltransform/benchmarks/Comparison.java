@@ -1,7 +1,9 @@
 package io.github.cameltransform.benchmarks;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /**
  * Two ways of doing one piece of work, or one way at two sizes.
@@ -19,10 +21,16 @@ record Comparison(String name, Target target, boolean slow, SetUp setUp) {
         Contest in(Path directory) throws Exception;
     }
 
+    /** The most memory that each side's process had resident. */
+    record PeakMemory(long baselineKiB, long candidateKiB) {}
+
     /** The two sides, ready to be run any number of times. */
     interface Contest extends AutoCloseable {
         /** What is done, and to how much data. */
         String workload();
+
+        /** Comes before each run of either side, and is not timed. */
+        default void prepare() throws Exception {}
 
         void baseline() throws Exception;
 
@@ -31,7 +39,12 @@ record Comparison(String name, Target target, boolean slow, SetUp setUp) {
         /** Whether the latest outputs of the two sides agree. */
         boolean outputsAgree() throws Exception;
 
+        /** Only sides that have processes to themselves can tell. It has the same target as the time. */
+        default Optional<PeakMemory> peakMemory() {
+            return Optional.empty();
+        }
+
         @Override
-        void close() throws SQLException;
+        void close() throws IOException, SQLException;
     }
 }

@@ -45,7 +45,7 @@ record Footprint(long residentMiB, long descriptors, long threads, long connecti
         return Long.parseLong(line.group(1));
     }
 
-    private static long status(String field) throws IOException {
+    static long status(String field) throws IOException {
         Matcher line = Pattern.compile(field + ":\\s+(\\d+)").matcher(Files.readString(Path.of("/proc/self/status")));
         if (!line.find()) {
             throw new IllegalStateException("/proc/self/status has no " + field + ".");

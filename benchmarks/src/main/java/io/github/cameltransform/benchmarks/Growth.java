@@ -9,8 +9,10 @@ import java.util.Locale;
 
 /** Whether a reader's time grows in step with its input: the candidate reads ten times as much as the baseline. */
 final class Growth implements Comparison.Contest {
+    /** For ten times the input: linear, with a tenth for noise. */
+    static final Target TARGET = new Target.AtMost(11);
+
     private static final int FACTOR = 10;
-    private static final Target TARGET = new Target.AtMost(11);
 
     /** A source as a recipe states it, and the clean CSV that has the same rows. */
     private record Input(String source, Path clean) {}

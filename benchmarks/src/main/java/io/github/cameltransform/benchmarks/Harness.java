@@ -36,23 +36,33 @@ record Harness(Path directory, int rounds, LongSupplier nanoClock) {
             // The sides take turns to go first, so that drift in the machine's speed favours neither.
             for (int round = 0; round < timed; round++) {
                 if (round % 2 == 0) {
-                    baseline[round] = time(contest::baseline);
-                    candidate[round] = time(contest::candidate);
+                    baseline[round] = time(contest, contest::baseline);
+                    candidate[round] = time(contest, contest::candidate);
                 } else {
-                    candidate[round] = time(contest::candidate);
-                    baseline[round] = time(contest::baseline);
+                    candidate[round] = time(contest, contest::candidate);
+                    baseline[round] = time(contest, contest::baseline);
                 }
             }
-            return new Measurement(comparison, contest.workload(), timed, median(baseline), median(candidate));
+            return new Measurement(
+                    comparison.name(),
+                    comparison.target(),
+                    contest.workload(),
+                    timed,
+                    median(baseline),
+                    median(candidate),
+                    contest.peakMemory());
         }
     }
 
     private static void runUntimed(Comparison.Contest contest) throws Exception {
+        contest.prepare();
         contest.baseline();
+        contest.prepare();
         contest.candidate();
     }
 
-    private long time(Side side) throws Exception {
+    private long time(Comparison.Contest contest, Side side) throws Exception {
+        contest.prepare();
         long start = nanoClock.getAsLong();
         side.run();
         return nanoClock.getAsLong() - start;

@@ -1,5 +1,6 @@
 package io.github.cameltransform.benchmarks;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
@@ -95,7 +96,7 @@ final class OrderRoutes {
     }
 
     private static List<Map<?, ?>> rows(Message message) {
-        return ((List<?>) message.getBody())
+        return ((List<?>) requireNonNull(message.getBody()))
                 .stream().<Map<?, ?>>map(row -> (Map<?, ?>) row).toList();
     }
 }

@@ -18,16 +18,36 @@ final class Report {
 
     private Report() {}
 
-    static String row(Measurement measurement) {
+    /** The row of its times, and that of its memory if it has one. */
+    static String rows(Measurement measurement) {
+        return timeRow(measurement)
+                + measurement
+                        .memory()
+                        .map(memory -> memoryRow(measurement, memory))
+                        .orElse("");
+    }
+
+    private static String memoryRow(Measurement measurement, Comparison.PeakMemory memory) {
+        return String.format(
+                Locale.ROOT,
+                "| %s | peak resident memory | %d | %,d MiB | %,d MiB | %s |\n",
+                measurement.name(),
+                measurement.rounds(),
+                memory.baselineKiB() >> 10,
+                memory.candidateKiB() >> 10,
+                measurement.target().cells((double) memory.candidateKiB() / memory.baselineKiB()));
+    }
+
+    private static String timeRow(Measurement measurement) {
         return String.format(
                 Locale.ROOT,
                 "| %s | %s | %d | %,.1f ms | %,.1f ms | %s |\n",
-                measurement.comparison().name(),
+                measurement.name(),
                 measurement.workload(),
                 measurement.rounds(),
                 measurement.baseline().toNanos() / 1e6,
                 measurement.candidate().toNanos() / 1e6,
-                measurement.comparison().target().cells(measurement.ratio()));
+                measurement.target().cells(measurement.ratio()));
     }
 
     static String hardware() {

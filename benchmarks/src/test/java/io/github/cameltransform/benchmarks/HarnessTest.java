@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -12,7 +13,7 @@ class HarnessTest {
     Path directory;
 
     /** Each call moves a fake clock on by the next of the given milliseconds. */
-    private static final class Scripted implements Comparison.Contest {
+    private static class Scripted implements Comparison.Contest {
         final StringBuilder calls = new StringBuilder();
         final long[] millis;
         boolean agree = true;
@@ -60,7 +61,7 @@ class HarnessTest {
         Measurement measurement = measure(contest);
 
         assertThat(contest.calls).hasToString("bcbcbccbbc.");
-        assertThat(Report.row(measurement))
+        assertThat(Report.rows(measurement))
                 .contains("| fake | a script | 3 | 20.0 ms | 30.0 ms | 1.50x | at most 1.25x | no |");
         assertThat(Report.hardware()).contains("logical cores");
     }
@@ -73,7 +74,7 @@ class HarnessTest {
         Measurement measurement = new Harness(directory, 5, () -> contest.nanos).measure(slow);
 
         assertThat(contest.calls).hasToString("bcbccbbc.");
-        assertThat(Report.row(measurement)).contains("| 3 | 20.0 ms | 30.0 ms | 1.50x | none | |");
+        assertThat(Report.rows(measurement)).contains("| 3 | 20.0 ms | 30.0 ms | 1.50x | none | |");
     }
 
     @Test
@@ -82,6 +83,26 @@ class HarnessTest {
 
         assertThat(target.cells(0.25)).isEqualTo("4.00x as fast | at least 3x as fast | yes");
         assertThat(target.cells(0.5)).isEqualTo("2.00x as fast | at least 3x as fast | no");
+    }
+
+    @Test
+    void preparingIsNotTimedAndMemoryHasItsOwnRow() throws Exception {
+        Scripted contest = new Scripted(1, 1, 1, 1, 10, 10, 10, 10, 10, 10) {
+            @Override
+            public void prepare() {
+                nanos += 500_000_000;
+            }
+
+            @Override
+            public Optional<Comparison.PeakMemory> peakMemory() {
+                return Optional.of(new Comparison.PeakMemory(100 << 10, 300 << 10));
+            }
+        };
+
+        assertThat(Report.rows(measure(contest)).lines())
+                .containsExactly(
+                        "| fake | a script | 3 | 10.0 ms | 10.0 ms | 1.00x | at most 1.25x | yes |",
+                        "| fake | peak resident memory | 3 | 100 MiB | 300 MiB | 3.00x | at most 1.25x | no |");
     }
 
     @Test
