@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
 /** Spells measurements as the rows of a Markdown table, and names the hardware. */
@@ -19,26 +18,36 @@ final class Report {
 
     private Report() {}
 
-    static String row(Measurement measurement) {
+    /** The row of its times, and that of its memory if it has one. */
+    static String rows(Measurement measurement) {
+        return timeRow(measurement)
+                + measurement
+                        .memory()
+                        .map(memory -> memoryRow(measurement, memory))
+                        .orElse("");
+    }
+
+    private static String memoryRow(Measurement measurement, Comparison.PeakMemory memory) {
         return String.format(
                 Locale.ROOT,
-                "| %s | %s | %d | %,.1f ms | %,.1f ms | %.2fx | %s |\n",
-                measurement.comparison().name(),
+                "| %s | peak resident memory | %d | %,d MiB | %,d MiB | %s |\n",
+                measurement.name(),
+                measurement.rounds(),
+                memory.baselineKiB() >> 10,
+                memory.candidateKiB() >> 10,
+                measurement.target().cells((double) memory.candidateKiB() / memory.baselineKiB()));
+    }
+
+    private static String timeRow(Measurement measurement) {
+        return String.format(
+                Locale.ROOT,
+                "| %s | %s | %d | %,.1f ms | %,.1f ms | %s |\n",
+                measurement.name(),
                 measurement.workload(),
                 measurement.rounds(),
                 measurement.baseline().toNanos() / 1e6,
                 measurement.candidate().toNanos() / 1e6,
-                measurement.ratio(),
-                verdict(measurement));
-    }
-
-    private static String verdict(Measurement measurement) {
-        OptionalDouble target = measurement.comparison().targetRatio();
-        if (target.isEmpty()) {
-            return "none |";
-        }
-        double most = target.getAsDouble();
-        return String.format(Locale.ROOT, "at most %.2fx | %s", most, measurement.ratio() <= most ? "yes" : "no");
+                measurement.target().cells(measurement.ratio()));
     }
 
     static String hardware() {
