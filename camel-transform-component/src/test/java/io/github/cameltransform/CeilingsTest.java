@@ -231,12 +231,13 @@ class CeilingsTest {
         Files.createFile(scratch.resolve("camel-transform-run-1-1-1.lock"));
         Path dead = Files.createDirectories(scratch.resolve("camel-transform-run-1-1-1/1-sandbox"));
         CompletableFuture<TransformError> living = startEndlessRun();
-        await().until(() -> scratch.toFile().list().length == 4);
+        // A directory and its lock for the dead run, and for each of the living one's derivations.
+        await().until(() -> scratch.toFile().list().length == 6);
 
         TransformEngine.builder().scratchDirectory(scratch).build().close();
 
         assertThat(dead.getParent()).doesNotExist();
-        assertThat(scratch.toFile().list()).hasSize(2);
+        assertThat(scratch.toFile().list()).hasSize(4);
         engine.close();
         assertThat(living.join().reason()).contains("INTERRUPT_ERROR");
     }

@@ -68,7 +68,7 @@ record Arguments(RecipeDefinition recipe, List<SqlFunction> functions, Map<Strin
 
     /** A sandbox in which the steps see these values, and a NULL of its type for a parameter that has none. */
     Sandbox openSandbox(OpenSources sources, Workspace workspace) {
-        Sandbox sandbox = workspace.openSandbox(sources.readableFiles());
+        Sandbox sandbox = workspace.sandboxes().open(sources.grant());
         for (ParameterDefinition parameter : recipe.parameters()) {
             Optional<ParameterValue> value = Optional.ofNullable(values.get(parameter.name()));
             sandbox.setVariable(

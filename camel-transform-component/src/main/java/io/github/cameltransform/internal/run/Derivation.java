@@ -90,7 +90,7 @@ final class Derivation {
         long maxRows = options.limits().maxRows();
         Query query = sql.derive(bound.relations(), maxRows, format, file);
         try {
-            long rowCount = Long.parseLong(query.runIn(sandbox).get(0).get(0));
+            long rowCount = sandbox.copy(query.text());
             return TableSql.requireWithin(maxRows, rowCount);
         } catch (DuckDbException e) {
             throw explain(e, query).exception();

@@ -16,8 +16,7 @@ import java.util.stream.IntStream;
 record Deriver(Bound bound, RunOptions options, Workspace workspace) {
     Derived derive(Sandbox sandbox) {
         Optional<Workspace.Task<Derivation.Result>> second = options.verify()
-                ? Optional.of(workspace.fork(
-                        () -> new Derivation(bound, options, bound.sandboxes().get(), workspace).run()))
+                ? Optional.of(workspace.fork(this::deriveAgain))
                 : Optional.empty();
         try {
             Derivation derivation = new Derivation(bound, options, sandbox, workspace);
@@ -42,7 +41,10 @@ record Deriver(Bound bound, RunOptions options, Workspace workspace) {
         }
     }
 
-    private boolean hasForbiddenNulls(List<Long> nullCounts) {
+    // Only its digests are wanted, so its files can go at once.
+private Derivation.Result deriveAgain() { try (Sandbox sandbox = bound.sandboxes().get()) { return new Derivation(bound, options, sandbox, workspace).run(); } }
+
+private boolean hasForbiddenNulls(List<Long> nullCounts) {
         return IntStream.range(0, nullCounts.size())
                 .anyMatch(i -> nullCounts.get(i) > 0
                         && !bound.contract().table().columns().get(i).nullable());

@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.run;
 
+import java.util.function.Supplier;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
@@ -92,8 +93,8 @@ record Job(
 
     private Bound bind(OpenSources sources, Sandbox sandbox) {
         workspace.enter(Stage.TRANSFORM);
-        Binder.Binding binding =
-                Problems.strictly(problems -> new Binder(plan, sandbox, problems).bind(sources.relations()));
+        Supplier<Binder.Binding> binder = () -> Problems.strictly(problems -> new Binder(plan, sandbox, problems).bind(sources.relations()));
+Binder.Binding binding = sources.areInMemory() ? plan.bindings().get(new Plan.Shape(sources.relations(), arguments.values()), binder) : binder.get();
         return new Bound(
                 sources,
                 () -> arguments.openSandbox(sources, workspace),

@@ -11,7 +11,6 @@ import io.github.cameltransform.internal.rows.InputRows;
 import io.github.cameltransform.internal.rows.OutputRows;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sandbox.WarmSandboxes;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.Relation;
@@ -27,8 +26,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a query over Java rows on a warm sandbox. Each shape of message has a statement of its own, so none affects another. Thread-safe. */
-final class RowQueries implements AutoCloseable {
-    private final WarmSandboxes sandboxes = new WarmSandboxes();
+final class RowQueries  {
+    
     private final Recent<Shape, Prepared> recent = new Recent<>(256);
 
     private record Shape(RowQuery query, List<SqlType.Field> columns, long maxRows) {}
@@ -40,19 +39,11 @@ final class RowQueries implements AutoCloseable {
         InputRows input =
                 InputRows.of(rows, vetted.query().input(), vetted.columnNames()::contains, workspace::checkpoint);
         workspace.enter(Stage.TRANSFORM);
-        return workspace.onWarmSandbox(
-                sandboxes,
-                sandbox -> input.columns().isEmpty()
-                        ? withoutColumns(vetted, input, sandbox, workspace)
-                        : run(vetted, input, sandbox, workspace));
-    }
+        Sandbox sandbox = workspace.sandboxes().openWithoutFiles();
+return input.columns().isEmpty() ? withoutColumns(vetted, input, sandbox, workspace) : run(vetted, input, sandbox, workspace);
+}
 
-    @Override
-    public void close() {
-        sandboxes.close();
-    }
-
-    private List<Map<String, @Nullable Object>> run(
+private List<Map<String, @Nullable Object>> run(
             QueryPlanner.Vetted vetted, InputRows input, Sandbox sandbox, Workspace workspace) {
         long maxRows = workspace.limits().maxRows();
         Prepared prepared = recent.get(

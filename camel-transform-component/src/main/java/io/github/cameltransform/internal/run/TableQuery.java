@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.run;
 
+import io.github.cameltransform.internal.sandbox.RowOrder;
 import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 
@@ -35,7 +36,7 @@ record TableQuery(QueryPlanner.Vetted vetted, Engine engine, RunOptions options,
         return found.whileUnchanged(() -> Problems.strictly(found::open)
                 .read(workspace, found::identities, (sources, identities) -> {
                     workspace.enter(Stage.TRANSFORM);
-                    Sandbox sandbox = workspace.openSandbox(sources.readableFiles(), Sandbox.RowOrder.KEPT);
+                    Sandbox sandbox = workspace.sandboxes().open(sources.grant(), RowOrder.KEPT);
                     Derived derived = result.derive(bind(sources.relations().get(0), sandbox), sources, sandbox);
                     return result.seal(
                             derived,

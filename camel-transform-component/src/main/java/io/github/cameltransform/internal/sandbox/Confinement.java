@@ -33,11 +33,20 @@ record Confinement(
         Set<Path> readableFiles,
         Limits limits,
         int maxExpressionDepth,
-        Sandbox.RowOrder order) {
+        RowOrder order) {
     /** It takes one month and 30 days for the same interval, and computes a branch of COALESCE for rows that never reach it. */
     private static final String UNSOUND = "common_subexpressions";
 
-    /** A setting, with the JSON that it must read back as. */
+    private static final int PARSER_DEPTH = 1000;
+
+/** A chain of steps counts against the depth too, at a few levels a step. */
+private static final int QUERY_DEPTH = 20_000;
+
+static Confinement ofParser() { return new Confinement(Optional.empty(), Set.of(), Limits.defaults(), PARSER_DEPTH, RowOrder.ANY); }
+
+static Confinement ofRun(Optional<Path> privateDirectory, Set<Path> readableFiles, Limits limits, RowOrder order) { return new Confinement(privateDirectory, readableFiles, limits, QUERY_DEPTH, order); }
+
+/** A setting, with the JSON that it must read back as. */
     private record Wall(String name, String value, JsonNode expected) {
         static Wall of(String name, boolean value) {
             return new Wall(name, Boolean.toString(value), JsonNodeFactory.instance.booleanNode(value));
@@ -102,7 +111,7 @@ record Confinement(
         return "set global errors_as_json = true; set global max_expression_depth = %s; set max_temp_directory_size = '%sB'; set memory_limit = '%sB'; "
                         .formatted(maxExpressionDepth, limits.scratchBytes(), limits.memoryBytes())
                 + "set global disabled_optimizers = '" + UNSOUND
-                + (order == Sandbox.RowOrder.KEPT ? ",join_order,build_side_probe_side" : "") + "'; ";
+                + (order == RowOrder.KEPT ? ",join_order,build_side_probe_side" : "") + "'; ";
     }
 
     // In this order: paths cannot be set once external access is off, and nothing can after the lock.

@@ -1,114 +1,76 @@
 package io.github.cameltransform.internal.sandbox;
 
-import static io.github.cameltransform.internal.support.Quote.identifier;
-import static java.util.Objects.requireNonNullElse;
-
-import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.SqlFunction;
-import io.github.cameltransform.internal.support.Recent;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
-import java.util.Set;
 import java.util.function.Supplier;
-import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
-
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 /**
- * One confined DuckDB: an empty one in memory, or a session on a {@link Database}. A query runs in a read-only transaction
+ * One run's use of a confined DuckDB: an empty one in memory, or a {@link Database}. A query runs in a read-only transaction
  * unless the caller has opened another. Callers pass only statements of our own, with users' SQL inside them as
  * subqueries: DuckDB allows no write there. One thread at a time may query; any may cancel.
  */
 public final class Sandbox implements AutoCloseable {
-    private static final int PARSER_DEPTH = 1000;
-
-    /** A chain of steps counts against the depth too, at a few levels a step. */
-    private static final int QUERY_DEPTH = 20_000;
-
-    private static final int MOST_PREPARED = 64;
-
-    private final Connection connection;
+    private final Session session;
     private final Optional<Path> directory;
-    private final Recent<String, PreparedStatement> statements = new Recent<>(MOST_PREPARED, Sandbox::close);
-    private final Optional<Database> database;
-    private volatile Runnable checkpoint;
+    private final Runnable checkpoint;
+    private final Owner owner;
     private volatile @Nullable Statement running;
-    private boolean inTransaction;
+    private volatile Condition condition = Condition.SOUND;
     private boolean writing;
-    private boolean spoilt;
-    private boolean fatal;
     private boolean closed;
 
-    public enum RowOrder {
-        ANY,
-        /** A filter leaves rows in their order. Otherwise DuckDB may turn an IN into a join, and scan its other side. */
-        KEPT
+    /** Whoever lent the session. */
+    interface Owner {
+        /** It must close the session, or keep it for another run. */
+        void takeBack(Session session, Condition condition);
+
+        default void committed(Sandbox sandbox) {}
     }
 
-    private Sandbox(Connection connection, Optional<Path> directory, Runnable checkpoint, Optional<Database> database) {
-        this.connection = connection;
-        this.directory = directory;
-        this.checkpoint = checkpoint;
-        this.database = database;
+    /** From best to worst. */
+    enum Condition {
+        SOUND,
+        /** No other run should get the session. */
+        SPOILT,
+        /** The whole database has to be opened again. */
+        FATAL
     }
 
-    private Sandbox(Confinement confinement, Runnable checkpoint) {
-        this(connect(confinement.limits()), confinement.privateDirectory(), checkpoint, Optional.empty());
-        try {
-            confinement.applyTo(connection);
-        } catch (RuntimeException e) {
-            close();
-            throw e;
-        }
-    }
-
-    /** The connection is to a DuckDB that has been {@linkplain #confine confined}. */
-    static Sandbox onDatabase(Connection connection, Path directory, Runnable checkpoint, Database database) {
-        return new Sandbox(connection, Optional.of(directory), checkpoint, Optional.of(database));
-    }
-
-    static void confine(Connection connection, Path directory, Set<Path> ownFiles, Limits limits) {
-        new Confinement(Optional.of(directory), ownFiles, limits, QUERY_DEPTH, RowOrder.ANY).applyTo(connection);
-    }
-
-    /** A sandbox that can touch no file at all. */
-    public static Sandbox withoutFiles() {
-        return new Sandbox(
-                new Confinement(Optional.empty(), Set.of(), Limits.defaults(), PARSER_DEPTH, RowOrder.ANY), () -> {});
-    }
-
-    static Sandbox warm(Limits limits) {
-        return new Sandbox(new Confinement(Optional.empty(), Set.of(), limits, QUERY_DEPTH, RowOrder.KEPT), () -> {});
-    }
-
-    void serve(Runnable checkpoint) {
-        this.checkpoint = checkpoint;
-    }
-
-    /** Whether DuckDB has failed in a way after which it should not be used again. */
-    boolean isSpoilt() {
-        return spoilt;
-    }
-
-    /** Whether the whole database has to be opened again. */
-    boolean isFatallySpoilt() {
-        return fatal;
+    private interface Call<T> {
+        T run() throws SQLException;
     }
 
     /** The checkpoint throws once the run must stop, and its error then replaces DuckDB's "interrupted". */
-    static Sandbox open(Path directory, Set<Path> readableFiles, Limits limits, RowOrder order, Runnable checkpoint) {
-        return new Sandbox(
-                new Confinement(Optional.of(directory), readableFiles, limits, QUERY_DEPTH, order), checkpoint);
+    Sandbox(Session session, Optional<Path> directory, Runnable checkpoint, Owner owner) {
+        this.session = session;
+        this.directory = directory;
+        this.checkpoint = checkpoint;
+        this.owner = owner;
     }
 
-    /** A place where a COPY may write. */
+    /** One that can touch no file at all, and belongs to no run. */
+    public static Sandbox withoutFiles() {
+        return open(Confinement.ofParser(), () -> {});
+    }
+
+    /** On a DuckDB of its own. */
+    static Sandbox open(Confinement confinement, Runnable checkpoint) {
+        return new Sandbox(
+                Session.open(confinement), confinement.privateDirectory(), checkpoint, (session, condition) -> session.close());
+    }
+
+    /** A place where a COPY may write. What is there may go when the sandbox closes. */
     public Path file(String name) {
         return directory.orElseThrow().resolve(name);
     }
@@ -116,51 +78,39 @@ public final class Sandbox implements AutoCloseable {
     /** The rows of a small result, as text, with NULL as the empty string. */
     public List<List<String>> query(String sql) {
         return queryWithNulls(sql).stream()
-                .map(row ->
-                        row.stream().map(cell -> requireNonNullElse(cell, "")).toList())
+                .map(row -> row.stream().map(cell -> requireNonNullElse(cell, "")).toList())
                 .toList();
     }
 
+    // A plain statement, unlike a prepared one, can be cancelled while it is still being bound.
     public List<List<@Nullable String>> queryWithNulls(String sql) {
         advanceClock();
-        try {
-            return inTransaction(() -> direct(sql));
-        } finally {
-            advanceClock();
-        }
+try { return inTransaction(() -> { try (Statement statement = session.newStatement()) { running = statement; return rows(statement, statement.execute(sql)); } }); } finally { advanceClock(); }
+    }
+
+    /** Runs a COPY that a later run may bring again, and gives the number of its rows. From the second time it runs as {@link #queryAgain} does. */
+    public long copy(String sql) {
+        List<List<@Nullable String>> count =
+                session.canPrepare(sql) ? inTransaction(() -> prepared(sql, List.of())) : queryWithNulls(sql);
+        session.succeeded(sql);
+        return Long.parseLong(requireNonNull(count.get(0).get(0)));
     }
 
     /** For a statement that runs often: it stays prepared, and its transaction stays open, as a new one would cost more than a row. */
     public List<List<@Nullable String>> queryAgain(String sql, String parameter) {
-        return inTransaction(() -> {
-            Optional<PreparedStatement> known = statements.find(sql);
-            PreparedStatement statement =
-                    known.isPresent() ? known.get() : statements.put(sql, connection.prepareStatement(sql));
-            try {
-                statement.setString(1, parameter);
-                running = statement;
-                List<List<@Nullable String>> rows = rows(statement, statement.execute());
-                statement.clearParameters();
-                return rows;
-            } catch (SQLException e) {
-                // The driver closes a statement that fails.
-                statements.remove(sql);
-                throw e;
-            }
-        });
+        return inTransaction(() -> prepared(sql, List.of(parameter)));
     }
 
     /** Commits what the work has written, unless it throws. Its queries see its writes. */
     public <T> T inWriteTransaction(Supplier<T> work) {
         advanceClock();
-        define("begin transaction");
-        inTransaction = true;
+        setUp(() -> session.begin("begin transaction"));
         writing = true;
         try {
             T result = work.get();
             update("commit");
-            inTransaction = false;
-            database.ifPresent(host -> host.committed(this));
+            session.committed();
+            owner.committed(this);
             return result;
         } finally {
             writing = false;
@@ -171,7 +121,7 @@ public final class Sandbox implements AutoCloseable {
     /** Runs statements within {@link #inWriteTransaction}. Gives the number of rows that the last one changed. */
     public long update(String sql) {
         return inTransaction(() -> {
-            try (Statement statement = connection.createStatement()) {
+            try (Statement statement = session.newStatement()) {
                 running = statement;
                 return statement.execute(sql) ? -1 : statement.getLargeUpdateCount();
             }
@@ -181,7 +131,7 @@ public final class Sandbox implements AutoCloseable {
     /** As {@link #update(String)}, for one statement with one parameter. */
     public long update(String sql, String parameter) {
         return inTransaction(() -> {
-            try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            try (PreparedStatement statement = session.prepareOnce(sql)) {
                 statement.setString(1, parameter);
                 running = statement;
                 return statement.executeLargeUpdate();
@@ -190,77 +140,44 @@ public final class Sandbox implements AutoCloseable {
     }
 
     public void register(SqlFunction function) {
-        try {
-            JavaFunctions.register(function, connection);
-        } catch (SQLException e) {
-            throw DuckDbException.from(e);
-        }
+        setUp(() -> session.register(function));
     }
 
-    /** Ends the open read-only transaction. DuckDB's clock shows the start of the next. */
-    public void advanceClock() {
-        if (inTransaction && !writing) {
-            inTransaction = false;
-            try {
-                execute("rollback");
-            } catch (SQLException e) {
-                spoilt = true;
-            }
-        }
-    }
-
-    private interface Fetch<T> {
-        T rows() throws SQLException;
-    }
-
-    private <T> T inTransaction(Fetch<T> fetch) {
-        checkpoint.run();
-        try {
-            if (!inTransaction) {
-                execute("begin transaction read only");
-                inTransaction = true;
-            }
-            return fetch.rows();
-        } catch (SQLException e) {
-            running = null;
-            DuckDbException failure = DuckDbException.from(e);
-            fatal |= failure.reason().matches("(INTERNAL|FATAL)_ERROR");
-            spoilt |= fatal || failure.isExhaustion();
-            advanceClock();
-            checkpoint.run();
-            throw failure;
-        } finally {
-            running = null;
-        }
+    void grant(Map<String, String> texts) {
+        setUp(() -> session.grant(texts));
     }
 
     /** Gives {@code $name} a value in the queries without parameters of their own: the text cast to the type, or else a NULL of it. */
     public void setVariable(String name, String type, Optional<String> text) {
-        try (PreparedStatement statement = connection.prepareStatement(
-                "set variable " + identifier(name) + " = cast(?::varchar as " + type + ")")) {
-            statement.setString(1, text.orElse(null));
-            statement.execute();
-        } catch (SQLException e) {
-            throw DuckDbException.from(e);
-        }
+        advanceClock(); setUp(() -> session.setVariable(name, type, text));
     }
 
     /** Runs statements that set the session up. They hold no user's text. */
     public void define(String ours) {
+        advanceClock(); setUp(() -> session.define(ours));
+    }
+
+    /** Ends the open read-only transaction. DuckDB's clock shows the start of the next. */
+    public void advanceClock() {
         try {
-            execute(ours);
+            if (!writing) {
+                session.rollBack();
+            }
         } catch (SQLException e) {
-            DuckDbException failure = DuckDbException.from(e);
-            fatal |= failure.reason().equals("FATAL_ERROR");
-            throw failure;
+            worsen(Condition.SPOILT);
         }
     }
 
-    /** Interrupts the statement that is running now. One that starts a moment later needs another call. */
-    void cancel() {
+    /** Once it is closed, its directory may be another run's. */
+synchronized long bytesHeld() { return closed ? 0 : ScratchSpace.sizeOf(file("").toFile()); }
+
+/** Interrupts the statement that is running now. One that starts a moment later needs another call. */
+    synchronized void cancel() {
         Statement statement = running;
         try {
-            if (statement != null) {
+            if (statement != null && !closed) {
+                // The interrupt may come too late, and wait for the next statement.
+                worsen(Condition.SPOILT);
                 statement.cancel();
             }
         } catch (SQLException alreadyClosed) {
@@ -270,24 +187,70 @@ public final class Sandbox implements AutoCloseable {
 
     @Override
     public void close() {
-        if (closed) {
-            return;
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            closed = true;
         }
-        closed = true;
+        owner.takeBack(session, condition);
+    }
+
+    private <T> T inTransaction(Call<T> call) {
+        checkpoint.run();
         try {
-            connection.close();
+            session.begin("begin transaction read only");
+            return call.run();
         } catch (SQLException e) {
-            throw DuckDbException.from(e);
+            running = null;
+            DuckDbException failure = noted(e);
+            advanceClock();
+            checkpoint.run();
+            throw failure;
         } finally {
-            database.ifPresent(host -> host.disconnect(this));
+            running = null;
         }
     }
 
-    // A plain statement, unlike a prepared one, can be cancelled while it is still being bound.
-    private List<List<@Nullable String>> direct(String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
+    private interface Step {
+        void run() throws SQLException;
+    }
+
+    private void setUp(Step step) {
+        try {
+            step.run();
+        } catch (SQLException e) {
+            throw noted(e);
+        }
+    }
+
+    private DuckDbException noted(SQLException e) {
+        DuckDbException failure = DuckDbException.from(e);
+        if (failure.reason().matches("(INTERNAL|FATAL)_ERROR")) {
+            worsen(Condition.FATAL);
+        } else if (failure.isExhaustion()) {
+            worsen(Condition.SPOILT);
+        }
+        return failure;
+    }
+
+    private synchronized void worsen(Condition to) {
+        condition = Collections.max(List.of(condition, to));
+    }
+
+    private List<List<@Nullable String>> prepared(String sql, List<String> parameters) throws SQLException {
+        PreparedStatement statement = session.keptPrepared(sql);
+        try {
+            for (int i = 0; i < parameters.size(); i++) {
+                statement.setString(i + 1, parameters.get(i));
+            }
             running = statement;
-            return rows(statement, statement.execute(sql));
+            List<List<@Nullable String>> rows = rows(statement, statement.execute());
+            statement.clearParameters();
+            return rows;
+        } catch (SQLException e) {
+            session.failed(sql);
+            throw e;
         }
     }
 
@@ -306,32 +269,6 @@ public final class Sandbox implements AutoCloseable {
                 rows.add(row);
             }
             return rows;
-        }
-    }
-
-    private void execute(String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        }
-    }
-
-    private static void close(Statement statement) {
-        try {
-            statement.close();
-        } catch (SQLException e) {
-            throw DuckDbException.from(e);
-        }
-    }
-
-    static Connection connect(Limits limits) {
-        Properties properties = new Properties();
-        properties.setProperty("threads", Integer.toString(limits.threads()));
-        try {
-            Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", properties);
-            NativeLibrary.unlinkUnpackedCopy();
-            return connection;
-        } catch (SQLException | LinkageError e) {
-            throw Confinement.unconfined("it does not start on this host (" + e + ")");
         }
     }
 }

@@ -29,12 +29,15 @@ public final class Supervisor implements AutoCloseable {
     private static final ThreadLocal<BooleanSupplier> CANCELLED = ThreadLocal.withInitial(() -> () -> false);
 
     private final ScratchSpace scratch;
-    private final Turns turns;
+    private final WarmSandboxes warm;
+private final Turns turns;
     private final ExecutorService threads = Executors.newCachedThreadPool(Supervisor::newThread);
     private volatile boolean closed;
 
     public Supervisor(ScratchSpace scratch, int maxConcurrentRuns) {
         this.scratch = scratch;
+// Two for each verified run, and a few for runs of other kinds.
+this.warm = new WarmSandboxes(scratch, 2 * maxConcurrentRuns + 2);
         this.turns = new Turns(maxConcurrentRuns, WATCH_MILLIS);
     }
 
@@ -42,7 +45,7 @@ public final class Supervisor implements AutoCloseable {
     public <T> T run(Limits limits, Function<Workspace, T> job) {
         try (Turns.Turn turn = turns.arrive()) {
             turn.take(this::refuseIfStopping);
-            Workspace workspace = new Workspace(scratch, limits, threads, Optional.of(turn));
+            Workspace workspace = new Workspace(scratch, warm, limits, threads, Optional.of(turn));
             return watch(workspace, threads.submit(() -> {
                 try (workspace) {
                     return job.apply(workspace);
@@ -65,10 +68,10 @@ public final class Supervisor implements AutoCloseable {
     /** Does what every job does first, and throws what it would. It takes no turn: a busy engine is not a broken one. */
     public void probe() {
         refuseIfStopping();
-        try (Workspace workspace = new Workspace(scratch, Limits.defaults(), Runnable::run, Optional.empty())) {
+        try (Workspace workspace = new Workspace(scratch, warm, Limits.defaults(), Runnable::run, Optional.empty())) {
             // A full disk may still have room for an empty file.
             Files.write(workspace.newFile("probe"), new byte[PROBE_BYTES]);
-            workspace.openSandbox(Set.of());
+            workspace.sandboxes().open(Grant.NOTHING);
         } catch (IOException e) {
             throw ScratchSpace.unavailable(e);
         }
@@ -87,7 +90,7 @@ public final class Supervisor implements AutoCloseable {
     public void close() {
         closed = true;
         turns.awaitIdle();
-        threads.shutdown();
+        threads.shutdown(); warm.close();
     }
 
     private void refuseIfStopping() {

@@ -1,46 +1,107 @@
 package io.github.cameltransform.internal.sandbox;
 
 import io.github.cameltransform.api.Limits;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Iterator;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+/**
+ * DuckDBs that stay open between runs, since opening one costs ten small runs. None has been granted a file. Each serves one
+ * run at a time, and its private directory exists only then. Thread-safe.
+ */
+final class WarmSandboxes implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(WarmSandboxes.class);
 
-/** Sandboxes that stay open between messages. They can touch no file and hold no rows, so there is nothing to empty. Thread-safe. */
-public final class WarmSandboxes implements AutoCloseable {
-    private static final int MOST_IDLE = 16;
+    /** After a longer run, opening another costs nothing in proportion, and gives back the memory that this one took. */
+    private static final Duration LONGEST_USE_KEPT = Duration.ofSeconds(1);
 
-    /** What a sandbox was opened with, and cannot change. */
-    private record Idle(long memoryBytes, int threads, Sandbox sandbox) {}
-
+    private final ScratchSpace scratch;
+    private final int mostIdle;
     private final Deque<Idle> idle = new ArrayDeque<>();
+    private boolean closed;
 
-    Sandbox take(Limits limits) {
-        synchronized (idle) {
-            for (Iterator<Idle> each = idle.iterator(); each.hasNext(); ) {
-                Idle candidate = each.next();
-                if (candidate.memoryBytes() == limits.memoryBytes() && candidate.threads() == limits.threads()) {
-                    each.remove();
-                    return candidate.sandbox();
-                }
-            }
-        }
-        return Sandbox.warm(limits);
+    enum Space {
+        PRIVATE_DIRECTORY,
+        NONE
     }
 
-    void giveBack(Sandbox sandbox, Limits limits) {
-        synchronized (idle) {
-            idle.addFirst(new Idle(limits.memoryBytes(), limits.threads(), sandbox));
-            if (idle.size() > MOST_IDLE) {
-                idle.removeLast().sandbox().close();
+    /** What a DuckDB was opened with, and cannot change. */
+    private record Kind(long memoryBytes, long scratchBytes, int threads, RowOrder order, Space space) {}
+
+    private record Idle(Kind kind, Session session, Optional<Path> directory) {}
+
+    WarmSandboxes(ScratchSpace scratch, int mostIdle) {
+        this.scratch = scratch;
+        this.mostIdle = mostIdle;
+    }
+
+    /** Closing it gives it back. */
+    Sandbox borrow(Limits limits, RowOrder order, Space space, Runnable checkpoint) {
+        Kind kind = new Kind(limits.memoryBytes(), limits.scratchBytes(), limits.threads(), order, space);
+        for (Optional<Idle> warm = take(kind); warm.isPresent(); warm = take(kind)) {
+            Optional<ScratchSpace.Lease> lease = warm.get().directory().flatMap(scratch::leaseAgain);
+            if (lease.isPresent() || space == Space.NONE) {
+                return lend(kind, warm.get().session(), lease, checkpoint);
             }
+            warm.get().session().close();
+        }
+        Optional<ScratchSpace.Lease> lease = space == Space.NONE ? Optional.empty() : Optional.of(scratch.lease());
+        try {
+            Confinement confinement = Confinement.ofRun(lease.map(ScratchSpace.Lease::directory), Set.of(), limits, order);
+            return lend(kind, Session.open(confinement), lease, checkpoint);
+        } catch (RuntimeException e) {
+            lease.ifPresent(ScratchSpace.Lease::close);
+            throw e;
         }
     }
 
     @Override
-    public void close() {
-        synchronized (idle) {
-            idle.forEach(each -> each.sandbox().close());
-            idle.clear();
+    public synchronized void close() {
+        closed = true;
+        idle.forEach(each -> each.session().close());
+        idle.clear();
+    }
+
+    private Sandbox lend(Kind kind, Session lent, Optional<ScratchSpace.Lease> lease, Runnable checkpoint) {
+        Optional<Path> directory = lease.map(ScratchSpace.Lease::directory);
+        long start = System.nanoTime();
+        return new Sandbox(lent, directory, checkpoint, (session, condition) -> {
+            boolean brief = System.nanoTime() - start < LONGEST_USE_KEPT.toNanos();
+            if (condition == Sandbox.Condition.SOUND && brief && isCleared(session)) {
+                lease.ifPresent(ScratchSpace.Lease::close);
+                keep(new Idle(kind, session, directory)).ifPresent(surplus -> surplus.session().close());
+            } else {
+                try (session) {
+                    lease.ifPresent(ScratchSpace.Lease::close);
+                }
+            }
+        });
+    }
+
+    private static boolean isCleared(Session session) {
+        try {
+            session.clear();
+            return true;
+        } catch (SQLException e) {
+            LOG.debug("A sandbox could not be cleared, and is not kept", e);
+            return false;
         }
+    }
+
+    private synchronized Optional<Idle> take(Kind kind) {
+        Optional<Idle> found = idle.stream().filter(each -> each.kind().equals(kind)).findFirst();
+        found.ifPresent(idle::remove);
+        return found;
+    }
+
+    /** Gives the one for which there is no room. */
+    private synchronized Optional<Idle> keep(Idle returned) {
+        idle.addFirst(returned);
+        return closed || idle.size() > mostIdle ? Optional.of(idle.removeLast()) : Optional.empty();
     }
 }

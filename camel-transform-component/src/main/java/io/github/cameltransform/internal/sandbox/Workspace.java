@@ -40,16 +40,15 @@ public final class Workspace implements AutoCloseable {
 
     private final Executor threads;
     private final Optional<Turns.Turn> turn;
-    private final List<Sandbox> sandboxes = new CopyOnWriteArrayList<>();
-    private final List<Path> sessionDirectories = new CopyOnWriteArrayList<>();
-    private final List<Database> ownDatabases = new CopyOnWriteArrayList<>();
-    private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
+    private final WarmSandboxes warm;
+private final RunSandboxes sandboxes;
+private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
     private final AtomicReference<@Nullable TransformError> stopReason = new AtomicReference<>();
     private final AtomicInteger files = new AtomicInteger();
     private final Map<Thread, Closeable> blocked = new HashMap<>();
     private volatile Limits limits;
     private volatile long deadline;
-    private volatile boolean abandoning;
+    
     private volatile Stage stage = Stage.RECIPE;
     private volatile ScratchSpace.@Nullable Lease lease;
 
@@ -76,8 +75,7 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
-    Workspace(ScratchSpace scratch, Limits limits, Executor threads, Optional<Turns.Turn> turn) {
-        this.scratch = scratch;
+    Workspace(ScratchSpace scratch, WarmSandboxes warm, Limits limits, Executor threads, Optional<Turns.Turn> turn) { this.scratch = scratch; this.warm = warm; this.sandboxes = new RunSandboxes(this, scratch, warm);
         this.limits = limits;
         this.threads = threads;
         this.turn = turn;
@@ -121,56 +119,9 @@ public final class Workspace implements AutoCloseable {
         return directory().resolve(files.incrementAndGet() + "-" + name);
     }
 
-    /** A fresh DuckDB that may read these files, and write in a directory of its own. */
-    public Sandbox openSandbox(Set<Path> readableFiles) {
-        return openSandbox(readableFiles, Sandbox.RowOrder.ANY);
-    }
+    public RunSandboxes sandboxes() { return sandboxes; }
 
-    public Sandbox openSandbox(Set<Path> readableFiles, Sandbox.RowOrder order) {
-        try {
-            Sandbox sandbox = Sandbox.open(
-                    Files.createDirectory(newFile("sandbox")), readableFiles, limits, order, this::queryCheckpoint);
-            sandboxes.add(sandbox);
-            return sandbox;
-        } catch (IOException e) {
-            throw ScratchSpace.unavailable(e);
-        }
-    }
-
-    /** A session on a database, in which the functions can be called. */
-    public Sandbox connect(Database database, List<SqlFunction> functions) {
-        Sandbox session = database.connect(scratch, limits, functions, this::queryCheckpoint);
-        sandboxes.add(session);
-        sessionDirectories.add(session.file(""));
-        return session;
-    }
-
-    /** A session on an empty database that goes with the run. */
-    public Sandbox connectInMemory(List<SqlFunction> functions) {
-        Database database = new Database(Optional.empty());
-        ownDatabases.add(database);
-        return connect(database, functions);
-    }
-
-    /** Borrows a sandbox for the work. */
-    public <T> T onWarmSandbox(WarmSandboxes pool, Function<Sandbox, T> work) {
-        Sandbox sandbox = pool.take(limits);
-        sandbox.serve(this::queryCheckpoint);
-        sandboxes.add(sandbox);
-        try {
-            return work.apply(sandbox);
-        } finally {
-            sandboxes.remove(sandbox);
-            // Once the run has been told to stop, a cancel may still be on its way, and would hit the next borrower.
-            if (stopReason.get() == null && !sandbox.isSpoilt()) {
-                pool.giveBack(sandbox, limits);
-            } else {
-                sandbox.close();
-            }
-        }
-    }
-
-    public <T> Task<T> fork(Supplier<T> work) {
+public <T> Task<T> fork(Supplier<T> work) {
         CompletableFuture<T> future = CompletableFuture.supplyAsync(work, threads);
         tasks.add(future);
         return new Task<>(future);
@@ -179,8 +130,8 @@ public final class Workspace implements AutoCloseable {
     /** Makes workspaces like this one for later use, which need no running engine and work on the caller's thread. */
     public Supplier<Workspace> detached() {
         ScratchSpace sameScratch = scratch;
-        Limits sameLimits = limits;
-        return () -> new Workspace(sameScratch, sameLimits, Runnable::run, Optional.empty());
+        WarmSandboxes sameWarm = warm; Limits sameLimits = limits;
+        return () -> new Workspace(sameScratch, sameWarm, sameLimits, Runnable::run, Optional.empty());
     }
 
     /** Throws if the run must stop. It is cheap: call it in every long loop. */
@@ -223,12 +174,6 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
-    /** Makes every query fail from now until {@link #startOver}, because its result would be dropped. */
-    public void abandonQueries() {
-        abandoning = true;
-        sandboxes.forEach(Sandbox::cancel);
-    }
-
     /** What ends work that has been abandoned. */
     public static TransformException unwanted() {
         return interrupted("its result is not wanted").exception();
@@ -236,18 +181,7 @@ public final class Workspace implements AutoCloseable {
 
     /** Ends all queries and tasks, and removes the sandboxes with what they wrote. Other files stay. */
     public void startOver() {
-        abandonQueries();
-        closeSandboxes();
-        for (Sandbox sandbox : sandboxes) {
-            try {
-                ScratchSpace.removeTree(sandbox.file(""));
-            } catch (IOException e) {
-                throw ScratchSpace.unavailable(e);
-            }
-        }
-        sandboxes.clear();
-        abandoning = false;
-    }
+        sandboxes.abandon(); awaitTasks(); sandboxes.startOver();}
 
     /** Stops the run if it has passed a ceiling. Whoever supervises it calls this often. */
     public void enforceCeilings() {
@@ -262,8 +196,8 @@ public final class Workspace implements AutoCloseable {
                             + " bytes of scratch space. Raise scratchLimit (--scratch-limit).")
                     .withReason("OUT_OF_MEMORY_ERROR")
                     .withStage(stage));
-        } else if (abandoning || stopReason.get() != null) {
-            sandboxes.forEach(Sandbox::cancel);
+        } else if (sandboxes.areAbandoned() || stopReason.get() != null) {
+            sandboxes.cancel();
         }
     }
 
@@ -283,9 +217,7 @@ public final class Workspace implements AutoCloseable {
     public void close() {
         interrupt("it has ended");
         try {
-            closeSandboxes();
-        } finally {
-            ownDatabases.forEach(Database::close);
+            awaitTasks(); sandboxes.close(); } finally {
             ScratchSpace.Lease current = lease;
             if (current != null) {
                 current.close();
@@ -296,29 +228,18 @@ public final class Workspace implements AutoCloseable {
     private long scratchBytes() {
         ScratchSpace.Lease current = lease;
         return (current == null ? 0 : current.bytesUsed())
-                + sessionDirectories.stream()
-                        .map(Path::toFile)
-                        .mapToLong(ScratchSpace::sizeOf)
-                        .sum();
-    }
+                + sandboxes.bytesElsewhere();}
 
-    private void closeSandboxes() {
+    private void awaitTasks() {
         CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new))
                 .exceptionally(reportedOrMoot -> null)
                 .join();
-        sandboxes.forEach(Sandbox::close);
-    }
-
-    private void queryCheckpoint() {
-        checkpoint();
-        if (abandoning) {
-            throw unwanted();
-        }
+        
     }
 
     private void stop(TransformError reason) {
         stopReason.compareAndSet(null, reason);
-        sandboxes.forEach(Sandbox::cancel);
+        sandboxes.cancel();
         synchronized (blocked) {
             blocked.forEach((thread, stream) -> {
                 thread.interrupt();

@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.source;
 
+import io.github.cameltransform.internal.sandbox.Grant;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -101,7 +102,7 @@ final class CollectionSource implements FoundSource {
 
     private OpenSource staged(Provenance provenance) {
         TextColumns columns = new TextColumns(source, format(), errors);
-        StagedRows rows = new StagedRows(columns, workspace);
+        StagedRows rows = new StagedRows("rows of " + source.name(), columns, workspace);
         List<String> warnings = new ArrayList<>();
         Settled first = Settled.nothing();
         try (rows) {
@@ -122,16 +123,14 @@ final class CollectionSource implements FoundSource {
             ExpectedColumns.withoutData(source).forEach(rows::column);
         }
         requireListedColumns(columns.names());
-        String sql = provenance.select(
-                columns.selectList(rows.select(), rows.file(), workspace),
-                "staged.page",
-                "(" + rows.select() + ") staged");
-        warnings.addAll(columns.warnings());
+        TextCells cells = rows.cells();
+String sql = provenance.select(columns.selectList(cells, workspace), "staged.page", "(" + cells.select() + ") staged");
+warnings.addAll(columns.warnings());
         return new OpenSource(
                 source,
                 sql,
                 columns.undecided(),
-                Set.of(rows.file(), provenance.file()),
+                Grant.ofAll(List.of(cells.grant(), provenance.grant())),
                 first.dialectOf(format()),
                 warnings,
                 List.of(),
@@ -141,11 +140,9 @@ final class CollectionSource implements FoundSource {
     private OpenSource parquet(Provenance provenance) {
         List<StoredFile.Access> accesses =
                 files.stream().map(file -> file.unpacked().access(workspace)).toList();
-        Set<Path> readable = Stream.concat(
-                        accesses.stream().map(StoredFile.Access::grant), Stream.of(provenance.file()))
-                .collect(Collectors.toSet());
-        List<ParquetFile> parquet = new ArrayList<>();
-        try (Sandbox sandbox = workspace.openSandbox(readable)) {
+        Grant readable = Grant.ofAll(Stream.concat(accesses.stream().map(StoredFile.Access::grant), Stream.of(provenance.grant())).toList());
+List<ParquetFile> parquet = new ArrayList<>();
+        try (Sandbox sandbox = workspace.sandboxes().open(readable)) {
             for (int i = 0; i < files.size(); i++) {
                 ParquetFile page = ParquetFile.describe(
                         accesses.get(i), sandbox, files.get(i).errors());

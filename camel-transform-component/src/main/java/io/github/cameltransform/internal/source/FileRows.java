@@ -13,7 +13,7 @@ record FileRows(SourceDefinition source, Input input, StoredFile unpacked, Sourc
     }
 
     TextFile text() {
-        return new TextFile(unpacked.path(), input.reading().charset(), errors, workspace);
+        return new TextFile(unpacked, input.reading().charset(), errors, workspace);
     }
 
     CsvDialect settleCsv(Optional<Character> earlierDelimiter) {
@@ -34,7 +34,7 @@ record FileRows(SourceDefinition source, Input input, StoredFile unpacked, Sourc
     Settled read(RowSink sink, Optional<Character> earlierDelimiter) {
         return typed(() -> switch (input.format()) {
             case CSV -> readCsv(settleCsv(earlierDelimiter), sink);
-            case XLSX -> SheetRows.read(unpacked.path(), source.xlsx(), sink, errors, workspace);
+            case XLSX -> SheetRows.read(unpacked.onDisk(workspace), source.xlsx(), sink, errors, workspace);
             case JSON, NDJSON -> {
                 JsonRows.read(text(), input.format(), sink);
                 yield Settled.nothing();

@@ -2,7 +2,7 @@ package io.github.cameltransform.internal.source;
 
 import java.util.List;
 
-/** A source whose bytes are on disk, but have not been read. */
+/** A source whose bytes are at hand, but have not been read. */
 sealed interface FoundSource permits SingleSource, CollectionSource, RowsSource {
 
     /** The bytes as they came. */

@@ -67,7 +67,7 @@ public final class FoundSources {
 
     /** The users' own files. */
     public List<Path> filesReadInPlace() {
-        return originals().filter(StoredFile::isUsers).map(StoredFile::path).toList();
+        return originals().flatMap(file -> file.usersPath().stream()).toList();
     }
 
     /** Whether a file at this real path would be a page of a later run. */

@@ -32,7 +32,7 @@ record Input(SourceData data, Reading reading) {
         return reading.format();
     }
 
-    /** The bytes on disk: the user's own file, or a copy of a stream. */
+    /** The user's own file, or a copy of a stream. */
     StoredFile store(SourceErrors errors, Workspace workspace) {
         if (data.content() instanceof SourceData.FileContent file) {
             return StoredFile.inPlace(file.path(), errors);

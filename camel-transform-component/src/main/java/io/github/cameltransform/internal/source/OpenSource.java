@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.source;
 
+import io.github.cameltransform.internal.sandbox.Grant;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sql.Relation;
@@ -15,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * A source that is ready for DuckDB.
  *
  * @param undecided as in {@link Relation.Source}
- * @param readableFiles what a sandbox must be allowed to read
  * @param parquetFiles those whose damage would show only in a query
  * @param confirmation for a large CSV that is to be read where it lies, unless a scan finds that DuckDB would misread it
  */
@@ -23,7 +23,7 @@ public record OpenSource(
         SourceDefinition definition,
         String sql,
         List<SqlType.Field> undecided,
-        Set<Path> readableFiles,
+        Grant grant,
         ObjectNode dialect,
         List<String> warnings,
         List<ParquetFile> parquetFiles,

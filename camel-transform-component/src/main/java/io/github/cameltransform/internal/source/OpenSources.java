@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.source;
 
+import io.github.cameltransform.internal.sandbox.Grant;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
@@ -34,11 +35,12 @@ public record OpenSources(List<OpenSource> all) {
                 .toList();
     }
 
-    public Set<Path> readableFiles() {
-        return all.stream().flatMap(source -> source.readableFiles().stream()).collect(Collectors.toSet());
-    }
+    public Grant grant() { return Grant.ofAll(all.stream().map(OpenSource::grant).toList()); }
 
-    public List<String> warnings() {
+/** Then they are small, and their SQL says all that there is to know of their columns. */
+public boolean areInMemory() { return all.stream().allMatch(source -> source.grant().files().isEmpty()); }
+
+public List<String> warnings() {
         return all.stream()
                 .flatMap(source -> source.warnings().stream()
                         .map(warning -> "source " + source.definition().name() + ": " + warning))
@@ -67,7 +69,8 @@ public record OpenSources(List<OpenSource> all) {
      * rewriting, whatever came of the work is dropped and it is done again.
      */
     public <T> T read(Workspace workspace, Supplier<List<SourceIdentity>> hashing, Work<T> work) {
-        return attempt(workspace, hashing, work).orElseGet(() -> {
+        if (areInMemory()) { return work.with(this, hashing); }
+return attempt(workspace, hashing, work).orElseGet(() -> {
             workspace.startOver();
             workspace.enter(Stage.SOURCE);
             return Problems.strictly(this::confirmed)
@@ -81,7 +84,7 @@ public record OpenSources(List<OpenSource> all) {
             if (isPlain()) {
                 return hashing.get();
             }
-            workspace.abandonQueries();
+            workspace.sandboxes().abandon();
             throw Workspace.unwanted();
         });
         try {

@@ -75,7 +75,7 @@ final class PlainCsv {
     static boolean holds(TextFile file, CsvDialect dialect) throws IOException {
         PlainCsv scan =
                 new PlainCsv(dialect.delimiter(), dialect.header().names().size());
-        try (InputStream bytes = file.workspace().watched(Files.newInputStream(file.path()))) {
+        try (InputStream bytes = file.workspace().watched(file.bytes().open())) {
             byte[] buffer = new byte[64 << 10];
             long offset = 0;
             for (int count = bytes.readNBytes(buffer, 0, buffer.length);

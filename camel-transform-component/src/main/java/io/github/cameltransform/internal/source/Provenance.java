@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.source;
 
+import io.github.cameltransform.internal.sandbox.Grant;
 import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.api.InputFormat;
@@ -28,7 +29,7 @@ final class Provenance {
             List.of("varchar", "varchar", "timestamptz", "varchar", "bigint", "timestamptz", "bigint");
 
     private final SourceDefinition source;
-    private final StagedRows rows;
+    private final TextCells cells;
 
     /** Stages one row for each page. */
     Provenance(
@@ -38,7 +39,7 @@ final class Provenance {
             SourceErrors errors,
             Workspace workspace) {
         this.source = source;
-        this.rows = new StagedRows(new TextColumns(source, InputFormat.JSON, errors), workspace);
+        StagedRows rows = new StagedRows("pages of " + source.name(), new TextColumns(source, InputFormat.JSON, errors), workspace);
         try (rows) {
             NAMES.forEach(rows::column);
             for (int i = 0; i < pages.size(); i++) {
@@ -55,18 +56,15 @@ final class Provenance {
                         .forEach(value -> row.add(value.map(text -> new Cell(Cell.Kind.STRING, text))
                                 .orElse(null)));
                 rows.startPage(i);
-                rows.add(row);
-            }
-        }
+                rows.add(row); } }
+this.cells = rows.cells();
     }
 
     static boolean isReserved(String name) {
         return NAMES.contains(Names.key(name));
     }
 
-    Path file() {
-        return rows.file();
-    }
+    Grant grant() { return cells.grant(); }
 
     /**
      * Adds the columns to rows that know their page's ordinal. Each is looked up in a list: a join could reorder the rows
@@ -76,7 +74,7 @@ final class Provenance {
         String lookups = IntStream.range(0, NAMES.size())
                 .mapToObj(i -> "(select list(c%d::%s order by page) from (%s))[%s + 1] as %s"
                         .formatted(
-                                i, source.isTyped() ? TYPES.get(i) : "varchar", rows.select(), ordinal, NAMES.get(i)))
+                                i, source.isTyped() ? TYPES.get(i) : "varchar", cells.select(), ordinal, NAMES.get(i)))
                 .collect(joining(", "));
         return "select " + ownColumns + ", " + lookups + " from " + from;
     }

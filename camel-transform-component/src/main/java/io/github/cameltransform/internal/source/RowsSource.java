@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
@@ -24,7 +25,7 @@ final class RowsSource implements FoundSource {
             JavaRows.read(rows, sink, errors);
             return new Settled(Json.object().put("format", "rows"), List.of(), Optional.empty());
         });
-        this.staged = StoredFile.inScratch(open.readableFiles().iterator().next(), errors);
+        this.staged = open.grant().files().stream().findFirst().map(file -> StoredFile.inScratch(file, errors)).orElseGet(() -> StoredFile.inMemory(String.join("", open.grant().texts().values()).getBytes(UTF_8), errors));
     }
 
     @Override
@@ -32,7 +33,7 @@ final class RowsSource implements FoundSource {
         return List.of(staged);
     }
 
-    // The staged file has neither the names nor the types: the text 1 and the number 1 look the same in it.
+    // The staged text has neither the names nor the types: the text 1 and the number 1 look the same in it.
     @Override
     public SourceIdentity identity() {
         ObjectNode readAs = Json.object().put("format", "rows");

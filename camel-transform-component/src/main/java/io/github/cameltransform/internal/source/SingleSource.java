@@ -62,7 +62,7 @@ final class SingleSource implements FoundSource {
     }
 
     private boolean isOneLineOfJson() {
-        TextFile file = new TextFile(original.path(), input.reading().charset(), errors, workspace);
+        TextFile file = new TextFile(original, input.reading().charset(), errors, workspace);
         try (BufferedReader text = file.open();
                 JsonParser json = Json.MAPPER.createParser(text)) {
             if (json.nextToken() == null || !json.currentToken().isStructStart()) {
@@ -80,7 +80,7 @@ final class SingleSource implements FoundSource {
         Supplier<OpenSource> rewritten = () -> newRelation().staged(sink -> file.readCsv(dialect, sink));
         Supplier<Boolean> isPlain = () -> file.typed(() -> PlainCsv.holds(file.text(), dialect));
         boolean scanFirst = file.unpacked().size() <= MOST_SCANNED_FIRST;
-        if (!PlainCsv.isPossible(file.text(), dialect, source.csv()) || (scanFirst && !isPlain.get())) {
+        if (file.unpacked().size() <= StoredFile.MOST_IN_MEMORY || !PlainCsv.isPossible(file.text(), dialect, source.csv()) || (scanFirst && !isPlain.get())) {
             return rewritten.get();
         }
         TextRelation relation = newRelation();
@@ -96,8 +96,7 @@ final class SingleSource implements FoundSource {
         ExpectedColumns.require(source, relation.columns().names(), errors);
         StoredFile.Access access = file.unpacked().access(workspace);
         return relation.of(
-                PlainCsv.select(access.name(), dialect, source.csv()),
-                access.grant(),
+                new TextCells(PlainCsv.select(access.name(), dialect, source.csv()), access.grant()),
                 settled.get(),
                 scanFirst || source.isTyped()
                         ? Optional.empty()
@@ -110,7 +109,7 @@ final class SingleSource implements FoundSource {
 
     private OpenSource parquet(FileRows file) {
         StoredFile.Access access = file.unpacked().access(workspace);
-        try (Sandbox sandbox = workspace.openSandbox(Set.of(access.grant()))) {
+        try (Sandbox sandbox = workspace.sandboxes().open(access.grant())) {
             ParquetFile parquet = file.typed(() -> ParquetFile.describe(access, sandbox, errors));
             ExpectedColumns.require(source, parquet.names(), errors);
             String sql = "select " + parquet.selectList(source) + " from " + ParquetFile.scan(List.of(access));
@@ -118,7 +117,7 @@ final class SingleSource implements FoundSource {
                     source,
                     sql,
                     List.of(),
-                    Set.of(access.grant()),
+                    access.grant(),
                     Settled.nothing().dialectOf(InputFormat.PARQUET),
                     List.of(),
                     List.of(parquet),

@@ -1,5 +1,8 @@
 package io.github.cameltransform.internal.source;
 
+import io.github.cameltransform.internal.sandbox.Grant;
+import io.github.cameltransform.internal.support.Json;
+import java.util.function.IntFunction;
 import static io.github.cameltransform.internal.support.Quote.literal;
 import static java.util.stream.Collectors.joining;
 
@@ -17,30 +20,28 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows of text on their way to DuckDB, in a scratch CSV whose dialect leaves no doubt: text is always quoted and NULL
- * never is. A row may be shorter than a later one, so columns can be discovered while the rows stream by.
+ * Rows of text on their way to DuckDB. A few stay in memory and are granted as JSON, so that a warm sandbox can read them.
+ * More go to a {@link StagedFile}. Only the rows decide which, because the two may be joined in another order.
+ * A row may be shorter than a later one, so columns can be discovered while the rows stream by.
  */
 final class StagedRows implements RowSink, AutoCloseable {
-    private static final int SMALLEST_LINE_LIMIT = 256 << 10;
+    /** About here, DuckDB's reader makes up for the opening of a sandbox. */
+    private static final int MOST_CHARACTERS_HELD = 256 << 10;
 
+    private final String name;
     private final TextColumns columns;
-    private final Path file;
     private final Workspace workspace;
-    private final CsvWriter writer;
-    private final List<@Nullable String> line = new ArrayList<>();
+    private final List<List<@Nullable String>> held = new ArrayList<>();
+    private @Nullable StagedFile file;
+    private long characters;
     private String page = "0";
     private int width;
-    private long longestLineBytes;
-    private int narrowest = Integer.MAX_VALUE;
 
-    StagedRows(TextColumns columns, Workspace workspace) {
+    /** The name is unlike any other in its run, and the same in the next. */
+    StagedRows(String name, TextColumns columns, Workspace workspace) {
+        this.name = name;
         this.columns = columns;
         this.workspace = workspace;
-        this.file = workspace.newFile("rows");
-        this.writer = CsvWriter.builder()
-                .quoteStrategy(new QuoteAllText())
-                .lineDelimiter(LineDelimiter.LF)
-                .build(new ScratchOutput(file));
     }
 
     /** The rows that follow are from this page of a collection. */
@@ -60,53 +61,43 @@ final class StagedRows implements RowSink, AutoCloseable {
         workspace.checkpoint();
         columns.add(row);
         // The page comes first, which also keeps a row of one NULL from being a blank line.
-        line.clear();
+        List<@Nullable String> line = new ArrayList<>(width + 1);
         line.add(page);
-        long bytes = 16;
         for (int i = 0; i < width; i++) {
             Cell cell = i < row.size() ? row.get(i) : null;
             line.add(cell == null ? null : cell.text());
-            bytes += 3 + (cell == null ? 0 : 3L * cell.text().length());
+            characters += cell == null ? 0 : cell.text().length();
         }
-        longestLineBytes = Math.max(longestLineBytes, bytes);
-        narrowest = Math.min(narrowest, width);
-        writer.writeRecord(line);
+        characters += width + 1;
+        if (file != null) {
+            file.add(line);
+            return;
+        }
+        held.add(line);
+        if (characters > MOST_CHARACTERS_HELD) {
+            file = new StagedFile(workspace.newFile("rows"));
+            held.forEach(file::add);
+            held.clear();
+        }
     }
 
-    Path file() {
-        return file;
-    }
-
-    /** The SELECT that reads the rows back, once they are all written, as {@code page, c0, c1, …}. */
-    String select() {
-        String names = IntStream.range(0, width)
-                .mapToObj(i -> ", c" + (i + 1) + " as c" + i)
-                .collect(joining());
-        return "select c0::bigint as page" + names + " from read_csv(" + literal(file) + ", "
-                + TextColumns.readCsvOptions(width + 1, Math.max(longestLineBytes, SMALLEST_LINE_LIMIT))
-                + ", header = false, delim = ',', new_line = '\\n', allow_quoted_nulls = false"
-                // DuckDB cannot split a padded file among threads when a cell holds a line break.
-                + (narrowest < width ? ", null_padding = true, parallel = false)" : ")");
+    /** Once they are all there. They are read as {@code page, c0, c1, …}. */
+    TextCells cells() {
+        IntFunction<String> cell = file == null ? i -> "line[" + (i + 1) + "]" : i -> "c" + i;
+        String select = IntStream.range(0, width)
+                .mapToObj(i -> ", " + cell.apply(i + 1) + " as c" + i)
+                .collect(joining("", "select " + cell.apply(0) + "::bigint as page", " from "));
+        return file == null
+                ? new TextCells(
+                        select + "(select unnest(" + Grant.readText(name) + "::json::varchar[][]) as line)",
+                        Grant.of(name, Json.text(held)))
+                : new TextCells(select + file.scan(width + 1), Grant.of(file.path()));
     }
 
     @Override
     public void close() {
-        try {
-            writer.close();
-        } catch (IOException e) {
-            throw ScratchSpace.unavailable(e);
-        }
-    }
-
-    private static final class QuoteAllText implements QuoteStrategy {
-        @Override
-        public boolean quoteEmpty(int line, int cell) {
-            return true;
-        }
-
-        @Override
-        public boolean quoteValue(int line, int cell, String value) {
-            return true;
+        if (file != null) {
+            file.close();
         }
     }
 }

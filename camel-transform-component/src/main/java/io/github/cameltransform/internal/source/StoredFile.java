@@ -1,5 +1,8 @@
 package io.github.cameltransform.internal.source;
 
+import io.github.cameltransform.internal.sandbox.Grant;
+import java.io.ByteArrayInputStream;
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import io.github.cameltransform.api.SourceData;
@@ -24,28 +27,33 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
-/** A source's bytes on disk, with the state that the file had when the run first saw it. */
+/** A source's bytes: a few in memory, or a file with the state that it had when the run first saw it. */
 final class StoredFile {
-    private final Path path;
-    private final SourceErrors errors;
-    private final boolean users;
-    private final Map<String, ?> state;
-    private volatile @Nullable SourceDigest digest;
+static final int MOST_IN_MEMORY = 128 << 10;
 
-    private StoredFile(Path path, SourceErrors errors, boolean users) throws IOException {
-        this.path = path;
-        this.errors = errors;
-        this.users = users;
-        this.state = currentState();
-    }
+private final Place place;
+private final SourceErrors errors;
+private volatile @Nullable SourceDigest digest;
 
-    static StoredFile inPlace(Path file, SourceErrors errors) {
+private sealed interface Place {}
+
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
+private record InMemory(byte[] bytes) implements Place {}
+
+/** @param users whether it is the user's own file, not one in scratch space */
+private record OnDisk(Path path, boolean users, Map<String, ?> state) implements Place {}
+
+private StoredFile(Place place, SourceErrors errors) { this.place = place; this.errors = errors; }
+
+static StoredFile inMemory(byte[] bytes, SourceErrors errors) { return new StoredFile(new InMemory(bytes), errors); }
+
+static StoredFile inPlace(Path file, SourceErrors errors) {
         try {
             Path real = file.toRealPath();
             if (!Files.isRegularFile(real)) {
                 throw errors.invalid("is " + file + ", which is not a regular file. Name a file.");
             }
-            return new StoredFile(real, errors, true);
+            return new StoredFile(new OnDisk(real, true, stateOf(real)), errors);
         } catch (NoSuchFileException e) {
             throw errors.invalid("is missing: there is no file " + file + ". Check the path.");
         } catch (IOException e) {
@@ -55,7 +63,7 @@ final class StoredFile {
 
     static StoredFile inScratch(Path file, SourceErrors errors) {
         try {
-            return new StoredFile(file, errors, false);
+            return new StoredFile(new OnDisk(file, false, stateOf(file)), errors);
         } catch (IOException e) {
             throw ScratchSpace.unavailable(e);
         }
@@ -72,28 +80,34 @@ final class StoredFile {
     }
 
     private static StoredFile copy(InputStream bytes, SourceErrors errors, Workspace workspace) {
-        Path copy = workspace.newFile("source");
-        try (OutputStream out = new ScratchOutput(copy)) {
-            workspace.watched(bytes).transferTo(out);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return inScratch(copy, errors);
-    }
+try {
+InputStream watched = workspace.watched(bytes);
+byte[] start = watched.readNBytes(MOST_IN_MEMORY + 1);
+return start.length <= MOST_IN_MEMORY ? inMemory(start, errors) : inScratch(write(start, watched, workspace), errors);
+} catch (IOException e) { throw new UncheckedIOException(e); }
+}
 
-    /** This file; or, when it is gzip, a scratch copy of what it holds. No other format starts with gzip's two bytes. */
+private static Path write(byte[] start, InputStream rest, Workspace workspace) throws IOException {
+Path copy = workspace.newFile("source");
+try (OutputStream out = new ScratchOutput(copy)) { out.write(start); rest.transferTo(out); }
+return copy;
+}
+
+InputStream open() throws IOException {
+return place instanceof InMemory held ? new ByteArrayInputStream(held.bytes()) : Files.newInputStream(((OnDisk) place).path());
+}
+
+/** This file; or, when it is gzip, a scratch copy of what it holds. No other format starts with gzip's two bytes. */
     StoredFile unpacked(Workspace workspace) {
-        try (InputStream bytes = new BufferedInputStream(Files.newInputStream(path))) {
+        try (InputStream bytes = new BufferedInputStream(open())) {
             bytes.mark(2);
             if (bytes.read() + (bytes.read() << 8) != GZIPInputStream.GZIP_MAGIC) {
                 return this;
             }
             bytes.reset();
             try (InputStream content = new WholeGzip(bytes)) {
-                return copy(content, errors, workspace);
+                return inScratch(write(new byte[0], workspace.watched(content), workspace), errors);
             }
-        } catch (UncheckedIOException e) {
-            throw notWhole(requireNonNull(e.getCause()));
         } catch (EOFException | ZipException e) {
             throw notWhole(e);
         } catch (IOException e) {
@@ -107,44 +121,37 @@ final class StoredFile {
                 + "). Send it again.");
     }
 
-    Path path() {
-        return path;
-    }
+    /** For a reader that needs a file. */
+Path onDisk(Workspace workspace) { return place instanceof OnDisk file ? file.path() : copyToScratch(workspace); }
 
-    long size() {
-        return (Long) requireNonNull(state.get("size"));
-    }
+long size() { return place instanceof InMemory held ? held.bytes().length : (Long) requireNonNull(((OnDisk) place).state().get("size")); }
 
-    /** Whether it is the user's own file, not one in scratch space. */
-    boolean isUsers() {
-        return users;
-    }
+Optional<Path> usersPath() { return place instanceof OnDisk file && file.users() ? Optional.of(file.path()) : Optional.empty(); }
 
-    /** A name and a grant under which DuckDB reads this file and no other. */
-    record Access(Path name, Path grant) {}
+/** A name and a grant under which DuckDB reads this file and no other. */
+record Access(Path name, Grant grant) {}
 
-    Access access(Workspace workspace) {
-        // DuckDB takes a backslash for a separator when it grants a path, and *, ? and [ for a glob when it opens one.
-        if (File.separatorChar == '/' && path.toString().contains("\\")) {
-            Path copy = copyOf(() -> Files.newInputStream(path), errors, workspace).path;
-            return new Access(copy, copy);
-        }
-        if (path.toString().chars().noneMatch(c -> "*?[".indexOf(c) >= 0)) {
-            return new Access(path, path);
-        }
-        try {
-            return new Access(Files.createSymbolicLink(workspace.newFile("link"), path), path);
-        } catch (IOException e) {
-            throw ScratchSpace.unavailable(e);
-        }
-    }
+Access access(Workspace workspace) {
+Path path = onDisk(workspace);
+// DuckDB takes a backslash for a separator when it grants a path, and *, ? and [ for a glob when it opens one.
+if (File.separatorChar == '/' && path.toString().contains("\\")) {
+Path copy = copyToScratch(workspace);
+return new Access(copy, Grant.of(copy));
+}
+if (path.toString().chars().noneMatch(c -> "*?[".indexOf(c) >= 0)) { return new Access(path, Grant.of(path)); }
+try { return new Access(Files.createSymbolicLink(workspace.newFile("link"), path), Grant.of(path)); } catch (IOException e) { throw ScratchSpace.unavailable(e); }
+}
 
-    SourceDigest digest(Workspace workspace) {
+private Path copyToScratch(Workspace workspace) {
+try (InputStream bytes = workspace.watched(open())) { return write(new byte[0], bytes, workspace); } catch (IOException e) { throw errors.unreadable(e); }
+}
+
+SourceDigest digest(Workspace workspace) {
         SourceDigest known = digest;
         if (known != null) {
             return known;
         }
-        try (InputStream bytes = workspace.watched(Files.newInputStream(path))) {
+        try (InputStream bytes = workspace.watched(open())) {
             known = new SourceDigest(Sha256.of(bytes), size());
             digest = known;
             return known;
@@ -156,7 +163,7 @@ final class StoredFile {
 
     void requireUnchanged() {
         try {
-            if (state.equals(currentState())) {
+            if (!(place instanceof OnDisk file) || file.state().equals(stateOf(file.path()))) {
                 return;
             }
         } catch (IOException gone) {
@@ -168,7 +175,7 @@ final class StoredFile {
     }
 
     // The change time also shows a write after which the modification time was put back.
-    private Map<String, ?> currentState() throws IOException {
+    private static Map<String, ?> stateOf(Path path) throws IOException {
         boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
         return Files.readAttributes(
                 path, unix ? "unix:size,lastModifiedTime,ctime,fileKey" : "size,lastModifiedTime,fileKey");

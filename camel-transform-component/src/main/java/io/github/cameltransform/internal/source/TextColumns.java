@@ -83,13 +83,13 @@ final class TextColumns implements RowSink {
         return List.copyOf(names);
     }
 
-    /** The select list that names and types the columns of the text, which is in the given file. */
-    String selectList(String textSql, Path readableFile, Workspace workspace) {
+    /** The select list that names and types the columns. */
+    String selectList(TextCells cells, Workspace workspace) {
         List<String> values = new ArrayList<>(
                 IntStream.range(0, names.size()).mapToObj(i -> "c" + i).toList());
         if (source.isTyped()) {
             Map<Integer, String> stated = spelling.dateFormat()
-                    .map(format -> statedDates(format, textSql, readableFile, workspace))
+                    .map(format -> statedDates(format, cells, workspace))
                     .orElse(Map.of());
             for (int i = 0; i < values.size(); i++) {
                 values.set(i, stated.getOrDefault(i, evidence.get(i).cast(values.get(i))));
@@ -125,15 +125,15 @@ final class TextColumns implements RowSink {
     }
 
     // The format is DuckDB's, so DuckDB says which values it fits.
-    private Map<Integer, String> statedDates(String format, String textSql, Path readableFile, Workspace workspace) {
+    private Map<Integer, String> statedDates(String format, TextCells cells, Workspace workspace) {
         evidence.forEach(TypeEvidence::ruleOutGuessedDates);
         IntFunction<String> parsed = i -> "try_strptime(trim(c" + i + ", ' '), " + literal(format) + ")";
         String counts = IntStream.range(0, names.size())
                 .mapToObj(i -> "count(c" + i + "), count(*) filter (" + isPlausibleDate("c" + i, parsed.apply(i)) + ")")
                 .collect(joining(", "));
         List<String> row;
-        try (Sandbox sandbox = workspace.openSandbox(Set.of(readableFile))) {
-            row = sandbox.query("select " + counts + " from (" + textSql + ")").get(0);
+        try (Sandbox sandbox = workspace.sandboxes().open(cells.grant())) {
+            row = sandbox.query("select " + counts + " from (" + cells.select() + ")").get(0);
         } catch (DuckDbException e) {
             throw e.isExhaustion()
                     ? e

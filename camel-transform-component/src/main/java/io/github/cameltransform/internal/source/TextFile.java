@@ -13,11 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A file of text in a known encoding. Bytes that are not in that encoding are an error, never a replacement character. */
-record TextFile(Path path, Charset charset, SourceErrors errors, Workspace workspace) {
+record TextFile(StoredFile bytes, Charset charset, SourceErrors errors, Workspace workspace) {
     /** The text, after its byte-order mark if it has one. */
     BufferedReader open() throws IOException {
         BufferedReader text = new BufferedReader(
-                new InputStreamReader(workspace.watched(Files.newInputStream(path)), charset.newDecoder()));
+                new InputStreamReader(workspace.watched(bytes.open()), charset.newDecoder()));
         try {
             text.mark(3);
             int first = text.read();
@@ -52,7 +52,7 @@ record TextFile(Path path, Charset charset, SourceErrors errors, Workspace works
     private long firstUndecodableLine() {
         char marker = '\uFFFF';
         try (LineNumberReader text = new LineNumberReader(new InputStreamReader(
-                workspace.watched(Files.newInputStream(path)),
+                workspace.watched(bytes.open()),
                 charset.newDecoder()
                         .onMalformedInput(CodingErrorAction.REPLACE)
                         .onUnmappableCharacter(CodingErrorAction.REPLACE)

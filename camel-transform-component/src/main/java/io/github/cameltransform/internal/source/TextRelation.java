@@ -18,9 +18,9 @@ record TextRelation(
         this(source, format, new TextColumns(source, format, errors), errors, workspace);
     }
 
-    /** Of rows that a reader of ours writes to scratch space. */
+    /** Of rows that a reader of ours stages. */
     OpenSource staged(Function<RowSink, Settled> reader) {
-        StagedRows rows = new StagedRows(columns, workspace);
+        StagedRows rows = new StagedRows("rows of " + source.name(), columns, workspace);
         Settled settled;
         try (rows) {
             settled = reader.apply(rows);
@@ -29,19 +29,19 @@ record TextRelation(
             ExpectedColumns.withoutData(source).forEach(rows::column);
         }
         ExpectedColumns.require(source, columns.names(), errors);
-        return of(rows.select(), rows.file(), settled, Optional.empty());
+        return of(rows.cells(), settled, Optional.empty());
     }
 
-    /** Of SQL that reads the cells from a file, once the columns are known. */
-    OpenSource of(String textSql, Path readable, Settled settled, Optional<OpenSource.Confirmation> confirmation) {
-        String sql = "select " + columns.selectList(textSql, readable, workspace) + " from (" + textSql + ")";
+    /** Once the columns are known. */
+    OpenSource of(TextCells cells, Settled settled, Optional<OpenSource.Confirmation> confirmation) {
+        String sql = "select " + columns.selectList(cells, workspace) + " from (" + cells.select() + ")";
         List<String> warnings = Stream.concat(settled.warnings().stream(), columns.warnings().stream())
                 .toList();
         return new OpenSource(
                 source,
                 sql,
                 columns.undecided(),
-                Set.of(readable),
+                cells.grant(),
                 settled.dialectOf(format),
                 warnings,
                 List.of(),

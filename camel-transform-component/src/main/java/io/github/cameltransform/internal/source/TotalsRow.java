@@ -16,8 +16,8 @@ final class TotalsRow {
 
     /** Looks only at the end of the file, which may be too large to read for this. */
     static Optional<String> warningFor(TextFile file) throws IOException {
-        try (InputStream bytes = Files.newInputStream(file.path())) {
-            bytes.skipNBytes(Math.max(0, Files.size(file.path()) - TAIL_BYTES));
+        try (InputStream bytes = file.bytes().open()) {
+            bytes.skipNBytes(Math.max(0, file.bytes().size() - TAIL_BYTES));
             return new String(bytes.readNBytes(TAIL_BYTES), file.charset())
                     .lines()
                     .skip(1)

@@ -44,4 +44,6 @@ public final class Recent<K, V> {
             onEviction.accept(value);
         }
     }
+
+public synchronized void clear() { entries.values().forEach(onEviction); entries.clear(); }
 }

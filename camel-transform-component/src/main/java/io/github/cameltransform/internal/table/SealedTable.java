@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.table;
 
+import io.github.cameltransform.internal.sandbox.Grant;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.SerializerProvider;
@@ -108,7 +109,7 @@ public final class SealedTable implements Table {
     private synchronized SealedBytes asCsv(SealedBytes parquet) {
         if (parquetAsCsv == null) {
             try (Workspace workspace = workspaces.get()) {
-                Sandbox sandbox = workspace.openSandbox(Set.of());
+                Sandbox sandbox = workspace.sandboxes().open(Grant.NOTHING);
                 FinishedRows rows = new FinishedRows(sealed.contract(), sandbox.file("table"), rowCount());
                 Path csv = sandbox.file("rows");
                 Files.copy(parquet.open(), rows.file());

@@ -29,7 +29,7 @@ public record Landing(String select, List<String> warnings) {
         return found.whileUnchanged(() -> {
             OpenSources sources = open(found);
             Relation.Source source = sources.relations().get(0);
-            try (Sandbox sandbox = workspace.openSandbox(sources.readableFiles())) {
+            try (Sandbox sandbox = workspace.sandboxes().open(sources.grant())) {
                 Path written = sandbox.file("rows");
                 try {
                     sandbox.query("copy (" + source.sql() + ") to " + literal(written) + " (format parquet)");
@@ -50,7 +50,7 @@ public record Landing(String select, List<String> warnings) {
     /** The source's columns, for which its types are inferred but no row is copied. */
     public static List<Contract.Returned> columnsOf(FoundSources found, Workspace workspace) {
         OpenSources sources = open(found);
-        try (Sandbox sandbox = workspace.openSandbox(sources.readableFiles())) {
+        try (Sandbox sandbox = workspace.sandboxes().open(sources.grant())) {
             return Tables.columns("(" + sources.relations().get(0).sql() + ")", sandbox);
         }
     }

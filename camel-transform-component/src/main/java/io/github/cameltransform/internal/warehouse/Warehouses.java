@@ -34,14 +34,14 @@ public final class Warehouses implements AutoCloseable {
 
     /** A session that ends with the run, if it is not closed before. A database of a later format is refused. */
     public Sandbox connect(Database database, Workspace workspace) {
-        Sandbox session = workspace.connect(database, functions);
+        Sandbox session = workspace.sandboxes().connect(database, functions);
         StoreFormat.requireKnown(database, session);
         return session;
     }
 
     /** An empty database that ends with the run. */
     public Sandbox inMemory(Workspace workspace) {
-        return workspace.connectInMemory(functions);
+        return workspace.sandboxes().connectInMemory(functions);
     }
 
     @Override

@@ -28,7 +28,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Confinement, with the checks on names bypassed. */
 class WallsTest {
-    private static final String SOURCE = "k\nmine\n";
+    /** Large enough to be read where it lies. */
+    private static final String SOURCE = "k\n" + "mine\n".repeat(30_000);
 
     @TempDir
     Path root;
@@ -80,8 +81,11 @@ class WallsTest {
                 "select content as k from read_text('ROOT/secret.csv')",
                 "select file as k from glob('ROOT/*')"
             })
-    void noOtherFileCanBeRead(String sql) {
-        assertThat(errorOf(() -> runUnvetted(sql)).reason()).contains("PERMISSION_ERROR");
+    void noOtherFileCanBeRead(String sql) throws IOException {
+assertThat(errorOf(() -> runUnvetted(sql)).reason()).contains("PERMISSION_ERROR");
+
+Files.writeString(root.resolve("t.csv"), "k\nsmall enough for a warm sandbox\n"); assertThat(errorOf(() -> runUnvetted(sql)).reason()).contains("PERMISSION_ERROR");
+Files.writeString(root.resolve("t.csv"), SOURCE);
     }
 
     @ParameterizedTest

@@ -46,8 +46,7 @@ class SandboxTest {
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = connection.createStatement()) {
             statement.execute("set lock_configuration = true");
-            assertThatThrownBy(() -> new Confinement(
-                                    Optional.empty(), Set.of(), Limits.defaults(), 1000, Sandbox.RowOrder.ANY)
+            assertThatThrownBy(() -> Confinement.ofParser()
                             .applyTo(connection))
                     .hasMessageStartingWith("TRANSFORM_ENGINE_UNCONFINED");
         }

@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.source;
 
+import io.github.cameltransform.internal.sandbox.Grant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -55,7 +56,7 @@ class PlainCsvFuzzTest {
         Random random = new Random(7);
         try (Supervisor supervisor = new Supervisor(new ScratchSpace(scratch), 1)) {
             long passed = supervisor.run(Limits.defaults(), workspace -> {
-                Sandbox sandbox = workspace.openSandbox(Set.of());
+                Sandbox sandbox = workspace.sandboxes().open(Grant.NOTHING);
                 return IntStream.range(0, 3000)
                         .filter(i -> passes(file(random), options(random), sandbox, workspace))
                         .count();
@@ -100,8 +101,8 @@ class PlainCsvFuzzTest {
 
     private static boolean passes(byte[] bytes, CsvOptions options, Sandbox sandbox, Workspace workspace) {
         try {
-            TextFile file =
-                    new TextFile(Files.write(sandbox.file("t.csv"), bytes), UTF_8, new SourceErrors("t"), workspace);
+            SourceErrors errors = new SourceErrors("t");
+TextFile file = new TextFile(StoredFile.inScratch(Files.write(sandbox.file("t.csv"), bytes), errors), UTF_8, errors, workspace);
             SourceDefinition source = new SourceDefinition(
                     "t",
                     new SourceDefinition.FromCaller(),
@@ -121,7 +122,7 @@ class PlainCsvFuzzTest {
                 return false;
             }
             assertThatCode(() -> assertThat(sandbox.query("select coalesce('=' || columns(*), 'NULL') from ("
-                                    + PlainCsv.select(file.path(), dialect, options) + ")"))
+                                    + PlainCsv.select(sandbox.file("t.csv"), dialect, options) + ")"))
                             .isEqualTo(ourRows(file, dialect, options)))
                     .as("%s under %s", Json.MAPPER.valueToTree(new String(bytes, UTF_8)), options)
                     .doesNotThrowAnyException();

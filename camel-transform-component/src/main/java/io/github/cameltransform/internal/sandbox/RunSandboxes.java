@@ -1,0 +1,125 @@
+package io.github.cameltransform.internal.sandbox;
+
+import io.github.cameltransform.api.SqlFunction;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+/** The sandboxes that one run has opened. Any of its threads may use them. */
+public final class RunSandboxes {
+    private final Workspace workspace;
+    private final ScratchSpace scratch;
+    private final WarmSandboxes warm;
+    private final List<Sandbox> all = new CopyOnWriteArrayList<>();
+    private final List<Path> ownDirectories = new CopyOnWriteArrayList<>();
+    private final List<Sandbox> lent = new CopyOnWriteArrayList<>();
+    private final List<Database> ownDatabases = new CopyOnWriteArrayList<>();
+    private volatile boolean abandoning;
+
+    RunSandboxes(Workspace workspace, ScratchSpace scratch, WarmSandboxes warm) {
+        this.workspace = workspace;
+        this.scratch = scratch;
+        this.warm = warm;
+    }
+
+    /** An empty DuckDB that may read what is granted, and write in a directory of its own. */
+    public Sandbox open(Grant grant) {
+        return open(grant, RowOrder.ANY);
+    }
+
+    public Sandbox open(Grant grant, RowOrder order) {
+        Sandbox sandbox = grant.files().isEmpty()
+                ? lent(warm.borrow(workspace.limits(), order, WarmSandboxes.Space.PRIVATE_DIRECTORY, this::checkpoint))
+                : fresh(grant.files(), order);
+        sandbox.grant(grant.texts());
+        return sandbox;
+    }
+
+    /** One that has no directory, and so cannot spill. It keeps the order of rows. */
+    public Sandbox openWithoutFiles() {
+        Sandbox sandbox = warm.borrow(workspace.limits(), RowOrder.KEPT, WarmSandboxes.Space.NONE, this::checkpoint);
+        all.add(sandbox);
+        return sandbox;
+    }
+
+    /** A session on a database, in which the functions can be called. */
+    public Sandbox connect(Database database, List<SqlFunction> functions) {
+        return lent(database.connect(scratch, workspace.limits(), functions, this::checkpoint));
+    }
+
+    /** A session on an empty database that goes with the run. */
+    public Sandbox connectInMemory(List<SqlFunction> functions) {
+        Database database = new Database(Optional.empty());
+        ownDatabases.add(database);
+        return connect(database, functions);
+    }
+
+    /** Makes every query fail from now until {@link Workspace#startOver}, because its result would be dropped. */
+    public void abandon() {
+        abandoning = true;
+        cancel();
+    }
+
+    boolean areAbandoned() {
+        return abandoning;
+    }
+
+    void cancel() {
+        all.forEach(Sandbox::cancel);
+    }
+
+    /** What they hold outside the run's own directory. */
+    long bytesElsewhere() {
+        return lent.stream().mapToLong(Sandbox::bytesHeld).sum();
+    }
+
+    /** Closes them all, and removes what they wrote. Others can then be opened. */
+    void startOver() {
+        close();
+        try {
+            for (Path directory : ownDirectories) {
+                ScratchSpace.removeTree(directory);
+            }
+        } catch (IOException e) {
+            throw ScratchSpace.unavailable(e);
+        }
+        all.clear();
+        abandoning = false;
+    }
+
+    void close() {
+        try {
+            all.forEach(Sandbox::close);
+        } finally {
+            ownDatabases.forEach(Database::close);
+        }
+    }
+
+    private Sandbox fresh(Set<Path> files, RowOrder order) {
+        try {
+            Path directory = Files.createDirectory(workspace.newFile("sandbox"));
+            ownDirectories.add(directory);
+            Sandbox sandbox = Sandbox.open(
+                    Confinement.ofRun(Optional.of(directory), files, workspace.limits(), order), this::checkpoint);
+            all.add(sandbox);
+            return sandbox;
+        } catch (IOException e) {
+            throw ScratchSpace.unavailable(e);
+        }
+    }
+
+    private Sandbox lent(Sandbox sandbox) { lent.add(sandbox);
+        all.add(sandbox);
+        return sandbox;
+    }
+
+    private void checkpoint() {
+        workspace.checkpoint();
+        if (abandoning) {
+            throw Workspace.unwanted();
+        }
+    }
+}

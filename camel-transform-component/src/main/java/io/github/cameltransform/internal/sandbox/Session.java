@@ -1,0 +1,179 @@
+package io.github.cameltransform.internal.sandbox;
+
+import org.duckdb.DuckDBConnection;
+import io.github.cameltransform.api.ColumnType;
+import io.github.cameltransform.api.SqlFunction;
+import io.github.cameltransform.internal.support.Recent;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import static io.github.cameltransform.internal.support.Quote.identifier;
+/** A connection to a confined DuckDB, with all that can outlast a run: functions, prepared statements and the transaction. */
+final class Session implements AutoCloseable {
+    private static final int MOST_PREPARED = 64;
+
+    private final Set<String> functions = new HashSet<>();
+    private final Recent<String, PreparedStatement> prepared = new Recent<>(MOST_PREPARED, Session::close);
+    private final Recent<String, Boolean> succeeded = new Recent<>(MOST_PREPARED);
+    private Connection connection;
+    private volatile Map<String, String> texts = Map.of();
+    private boolean inTransaction;
+    private boolean defined;
+
+    Session(Connection connection) {
+        this.connection = connection;
+    }
+
+    /** On a new DuckDB in memory. */
+    static Session open(Confinement confinement) {
+        Session session = new Session(Driver.connect(confinement.limits()));
+        try {
+            confinement.applyTo(session.connection);
+            return session;
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    Statement newStatement() throws SQLException {
+        return connection.createStatement();
+    }
+
+    PreparedStatement prepareOnce(String sql) throws SQLException {
+        return connection.prepareStatement(sql);
+    }
+
+    PreparedStatement keptPrepared(String sql) throws SQLException {
+        Optional<PreparedStatement> known = prepared.find(sql);
+        return known.isPresent() ? known.get() : prepared.put(sql, prepareOnce(sql));
+    }
+
+    /** The driver closes a statement that fails. */
+    void failed(String sql) {
+        prepared.remove(sql);
+    }
+
+    void succeeded(String sql) {
+        succeeded.put(sql, true);
+    }
+
+    /** Preparing cannot be cancelled, so the text must be known to bind. A prepared statement does not see variables. */
+    boolean canPrepare(String sql) {
+        return !defined && succeeded.find(sql).isPresent();
+    }
+
+    void begin(String statement) throws SQLException {
+        if (!inTransaction) {
+            execute(statement);
+            inTransaction = true;
+        }
+    }
+
+    void rollBack() throws SQLException {
+        if (inTransaction) {
+            inTransaction = false;
+            execute("rollback");
+        }
+    }
+
+    void committed() {
+        inTransaction = false;
+    }
+
+    void define(String statements) throws SQLException {
+        defined = true;
+        execute(statements);
+    }
+
+    void setVariable(String name, String type, Optional<String> text) throws SQLException {
+defined = true;
+try (PreparedStatement statement = prepareOnce("set variable " + identifier(name) + " = cast(?::varchar as " + type + ")")) {
+statement.setString(1, text.orElse(null));
+statement.execute();
+}
+}
+
+void register(SqlFunction function) throws SQLException {
+        if (functions.add(function.name())) {
+            rollBack(); JavaFunctions.register(function, connection);
+        }
+    }
+
+    void grant(Map<String, String> granted) throws SQLException {
+        texts = granted;
+        if (!granted.isEmpty()) {
+            register(new GrantedTexts());
+        }
+    }
+
+    /** Forgets the run's texts, and its variables and macros, which go with their connection. */
+    void clear() throws SQLException {
+        texts = Map.of();
+        if (defined) {
+            prepared.clear();
+            try (Connection used = connection) {
+                connection = used.unwrap(DuckDBConnection.class).duplicate();
+            }
+            defined = false;
+            inTransaction = false;
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw DuckDbException.from(e);
+        }
+    }
+
+    private void execute(String sql) throws SQLException {
+        try (Statement statement = newStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    private static void close(Statement statement) {
+        try {
+            statement.close();
+        } catch (SQLException e) {
+            throw DuckDbException.from(e);
+        }
+    }
+
+    private final class GrantedTexts implements SqlFunction {
+        @Override
+        public String name() {
+            return Grant.FUNCTION;
+        }
+
+        @Override
+        public List<ColumnType> parameterTypes() {
+            return List.of(ColumnType.STRING);
+        }
+
+        @Override
+        public ColumnType returnType() {
+            return ColumnType.STRING;
+        }
+
+        @Override
+        public boolean deterministic() {
+            return false;
+        }
+
+        @Override
+        public @Nullable Object apply(List<@Nullable Object> arguments) {
+            return texts.get(String.valueOf(arguments.get(0)));
+        }
+    }
+}
