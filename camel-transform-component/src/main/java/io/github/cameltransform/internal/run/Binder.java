@@ -14,8 +14,8 @@ import java.util.Set;
 /** Has DuckDB bind every step and check, and holds the last one to the declared table. No row is computed. */
 record Binder(Plan plan, Sandbox sandbox, Problems problems) {
 
-    /** The sources and the steps that bind, in order, and the steps that could not be tried. */
-    record Binding(List<Relation> relations, Optional<Contract> contract, List<String> unboundSteps) {}
+    /** The steps that bind, in order, and those that could not be tried. */
+    record Binding(List<Relation> steps, Optional<Contract> contract, List<String> unboundSteps) {}
 
     Binding bind(List<Relation.Source> sources) {
         StepBinder.Result steps = new StepBinder(sandbox, problems).bind(sources, plan.steps());
@@ -23,7 +23,11 @@ record Binder(Plan plan, Sandbox sandbox, Problems problems) {
         if (contract.isPresent()) {
             new Checker(plan.checks(), steps.relations(), contract.get(), sandbox).bind(problems);
         }
-        return new Binding(steps.relations(), contract, steps.unbound());
+        return new Binding(
+                List.copyOf(steps.relations()
+                        .subList(sources.size(), steps.relations().size())),
+                contract,
+                steps.unbound());
     }
 
     private Optional<Contract> contract(List<Relation> relations) {

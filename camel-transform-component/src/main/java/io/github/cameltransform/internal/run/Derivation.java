@@ -88,7 +88,7 @@ final class Derivation {
 
     private long computeRows(TableFormat format, Path file) {
         long maxRows = options.limits().maxRows();
-        Query query = sql.derive(bound.relations(), maxRows, format, file);
+        Query query = sql.derive(bound.relations(), options.limits(), format, file);
         try {
             long rowCount = sandbox.copy(query.text());
             return TableSql.requireWithin(maxRows, rowCount);

@@ -15,9 +15,8 @@ import java.util.stream.IntStream;
 /** Computes the table: twice side by side, in sandboxes that share nothing, when the run is verified. */
 record Deriver(Bound bound, RunOptions options, Workspace workspace) {
     Derived derive(Sandbox sandbox) {
-        Optional<Workspace.Task<Derivation.Result>> second = options.verify()
-                ? Optional.of(workspace.fork(this::deriveAgain))
-                : Optional.empty();
+        Optional<Workspace.Task<Derivation.Result>> second =
+                options.verify() ? Optional.of(workspace.fork(this::deriveAgain)) : Optional.empty();
         try {
             Derivation derivation = new Derivation(bound, options, sandbox, workspace);
             Derivation.Result first = derivation.run();
@@ -42,9 +41,13 @@ record Deriver(Bound bound, RunOptions options, Workspace workspace) {
     }
 
     // Only its digests are wanted, so its files can go at once.
-private Derivation.Result deriveAgain() { try (Sandbox sandbox = bound.sandboxes().get()) { return new Derivation(bound, options, sandbox, workspace).run(); } }
+    private Derivation.Result deriveAgain() {
+        try (Sandbox sandbox = bound.sandboxes().get()) {
+            return new Derivation(bound, options, sandbox, workspace).run();
+        }
+    }
 
-private boolean hasForbiddenNulls(List<Long> nullCounts) {
+    private boolean hasForbiddenNulls(List<Long> nullCounts) {
         return IntStream.range(0, nullCounts.size())
                 .anyMatch(i -> nullCounts.get(i) > 0
                         && !bound.contract().table().columns().get(i).nullable());

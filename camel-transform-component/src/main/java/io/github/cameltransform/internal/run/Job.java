@@ -1,6 +1,5 @@
 package io.github.cameltransform.internal.run;
 
-import java.util.function.Supplier;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
@@ -14,6 +13,7 @@ import io.github.cameltransform.internal.source.OpenSources;
 import io.github.cameltransform.internal.source.Reading;
 import io.github.cameltransform.internal.source.SourceIdentity;
 import io.github.cameltransform.internal.source.SourceSupply;
+import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.DeclaredTable;
@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One run of a sound recipe, with a value for every parameter. */
 record Job(
@@ -93,12 +94,16 @@ record Job(
 
     private Bound bind(OpenSources sources, Sandbox sandbox) {
         workspace.enter(Stage.TRANSFORM);
-        Supplier<Binder.Binding> binder = () -> Problems.strictly(problems -> new Binder(plan, sandbox, problems).bind(sources.relations()));
-Binder.Binding binding = sources.areInMemory() ? plan.bindings().get(new Plan.Shape(sources.relations(), arguments.values()), binder) : binder.get();
+        Binder.Binding binding = plan.bindings()
+                .get(
+                        new Plan.Shape(sources.shapes(), arguments.values()),
+                        () -> Problems.strictly(
+                                problems -> new Binder(plan, sandbox, problems).bind(sources.relations())));
         return new Bound(
                 sources,
                 () -> arguments.openSandbox(sources, workspace),
-                binding.relations(),
+                Stream.<Relation>concat(sources.relations().stream(), binding.steps().stream())
+                        .toList(),
                 binding.contract().orElseThrow(),
                 plan.checks());
     }

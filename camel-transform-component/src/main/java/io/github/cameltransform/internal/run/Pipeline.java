@@ -103,7 +103,7 @@ public final class Pipeline implements AutoCloseable {
 
     @Override
     public void close() {
-        
+
         parser.close();
     }
 

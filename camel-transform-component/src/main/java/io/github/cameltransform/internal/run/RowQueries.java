@@ -26,8 +26,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a query over Java rows on a warm sandbox. Each shape of message has a statement of its own, so none affects another. Thread-safe. */
-final class RowQueries  {
-    
+final class RowQueries {
+
     private final Recent<Shape, Prepared> recent = new Recent<>(256);
 
     private record Shape(RowQuery query, List<SqlType.Field> columns, long maxRows) {}
@@ -40,10 +40,12 @@ final class RowQueries  {
                 InputRows.of(rows, vetted.query().input(), vetted.columnNames()::contains, workspace::checkpoint);
         workspace.enter(Stage.TRANSFORM);
         Sandbox sandbox = workspace.sandboxes().openWithoutFiles();
-return input.columns().isEmpty() ? withoutColumns(vetted, input, sandbox, workspace) : run(vetted, input, sandbox, workspace);
-}
+        return input.columns().isEmpty()
+                ? withoutColumns(vetted, input, sandbox, workspace)
+                : run(vetted, input, sandbox, workspace);
+    }
 
-private List<Map<String, @Nullable Object>> run(
+    private List<Map<String, @Nullable Object>> run(
             QueryPlanner.Vetted vetted, InputRows input, Sandbox sandbox, Workspace workspace) {
         long maxRows = workspace.limits().maxRows();
         Prepared prepared = recent.get(

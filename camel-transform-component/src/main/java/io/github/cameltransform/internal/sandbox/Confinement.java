@@ -39,14 +39,18 @@ record Confinement(
 
     private static final int PARSER_DEPTH = 1000;
 
-/** A chain of steps counts against the depth too, at a few levels a step. */
-private static final int QUERY_DEPTH = 20_000;
+    /** A chain of steps counts against the depth too, at a few levels a step. */
+    private static final int QUERY_DEPTH = 20_000;
 
-static Confinement ofParser() { return new Confinement(Optional.empty(), Set.of(), Limits.defaults(), PARSER_DEPTH, RowOrder.ANY); }
+    static Confinement ofParser() {
+        return new Confinement(Optional.empty(), Set.of(), Limits.defaults(), PARSER_DEPTH, RowOrder.ANY);
+    }
 
-static Confinement ofRun(Optional<Path> privateDirectory, Set<Path> readableFiles, Limits limits, RowOrder order) { return new Confinement(privateDirectory, readableFiles, limits, QUERY_DEPTH, order); }
+    static Confinement ofRun(Optional<Path> privateDirectory, Set<Path> readableFiles, Limits limits, RowOrder order) {
+        return new Confinement(privateDirectory, readableFiles, limits, QUERY_DEPTH, order);
+    }
 
-/** A setting, with the JSON that it must read back as. */
+    /** A setting, with the JSON that it must read back as. */
     private record Wall(String name, String value, JsonNode expected) {
         static Wall of(String name, boolean value) {
             return new Wall(name, Boolean.toString(value), JsonNodeFactory.instance.booleanNode(value));
@@ -108,8 +112,8 @@ static Confinement ofRun(Optional<Path> privateDirectory, Set<Path> readableFile
     }
 
     private String ceilings() {
-        return "set global errors_as_json = true; set global max_expression_depth = %s; set max_temp_directory_size = '%sB'; set memory_limit = '%sB'; "
-                        .formatted(maxExpressionDepth, limits.scratchBytes(), limits.memoryBytes())
+        return "set global errors_as_json = true; set global threads = %s; set global max_expression_depth = %s; set max_temp_directory_size = '%sB'; set memory_limit = '%sB'; "
+                        .formatted(limits.threads(), maxExpressionDepth, limits.scratchBytes(), limits.memoryBytes())
                 + "set global disabled_optimizers = '" + UNSOUND
                 + (order == RowOrder.KEPT ? ",join_order,build_side_probe_side" : "") + "'; ";
     }

@@ -94,7 +94,8 @@ public final class Database {
                     Files.createDirectory(instance.scratch().directory().resolve("session-" + ++sessionsEver));
             Connection connection =
                     instance.root().unwrap(DuckDBConnection.class).duplicate();
-            Sandbox session = new Sandbox(new Session(connection), Optional.of(directory), checkpoint, new Lender(directory));
+            Sandbox session =
+                    new Sandbox(new Session(connection), Optional.of(directory), checkpoint, new Lender(directory));
             sessions++;
             try {
                 session.define("use " + CATALOG);
@@ -149,7 +150,9 @@ public final class Database {
         return file.map(path -> "the database " + path).orElse("a database in memory");
     }
 
-    private synchronized void disconnect(Path directory, Sandbox.Condition condition) { sessions--; spoilt |= condition == Sandbox.Condition.FATAL;
+    private synchronized void disconnect(Path directory, Sandbox.Condition condition) {
+        sessions--;
+        spoilt |= condition == Sandbox.Condition.FATAL;
         try {
             ScratchSpace.removeTree(directory);
         } catch (IOException e) {
@@ -158,14 +161,15 @@ public final class Database {
     }
 
     private Instance open(ScratchSpace scratch, Limits limits) {
-        Instance opened = new Instance(Driver.connect(limits), scratch.lease());
+        Instance opened = new Instance(Driver.connect(), scratch.lease());
         try (Statement statement = opened.root().createStatement()) {
             // Before the walls, which no file could be attached through. A file of another kind must not fetch an
             // extension.
             statement.execute("set autoinstall_known_extensions = false; set autoload_known_extensions = false; attach "
                     + literal(file.map(Path::toString).orElse(":memory:")) + " as " + CATALOG + " (type duckdb)");
             statement.execute("set checkpoint_threshold = '1GiB'; " + KeyLookups.SETTINGS);
-            Confinement.ofRun(Optional.of(opened.scratch().directory()), ownFiles(), limits, RowOrder.ANY).applyTo(opened.root());
+            Confinement.ofRun(Optional.of(opened.scratch().directory()), ownFiles(), limits, RowOrder.ANY)
+                    .applyTo(opened.root());
             return opened;
         } catch (SQLException | TransformException e) {
             instance = opened;
@@ -192,26 +196,33 @@ public final class Database {
                 .exception();
     }
 
-private final class Lender implements Sandbox.Owner {
-private final Path directory;
+    private final class Lender implements Sandbox.Owner {
+        private final Path directory;
 
-Lender(Path directory) { this.directory = directory; }
+        Lender(Path directory) {
+            this.directory = directory;
+        }
 
-@Override
-public void takeBack(Session session, Sandbox.Condition condition) { try { session.close(); } finally { disconnect(directory, condition); } }
-
-    /** The commit stands whatever happens here. A checkpoint that other work prevents is tried after the next. */
-    @Override
-public void committed(Sandbox session) {
-        if (file.filter(path -> new File(path + ".wal").length() > LOG_BYTES_BEFORE_CHECKPOINT)
-                .isPresent()) {
+        @Override
+        public void takeBack(Session session, Sandbox.Condition condition) {
             try {
-                session.define("checkpoint " + CATALOG);
-            } catch (DuckDbException e) {
-                LOG.debug("The log of {} was not emptied: {}", Database.this, e.words());
+                session.close();
+            } finally {
+                disconnect(directory, condition);
+            }
+        }
+
+        /** The commit stands whatever happens here. A checkpoint that other work prevents is tried after the next. */
+        @Override
+        public void committed(Sandbox session) {
+            if (file.filter(path -> new File(path + ".wal").length() > LOG_BYTES_BEFORE_CHECKPOINT)
+                    .isPresent()) {
+                try {
+                    session.define("checkpoint " + CATALOG);
+                } catch (DuckDbException e) {
+                    LOG.debug("The log of {} was not emptied: {}", Database.this, e.words());
+                }
             }
         }
     }
-
-}
 }

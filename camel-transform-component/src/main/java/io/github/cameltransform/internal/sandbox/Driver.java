@@ -1,18 +1,18 @@
 package io.github.cameltransform.internal.sandbox;
 
-import org.duckdb.DuckDBDriver;
-import io.github.cameltransform.api.Limits;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
+import org.duckdb.DuckDBDriver;
+
 /** Starts DuckDBs. */
 final class Driver {
     private Driver() {}
 
     /** To a new one in memory, which is not confined yet. */
-    static Connection connect(Limits limits) {
+    static Connection connect() {
         Properties properties = new Properties();
-        properties.setProperty("threads", Integer.toString(limits.threads()));
+        properties.setProperty("threads", "1");
         try {
             Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", properties);
             NativeLibrary.unlinkUnpackedCopy();

@@ -1,12 +1,14 @@
 package io.github.cameltransform.internal.sandbox;
 
+import static io.github.cameltransform.internal.support.Quote.literal;
+
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import static io.github.cameltransform.internal.support.Quote.literal;
+
 /**
  * What a sandbox may read.
  *

@@ -8,21 +8,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+
 /** The sandboxes that one run has opened. Any of its threads may use them. */
 public final class RunSandboxes {
     private final Workspace workspace;
-    private final ScratchSpace scratch;
-    private final WarmSandboxes warm;
+    private final Supplies supplies;
     private final List<Sandbox> all = new CopyOnWriteArrayList<>();
     private final List<Path> ownDirectories = new CopyOnWriteArrayList<>();
     private final List<Sandbox> lent = new CopyOnWriteArrayList<>();
     private final List<Database> ownDatabases = new CopyOnWriteArrayList<>();
     private volatile boolean abandoning;
 
-    RunSandboxes(Workspace workspace, ScratchSpace scratch, WarmSandboxes warm) {
+    RunSandboxes(Workspace workspace, Supplies supplies) {
         this.workspace = workspace;
-        this.scratch = scratch;
-        this.warm = warm;
+        this.supplies = supplies;
     }
 
     /** An empty DuckDB that may read what is granted, and write in a directory of its own. */
@@ -32,7 +31,8 @@ public final class RunSandboxes {
 
     public Sandbox open(Grant grant, RowOrder order) {
         Sandbox sandbox = grant.files().isEmpty()
-                ? lent(warm.borrow(workspace.limits(), order, WarmSandboxes.Space.PRIVATE_DIRECTORY, this::checkpoint))
+                ? lent(supplies.warm()
+                        .borrow(workspace.limits(), order, WarmSandboxes.Space.PRIVATE_DIRECTORY, this::checkpoint))
                 : fresh(grant.files(), order);
         sandbox.grant(grant.texts());
         return sandbox;
@@ -40,14 +40,15 @@ public final class RunSandboxes {
 
     /** One that has no directory, and so cannot spill. It keeps the order of rows. */
     public Sandbox openWithoutFiles() {
-        Sandbox sandbox = warm.borrow(workspace.limits(), RowOrder.KEPT, WarmSandboxes.Space.NONE, this::checkpoint);
+        Sandbox sandbox =
+                supplies.warm().borrow(workspace.limits(), RowOrder.KEPT, WarmSandboxes.Space.NONE, this::checkpoint);
         all.add(sandbox);
         return sandbox;
     }
 
     /** A session on a database, in which the functions can be called. */
     public Sandbox connect(Database database, List<SqlFunction> functions) {
-        return lent(database.connect(scratch, workspace.limits(), functions, this::checkpoint));
+        return lent(database.connect(supplies.scratch(), workspace.limits(), functions, this::checkpoint));
     }
 
     /** A session on an empty database that goes with the run. */
@@ -78,7 +79,7 @@ public final class RunSandboxes {
 
     /** Closes them all, and removes what they wrote. Others can then be opened. */
     void startOver() {
-        close();
+        all.forEach(Sandbox::close);
         try {
             for (Path directory : ownDirectories) {
                 ScratchSpace.removeTree(directory);
@@ -95,6 +96,7 @@ public final class RunSandboxes {
             all.forEach(Sandbox::close);
         } finally {
             ownDatabases.forEach(Database::close);
+            supplies.spares().replace(ownDirectories.size());
         }
     }
 
@@ -102,8 +104,11 @@ public final class RunSandboxes {
         try {
             Path directory = Files.createDirectory(workspace.newFile("sandbox"));
             ownDirectories.add(directory);
-            Sandbox sandbox = Sandbox.open(
-                    Confinement.ofRun(Optional.of(directory), files, workspace.limits(), order), this::checkpoint);
+            Session session = Session.confine(
+                    supplies.spares().take(),
+                    Confinement.ofRun(Optional.of(directory), files, workspace.limits(), order));
+            Sandbox sandbox =
+                    new Sandbox(session, Optional.of(directory), this::checkpoint, supplies.spares()::discard);
             all.add(sandbox);
             return sandbox;
         } catch (IOException e) {
@@ -111,7 +116,8 @@ public final class RunSandboxes {
         }
     }
 
-    private Sandbox lent(Sandbox sandbox) { lent.add(sandbox);
+    private Sandbox lent(Sandbox sandbox) {
+        lent.add(sandbox);
         all.add(sandbox);
         return sandbox;
     }

@@ -1,5 +1,8 @@
 package io.github.cameltransform.internal.sandbox;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.github.cameltransform.api.SqlFunction;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
@@ -13,8 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+
 /**
  * One run's use of a confined DuckDB: an empty one in memory, or a {@link Database}. A query runs in a read-only transaction
  * unless the caller has opened another. Callers pass only statements of our own, with users' SQL inside them as
@@ -61,13 +63,11 @@ public final class Sandbox implements AutoCloseable {
 
     /** One that can touch no file at all, and belongs to no run. */
     public static Sandbox withoutFiles() {
-        return open(Confinement.ofParser(), () -> {});
-    }
-
-    /** On a DuckDB of its own. */
-    static Sandbox open(Confinement confinement, Runnable checkpoint) {
         return new Sandbox(
-                Session.open(confinement), confinement.privateDirectory(), checkpoint, (session, condition) -> session.close());
+                Session.confine(Driver.connect(), Confinement.ofParser()),
+                Optional.empty(),
+                () -> {},
+                (session, condition) -> session.close());
     }
 
     /** A place where a COPY may write. What is there may go when the sandbox closes. */
@@ -78,14 +78,24 @@ public final class Sandbox implements AutoCloseable {
     /** The rows of a small result, as text, with NULL as the empty string. */
     public List<List<String>> query(String sql) {
         return queryWithNulls(sql).stream()
-                .map(row -> row.stream().map(cell -> requireNonNullElse(cell, "")).toList())
+                .map(row ->
+                        row.stream().map(cell -> requireNonNullElse(cell, "")).toList())
                 .toList();
     }
 
     // A plain statement, unlike a prepared one, can be cancelled while it is still being bound.
     public List<List<@Nullable String>> queryWithNulls(String sql) {
         advanceClock();
-try { return inTransaction(() -> { try (Statement statement = session.newStatement()) { running = statement; return rows(statement, statement.execute(sql)); } }); } finally { advanceClock(); }
+        try {
+            return inTransaction(() -> {
+                try (Statement statement = session.newStatement()) {
+                    running = statement;
+                    return rows(statement, statement.execute(sql));
+                }
+            });
+        } finally {
+            advanceClock();
+        }
     }
 
     /** Runs a COPY that a later run may bring again, and gives the number of its rows. From the second time it runs as {@link #queryAgain} does. */
@@ -149,12 +159,14 @@ try { return inTransaction(() -> { try (Statement statement = session.newStateme
 
     /** Gives {@code $name} a value in the queries without parameters of their own: the text cast to the type, or else a NULL of it. */
     public void setVariable(String name, String type, Optional<String> text) {
-        advanceClock(); setUp(() -> session.setVariable(name, type, text));
+        advanceClock();
+        setUp(() -> session.setVariable(name, type, text));
     }
 
     /** Runs statements that set the session up. They hold no user's text. */
     public void define(String ours) {
-        advanceClock(); setUp(() -> session.define(ours));
+        advanceClock();
+        setUp(() -> session.define(ours));
     }
 
     /** Ends the open read-only transaction. DuckDB's clock shows the start of the next. */
@@ -169,9 +181,11 @@ try { return inTransaction(() -> { try (Statement statement = session.newStateme
     }
 
     /** Once it is closed, its directory may be another run's. */
-synchronized long bytesHeld() { return closed ? 0 : ScratchSpace.sizeOf(file("").toFile()); }
+    synchronized long bytesHeld() {
+        return closed ? 0 : ScratchSpace.sizeOf(file("").toFile());
+    }
 
-/** Interrupts the statement that is running now. One that starts a moment later needs another call. */
+    /** Interrupts the statement that is running now. One that starts a moment later needs another call. */
     synchronized void cancel() {
         Statement statement = running;
         try {

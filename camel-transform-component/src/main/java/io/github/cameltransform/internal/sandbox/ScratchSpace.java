@@ -1,6 +1,5 @@
 package io.github.cameltransform.internal.sandbox;
 
-import java.util.Optional;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
@@ -18,6 +17,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -75,31 +75,45 @@ public final class ScratchSpace {
             Path realRoot = (Files.isDirectory(root) ? root : Files.createDirectories(root)).toRealPath();
             while (true) {
                 Path lockFile = Files.createTempFile(realRoot, OWN_PREFIX, LOCK_SUFFIX);
-                Optional<Lease> lease = lock(lockFile, FileChannel.open(lockFile, StandardOpenOption.WRITE, StandardOpenOption.CREATE));
-if (lease.isPresent()) { return lease.get(); }
-} } catch (IOException e) { throw unavailable(e); } }
-
-/** The directory of an earlier lease, new and empty. Nothing if it cannot be had, as when someone else has taken the name. */
-Optional<Lease> leaseAgain(Path directory) {
-Path lockFile = directory.resolveSibling(directory.getFileName() + LOCK_SUFFIX);
-try { return lock(lockFile, FileChannel.open(lockFile, StandardOpenOption.WRITE, StandardOpenOption.CREATE_NEW)); }
-catch (IOException e) { LOG.debug("{} cannot be used again", directory, e); return Optional.empty(); }
-}
-
-private static Optional<Lease> lock(Path lockFile, FileChannel lock) throws IOException {
-try { lock.lock();
-                    // Another process's sweep can take the file between its creation and our lock.
-                    if (Files.exists(lockFile)) {
-                        return Optional.of(new Lease(createPrivate(directoryOf(lockFile)), lock));
-                    }
-                } catch (IOException e) {
-                    lock.close();
-                    Files.deleteIfExists(lockFile);
-                    throw e;
+                Optional<Lease> lease =
+                        lock(lockFile, FileChannel.open(lockFile, StandardOpenOption.WRITE, StandardOpenOption.CREATE));
+                if (lease.isPresent()) {
+                    return lease.get();
                 }
-                lock.close(); return Optional.empty(); }
+            }
+        } catch (IOException e) {
+            throw unavailable(e);
+        }
+    }
 
-/** Removes the directories whose owners are dead. */
+    /** The directory of an earlier lease, new and empty. Nothing if it cannot be had, as when someone else has taken the name. */
+    Optional<Lease> leaseAgain(Path directory) {
+        Path lockFile = directory.resolveSibling(directory.getFileName() + LOCK_SUFFIX);
+        try {
+            return lock(lockFile, FileChannel.open(lockFile, StandardOpenOption.WRITE, StandardOpenOption.CREATE_NEW));
+        } catch (IOException e) {
+            LOG.debug("{} cannot be used again", directory, e);
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<Lease> lock(Path lockFile, FileChannel lock) throws IOException {
+        try {
+            lock.lock();
+            // Another process's sweep can take the file between its creation and our lock.
+            if (Files.exists(lockFile)) {
+                return Optional.of(new Lease(createPrivate(directoryOf(lockFile)), lock));
+            }
+        } catch (IOException e) {
+            lock.close();
+            Files.deleteIfExists(lockFile);
+            throw e;
+        }
+        lock.close();
+        return Optional.empty();
+    }
+
+    /** Removes the directories whose owners are dead. */
     public void sweep() {
         try (DirectoryStream<Path> lockFiles = Files.newDirectoryStream(root, PREFIX + "*" + LOCK_SUFFIX)) {
             for (Path lockFile : lockFiles) {

@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.sandbox;
 
-import org.duckdb.DuckDBConnection;
+import static io.github.cameltransform.internal.support.Quote.identifier;
+
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.internal.support.Recent;
@@ -13,13 +14,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
-import static io.github.cameltransform.internal.support.Quote.identifier;
+
 /** A connection to a confined DuckDB, with all that can outlast a run: functions, prepared statements and the transaction. */
 final class Session implements AutoCloseable {
     private static final int MOST_PREPARED = 64;
+    private static final int LONGEST_KEPT = 64 << 10;
 
     private final Set<String> functions = new HashSet<>();
+private final Set<String> variables = new HashSet<>();
     private final Recent<String, PreparedStatement> prepared = new Recent<>(MOST_PREPARED, Session::close);
     private final Recent<String, Boolean> succeeded = new Recent<>(MOST_PREPARED);
     private Connection connection;
@@ -31,9 +35,9 @@ final class Session implements AutoCloseable {
         this.connection = connection;
     }
 
-    /** On a new DuckDB in memory. */
-    static Session open(Confinement confinement) {
-        Session session = new Session(Driver.connect(confinement.limits()));
+    /** The connection is to a DuckDB that nobody has used. */
+    static Session confine(Connection connection, Confinement confinement) {
+        Session session = new Session(connection);
         try {
             confinement.applyTo(session.connection);
             return session;
@@ -62,12 +66,14 @@ final class Session implements AutoCloseable {
     }
 
     void succeeded(String sql) {
-        succeeded.put(sql, true);
+        if (sql.length() <= LONGEST_KEPT) {
+            succeeded.put(sql, true);
+        }
     }
 
     /** Preparing cannot be cancelled, so the text must be known to bind. A prepared statement does not see variables. */
     boolean canPrepare(String sql) {
-        return !defined && succeeded.find(sql).isPresent();
+        return !defined && variables.isEmpty() && succeeded.find(sql).isPresent();
     }
 
     void begin(String statement) throws SQLException {
@@ -93,17 +99,17 @@ final class Session implements AutoCloseable {
         execute(statements);
     }
 
-    void setVariable(String name, String type, Optional<String> text) throws SQLException {
-defined = true;
-try (PreparedStatement statement = prepareOnce("set variable " + identifier(name) + " = cast(?::varchar as " + type + ")")) {
-statement.setString(1, text.orElse(null));
-statement.execute();
-}
-}
+    void setVariable(String name, String type, Optional<String> text) throws SQLException { variables.add(name); try (PreparedStatement statement =
+                prepareOnce("set variable " + identifier(name) + " = cast(?::varchar as " + type + ")")) {
+            statement.setString(1, text.orElse(null));
+            statement.execute();
+        }
+    }
 
-void register(SqlFunction function) throws SQLException {
+    void register(SqlFunction function) throws SQLException {
         if (functions.add(function.name())) {
-            rollBack(); JavaFunctions.register(function, connection);
+            rollBack();
+            JavaFunctions.register(function, connection);
         }
     }
 
@@ -114,10 +120,12 @@ void register(SqlFunction function) throws SQLException {
         }
     }
 
-    /** Forgets the run's texts, and its variables and macros, which go with their connection. */
+    /** Forgets the run's texts, variables and macros. Macros go with their connection, but variables pass to the next. */
     void clear() throws SQLException {
         texts = Map.of();
-        if (defined) {
+for (String name : variables) { execute("reset variable " + identifier(name)); }
+variables.clear();
+if (defined) {
             prepared.clear();
             try (Connection used = connection) {
                 connection = used.unwrap(DuckDBConnection.class).duplicate();

@@ -8,7 +8,6 @@ import io.github.cameltransform.api.TransformException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -28,16 +27,13 @@ public final class Supervisor implements AutoCloseable {
     private static final String CALLER_STOPPING = "its caller is stopping";
     private static final ThreadLocal<BooleanSupplier> CANCELLED = ThreadLocal.withInitial(() -> () -> false);
 
-    private final ScratchSpace scratch;
-    private final WarmSandboxes warm;
-private final Turns turns;
+    private final Supplies supplies;
+    private final Turns turns;
     private final ExecutorService threads = Executors.newCachedThreadPool(Supervisor::newThread);
     private volatile boolean closed;
 
     public Supervisor(ScratchSpace scratch, int maxConcurrentRuns) {
-        this.scratch = scratch;
-// Two for each verified run, and a few for runs of other kinds.
-this.warm = new WarmSandboxes(scratch, 2 * maxConcurrentRuns + 2);
+        this.supplies = Supplies.of(scratch, maxConcurrentRuns, threads);
         this.turns = new Turns(maxConcurrentRuns, WATCH_MILLIS);
     }
 
@@ -45,7 +41,7 @@ this.warm = new WarmSandboxes(scratch, 2 * maxConcurrentRuns + 2);
     public <T> T run(Limits limits, Function<Workspace, T> job) {
         try (Turns.Turn turn = turns.arrive()) {
             turn.take(this::refuseIfStopping);
-            Workspace workspace = new Workspace(scratch, warm, limits, threads, Optional.of(turn));
+            Workspace workspace = new Workspace(supplies, limits, threads, Optional.of(turn));
             return watch(workspace, threads.submit(() -> {
                 try (workspace) {
                     return job.apply(workspace);
@@ -68,7 +64,7 @@ this.warm = new WarmSandboxes(scratch, 2 * maxConcurrentRuns + 2);
     /** Does what every job does first, and throws what it would. It takes no turn: a busy engine is not a broken one. */
     public void probe() {
         refuseIfStopping();
-        try (Workspace workspace = new Workspace(scratch, warm, Limits.defaults(), Runnable::run, Optional.empty())) {
+        try (Workspace workspace = new Workspace(supplies, Limits.defaults(), Runnable::run, Optional.empty())) {
             // A full disk may still have room for an empty file.
             Files.write(workspace.newFile("probe"), new byte[PROBE_BYTES]);
             workspace.sandboxes().open(Grant.NOTHING);
@@ -90,7 +86,8 @@ this.warm = new WarmSandboxes(scratch, 2 * maxConcurrentRuns + 2);
     public void close() {
         closed = true;
         turns.awaitIdle();
-        threads.shutdown(); warm.close();
+        supplies.close();
+        threads.shutdown();
     }
 
     private void refuseIfStopping() {

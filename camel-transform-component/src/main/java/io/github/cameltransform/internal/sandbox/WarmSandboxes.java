@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
 /**
  * DuckDBs that stay open between runs, since opening one costs ten small runs. None has been granted a file. Each serves one
  * run at a time, and its private directory exists only then. Thread-safe.
@@ -52,8 +53,9 @@ final class WarmSandboxes implements AutoCloseable {
         }
         Optional<ScratchSpace.Lease> lease = space == Space.NONE ? Optional.empty() : Optional.of(scratch.lease());
         try {
-            Confinement confinement = Confinement.ofRun(lease.map(ScratchSpace.Lease::directory), Set.of(), limits, order);
-            return lend(kind, Session.open(confinement), lease, checkpoint);
+            Confinement confinement =
+                    Confinement.ofRun(lease.map(ScratchSpace.Lease::directory), Set.of(), limits, order);
+            return lend(kind, Session.confine(Driver.connect(), confinement), lease, checkpoint);
         } catch (RuntimeException e) {
             lease.ifPresent(ScratchSpace.Lease::close);
             throw e;
@@ -74,7 +76,8 @@ final class WarmSandboxes implements AutoCloseable {
             boolean brief = System.nanoTime() - start < LONGEST_USE_KEPT.toNanos();
             if (condition == Sandbox.Condition.SOUND && brief && isCleared(session)) {
                 lease.ifPresent(ScratchSpace.Lease::close);
-                keep(new Idle(kind, session, directory)).ifPresent(surplus -> surplus.session().close());
+                keep(new Idle(kind, session, directory))
+                        .ifPresent(surplus -> surplus.session().close());
             } else {
                 try (session) {
                     lease.ifPresent(ScratchSpace.Lease::close);
@@ -94,7 +97,8 @@ final class WarmSandboxes implements AutoCloseable {
     }
 
     private synchronized Optional<Idle> take(Kind kind) {
-        Optional<Idle> found = idle.stream().filter(each -> each.kind().equals(kind)).findFirst();
+        Optional<Idle> found =
+                idle.stream().filter(each -> each.kind().equals(kind)).findFirst();
         found.ifPresent(idle::remove);
         return found;
     }

@@ -2,7 +2,6 @@ package io.github.cameltransform.internal.sandbox;
 
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Limits;
-import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
@@ -10,7 +9,6 @@ import java.io.Closeable;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -18,14 +16,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,19 +32,19 @@ import org.jspecify.annotations.Nullable;
 public final class Workspace implements AutoCloseable {
     private static final Duration LONGEST_TIMEOUT = Duration.ofDays(36_500);
 
-    private final ScratchSpace scratch;
+    private final Supplies supplies;
 
     private final Executor threads;
     private final Optional<Turns.Turn> turn;
-    private final WarmSandboxes warm;
-private final RunSandboxes sandboxes;
-private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
+
+    private final RunSandboxes sandboxes;
+    private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
     private final AtomicReference<@Nullable TransformError> stopReason = new AtomicReference<>();
     private final AtomicInteger files = new AtomicInteger();
     private final Map<Thread, Closeable> blocked = new HashMap<>();
     private volatile Limits limits;
     private volatile long deadline;
-    
+
     private volatile Stage stage = Stage.RECIPE;
     private volatile ScratchSpace.@Nullable Lease lease;
 
@@ -75,7 +71,9 @@ private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
         }
     }
 
-    Workspace(ScratchSpace scratch, WarmSandboxes warm, Limits limits, Executor threads, Optional<Turns.Turn> turn) { this.scratch = scratch; this.warm = warm; this.sandboxes = new RunSandboxes(this, scratch, warm);
+    Workspace(Supplies supplies, Limits limits, Executor threads, Optional<Turns.Turn> turn) {
+        this.supplies = supplies;
+        this.sandboxes = new RunSandboxes(this, supplies);
         this.limits = limits;
         this.threads = threads;
         this.turn = turn;
@@ -119,9 +117,11 @@ private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
         return directory().resolve(files.incrementAndGet() + "-" + name);
     }
 
-    public RunSandboxes sandboxes() { return sandboxes; }
+    public RunSandboxes sandboxes() {
+        return sandboxes;
+    }
 
-public <T> Task<T> fork(Supplier<T> work) {
+    public <T> Task<T> fork(Supplier<T> work) {
         CompletableFuture<T> future = CompletableFuture.supplyAsync(work, threads);
         tasks.add(future);
         return new Task<>(future);
@@ -129,9 +129,9 @@ public <T> Task<T> fork(Supplier<T> work) {
 
     /** Makes workspaces like this one for later use, which need no running engine and work on the caller's thread. */
     public Supplier<Workspace> detached() {
-        ScratchSpace sameScratch = scratch;
-        WarmSandboxes sameWarm = warm; Limits sameLimits = limits;
-        return () -> new Workspace(sameScratch, sameWarm, sameLimits, Runnable::run, Optional.empty());
+        Supplies sameSupplies = supplies;
+        Limits sameLimits = limits;
+        return () -> new Workspace(sameSupplies, sameLimits, Runnable::run, Optional.empty());
     }
 
     /** Throws if the run must stop. It is cheap: call it in every long loop. */
@@ -181,7 +181,10 @@ public <T> Task<T> fork(Supplier<T> work) {
 
     /** Ends all queries and tasks, and removes the sandboxes with what they wrote. Other files stay. */
     public void startOver() {
-        sandboxes.abandon(); awaitTasks(); sandboxes.startOver();}
+        sandboxes.abandon();
+        awaitTasks();
+        sandboxes.startOver();
+    }
 
     /** Stops the run if it has passed a ceiling. Whoever supervises it calls this often. */
     public void enforceCeilings() {
@@ -217,7 +220,9 @@ public <T> Task<T> fork(Supplier<T> work) {
     public void close() {
         interrupt("it has ended");
         try {
-            awaitTasks(); sandboxes.close(); } finally {
+            awaitTasks();
+            sandboxes.close();
+        } finally {
             ScratchSpace.Lease current = lease;
             if (current != null) {
                 current.close();
@@ -227,14 +232,13 @@ public <T> Task<T> fork(Supplier<T> work) {
 
     private long scratchBytes() {
         ScratchSpace.Lease current = lease;
-        return (current == null ? 0 : current.bytesUsed())
-                + sandboxes.bytesElsewhere();}
+        return (current == null ? 0 : current.bytesUsed()) + sandboxes.bytesElsewhere();
+    }
 
     private void awaitTasks() {
         CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new))
                 .exceptionally(reportedOrMoot -> null)
                 .join();
-        
     }
 
     private void stop(TransformError reason) {
@@ -261,7 +265,7 @@ public <T> Task<T> fork(Supplier<T> work) {
     private synchronized Path directory() {
         ScratchSpace.Lease current = lease;
         if (current == null) {
-            current = scratch.lease();
+            current = supplies.scratch().lease();
             lease = current;
         }
         return current.directory();

@@ -1,12 +1,11 @@
 package io.github.cameltransform.internal.source;
 
-import io.github.cameltransform.internal.sandbox.Grant;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
-import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sandbox.Grant;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
@@ -18,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -124,11 +122,13 @@ final class CollectionSource implements FoundSource {
         }
         requireListedColumns(columns.names());
         TextCells cells = rows.cells();
-String sql = provenance.select(columns.selectList(cells, workspace), "staged.page", "(" + cells.select() + ") staged");
-warnings.addAll(columns.warnings());
+        String selectList = columns.selectList(cells, workspace);
+        String sql = provenance.select(selectList, "staged.page", "(" + cells.select() + ") staged");
+        warnings.addAll(columns.warnings());
         return new OpenSource(
                 source,
                 sql,
+                selectList,
                 columns.undecided(),
                 Grant.ofAll(List.of(cells.grant(), provenance.grant())),
                 first.dialectOf(format()),
@@ -140,16 +140,18 @@ warnings.addAll(columns.warnings());
     private OpenSource parquet(Provenance provenance) {
         List<StoredFile.Access> accesses =
                 files.stream().map(file -> file.unpacked().access(workspace)).toList();
-        Grant readable = Grant.ofAll(Stream.concat(accesses.stream().map(StoredFile.Access::grant), Stream.of(provenance.grant())).toList());
-List<ParquetFile> parquet = new ArrayList<>();
-        try (Sandbox sandbox = workspace.sandboxes().open(readable)) {
-            for (int i = 0; i < files.size(); i++) {
-                ParquetFile page = ParquetFile.describe(
-                        accesses.get(i), sandbox, files.get(i).errors());
-                parquet.add(page);
-                requireLikeFirst(page.names(), parquet.get(0).names(), page.errors());
-                requireTypesOfFirst(page, parquet.get(0));
-            }
+        Grant readable = Grant.ofAll(
+                Stream.concat(accesses.stream().map(StoredFile.Access::grant), Stream.of(provenance.grant()))
+                        .toList());
+        List<ParquetFile> parquet = new ArrayList<>();
+        for (int i = 0; i < files.size(); i++) {
+            workspace.checkpoint();
+            FileRows file = files.get(i);
+            StoredFile.Access access = accesses.get(i);
+            ParquetFile page = file.typed(() -> ParquetFile.describe(access, file.errors(), workspace));
+            parquet.add(page);
+            requireLikeFirst(page.names(), parquet.get(0).names(), page.errors());
+            requireTypesOfFirst(page, parquet.get(0));
         }
         requireListedColumns(parquet.get(0).names());
         if (Names.keys(parquet.get(0).names()).contains("file_index")) {
@@ -161,6 +163,7 @@ List<ParquetFile> parquet = new ArrayList<>();
         return new OpenSource(
                 source,
                 sql,
+                parquet.get(0).shape(),
                 List.of(),
                 readable,
                 Settled.nothing().dialectOf(format()),

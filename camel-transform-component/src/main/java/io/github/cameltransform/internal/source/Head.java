@@ -76,7 +76,8 @@ record Head(List<Entry> entries, Optional<TransformException> failure) {
     /** The greatest width that is filled in some line and that half of the lines have. */
     private static int tableWidth(List<Entry> wide) {
         return wide.stream()
-                .mapToInt(entry -> entry.line().filledWidth()).distinct()
+                .mapToInt(entry -> entry.line().filledWidth())
+                .distinct()
                 .filter(width -> 2
                                 * wide.stream()
                                         .filter(entry -> entry.line().cells().size() >= width)

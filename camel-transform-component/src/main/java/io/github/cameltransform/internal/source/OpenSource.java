@@ -1,20 +1,19 @@
 package io.github.cameltransform.internal.source;
 
-import io.github.cameltransform.internal.sandbox.Grant;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.sandbox.Grant;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.sql.SqlType;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A source that is ready for DuckDB.
  *
+ * @param shape equal for two readings of a source only if their columns have the same names and types
  * @param undecided as in {@link Relation.Source}
  * @param parquetFiles those whose damage would show only in a query
  * @param confirmation for a large CSV that is to be read where it lies, unless a scan finds that DuckDB would misread it
@@ -22,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record OpenSource(
         SourceDefinition definition,
         String sql,
+        String shape,
         List<SqlType.Field> undecided,
         Grant grant,
         ObjectNode dialect,
@@ -48,7 +48,11 @@ public record OpenSource(
     }
 
     Relation.Source relation() {
-        return new Relation.Source(definition.name(), sql, undecided);
+        return new Relation.Source(
+                definition.name(),
+                sql,
+                undecided,
+                parquetFiles.isEmpty() ? Relation.Scan.SHARED : Relation.Scan.FOR_EACH_READER);
     }
 
     /** Scans the file, if that is still to do. */

@@ -1,15 +1,14 @@
 package io.github.cameltransform.internal.source;
 
-import io.github.cameltransform.internal.sandbox.Grant;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Grant;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.support.Problems;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -35,12 +34,16 @@ public record OpenSources(List<OpenSource> all) {
                 .toList();
     }
 
-    public Grant grant() { return Grant.ofAll(all.stream().map(OpenSource::grant).toList()); }
+    public Grant grant() {
+        return Grant.ofAll(all.stream().map(OpenSource::grant).toList());
+    }
 
-/** Then they are small, and their SQL says all that there is to know of their columns. */
-public boolean areInMemory() { return all.stream().allMatch(source -> source.grant().files().isEmpty()); }
+    /** Steps bind alike to sources for which these are equal. */
+    public List<String> shapes() {
+        return all.stream().map(source -> source.shape() + source.undecided()).toList();
+    }
 
-public List<String> warnings() {
+    public List<String> warnings() {
         return all.stream()
                 .flatMap(source -> source.warnings().stream()
                         .map(warning -> "source " + source.definition().name() + ": " + warning))
@@ -69,8 +72,11 @@ public List<String> warnings() {
      * rewriting, whatever came of the work is dropped and it is done again.
      */
     public <T> T read(Workspace workspace, Supplier<List<SourceIdentity>> hashing, Work<T> work) {
-        if (areInMemory()) { return work.with(this, hashing); }
-return attempt(workspace, hashing, work).orElseGet(() -> {
+        // Sources in memory are hashed sooner than a thread could start.
+        if (grant().files().isEmpty()) {
+            return work.with(this, hashing);
+        }
+        return attempt(workspace, hashing, work).orElseGet(() -> {
             workspace.startOver();
             workspace.enter(Stage.SOURCE);
             return Problems.strictly(this::confirmed)

@@ -7,9 +7,16 @@ import static java.util.stream.Collectors.joining;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Grant;
 import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Quote;
+import io.github.cameltransform.internal.support.Recent;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -17,33 +24,57 @@ import java.util.stream.Collectors;
 public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceErrors errors) {
     record Field(String name, String type) {}
 
-    static ParquetFile describe(StoredFile.Access access, Sandbox sandbox, SourceErrors errors) {
+    /** By the digests of their footers. */
+    private static final Recent<String, List<Field>> SCHEMAS = new Recent<>(64);
+
+    static ParquetFile describe(StoredFile.Access access, SourceErrors errors, Workspace workspace) throws IOException {
+        ParquetFooter footer = ParquetFooter.of(access.name());
+        Optional<List<Field>> known = SCHEMAS.find(footer.sha256());
+        if (known.isPresent()) {
+            return new ParquetFile(access, known.get(), errors);
+        }
+        try (Sandbox sandbox = workspace.sandboxes().open(Grant.NOTHING)) {
+            Path copy = sandbox.file("footer");
+            footer.copyTo(copy);
+            // The digest is the copy's, since the file may be changing.
+            return new ParquetFile(
+                    access, SCHEMAS.put(ParquetFooter.of(copy).sha256(), fieldsOf(copy, sandbox, errors)), errors);
+        }
+    }
+
+    private static List<Field> fieldsOf(Path file, Sandbox sandbox, SourceErrors errors) {
         try {
-            List<Field> fields = sandbox.query("describe from " + scan(List.of(access))).stream()
+            List<Field> fields = sandbox.query("describe from " + scanOf(List.of(file))).stream()
                     .map(row -> new Field(row.get(0), row.get(1)))
                     .toList();
             // DuckDB renames the second of two equal names without a word.
-            Set<String> stored =
-                    sandbox.query("select name from parquet_schema(" + literal(access.name()) + ")").stream()
-                            .map(row -> row.get(0))
-                            .collect(Collectors.toSet());
+            Set<String> stored = sandbox.query("select name from parquet_schema(" + literal(file) + ")").stream()
+                    .map(row -> row.get(0))
+                    .collect(Collectors.toSet());
             for (Field field : fields) {
                 if (!stored.contains(field.name())) {
                     throw errors.invalid("cannot be read: two columns are named "
                             + field.name().replaceFirst("_\\d+$", "") + ". Rename one.");
                 }
             }
-            return new ParquetFile(access, fields, errors);
+            return fields;
         } catch (DuckDbException e) {
-            throw e.isExhaustion() ? e : damaged(e, access, errors);
+            throw e.isExhaustion() ? e : damaged(e, file, errors);
         }
     }
 
     /** Files with equal fields, as one relation; its virtual column {@code file_index} says which. */
     static String scan(List<StoredFile.Access> files) {
-        return "read_parquet("
-                + Quote.list(files.stream().map(file -> file.name().toString()).toList())
+        return scanOf(files.stream().map(StoredFile.Access::name).toList());
+    }
+
+    private static String scanOf(List<Path> files) {
+        return "read_parquet(" + Quote.list(files.stream().map(Path::toString).toList())
                 + ", hive_partitioning = false)";
+    }
+
+    String shape() {
+        return Json.text(fields);
     }
 
     List<String> names() {
@@ -64,7 +95,7 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
             sandbox.query("select max(hash(columns(*))) from " + scan(List.of(access)));
         } catch (DuckDbException e) {
             if (!e.isExhaustion()) {
-                throw damaged(e, access, errors);
+                throw damaged(e, access.name(), errors);
             }
         }
     }
@@ -80,12 +111,8 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
                 : value + "::varchar";
     }
 
-    private static TransformException damaged(DuckDbException failure, StoredFile.Access access, SourceErrors errors) {
-        String words = failure.words()
-                .lines()
-                .findFirst()
-                .orElse("")
-                .replace(access.name().toString(), "…");
+    private static TransformException damaged(DuckDbException failure, Path file, SourceErrors errors) {
+        String words = failure.words().lines().findFirst().orElse("").replace(file.toString(), "…");
         return errors.invalid(
                 "cannot be read: it is not a whole Parquet file (" + words + "). Send it again, or state its format.");
     }

@@ -1,13 +1,12 @@
 package io.github.cameltransform.internal.source;
 
-import io.github.cameltransform.internal.sandbox.Grant;
 import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.sandbox.Grant;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.support.Names;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +38,8 @@ final class Provenance {
             SourceErrors errors,
             Workspace workspace) {
         this.source = source;
-        StagedRows rows = new StagedRows("pages of " + source.name(), new TextColumns(source, InputFormat.JSON, errors), workspace);
+        StagedRows rows = new StagedRows(
+                "pages of " + source.name(), new TextColumns(source, InputFormat.JSON, errors), workspace);
         try (rows) {
             NAMES.forEach(rows::column);
             for (int i = 0; i < pages.size(); i++) {
@@ -56,15 +56,19 @@ final class Provenance {
                         .forEach(value -> row.add(value.map(text -> new Cell(Cell.Kind.STRING, text))
                                 .orElse(null)));
                 rows.startPage(i);
-                rows.add(row); } }
-this.cells = rows.cells();
+                rows.add(row);
+            }
+        }
+        this.cells = rows.cells();
     }
 
     static boolean isReserved(String name) {
         return NAMES.contains(Names.key(name));
     }
 
-    Grant grant() { return cells.grant(); }
+    Grant grant() {
+        return cells.grant();
+    }
 
     /**
      * Adds the columns to rows that know their page's ordinal. Each is looked up in a list: a join could reorder the rows

@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
@@ -25,7 +26,11 @@ final class RowsSource implements FoundSource {
             JavaRows.read(rows, sink, errors);
             return new Settled(Json.object().put("format", "rows"), List.of(), Optional.empty());
         });
-        this.staged = open.grant().files().stream().findFirst().map(file -> StoredFile.inScratch(file, errors)).orElseGet(() -> StoredFile.inMemory(String.join("", open.grant().texts().values()).getBytes(UTF_8), errors));
+        this.staged = open.grant().files().stream()
+                .findFirst()
+                .map(file -> StoredFile.inScratch(file, errors))
+                .orElseGet(() -> StoredFile.inMemory(
+                        String.join("", open.grant().texts().values()).getBytes(UTF_8), errors));
     }
 
     @Override

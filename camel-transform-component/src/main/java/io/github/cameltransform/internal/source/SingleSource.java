@@ -3,14 +3,12 @@ package io.github.cameltransform.internal.source;
 import com.fasterxml.jackson.core.JsonParser;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
-import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.support.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /** A source that is one file or one stream. */
@@ -80,7 +78,9 @@ final class SingleSource implements FoundSource {
         Supplier<OpenSource> rewritten = () -> newRelation().staged(sink -> file.readCsv(dialect, sink));
         Supplier<Boolean> isPlain = () -> file.typed(() -> PlainCsv.holds(file.text(), dialect));
         boolean scanFirst = file.unpacked().size() <= MOST_SCANNED_FIRST;
-        if (file.unpacked().size() <= StoredFile.MOST_IN_MEMORY || !PlainCsv.isPossible(file.text(), dialect, source.csv()) || (scanFirst && !isPlain.get())) {
+        if (file.unpacked().size() <= StoredFile.MOST_IN_MEMORY
+                || !PlainCsv.isPossible(file.text(), dialect, source.csv())
+                || (scanFirst && !isPlain.get())) {
             return rewritten.get();
         }
         TextRelation relation = newRelation();
@@ -109,19 +109,17 @@ final class SingleSource implements FoundSource {
 
     private OpenSource parquet(FileRows file) {
         StoredFile.Access access = file.unpacked().access(workspace);
-        try (Sandbox sandbox = workspace.sandboxes().open(access.grant())) {
-            ParquetFile parquet = file.typed(() -> ParquetFile.describe(access, sandbox, errors));
-            ExpectedColumns.require(source, parquet.names(), errors);
-            String sql = "select " + parquet.selectList(source) + " from " + ParquetFile.scan(List.of(access));
-            return new OpenSource(
-                    source,
-                    sql,
-                    List.of(),
-                    access.grant(),
-                    Settled.nothing().dialectOf(InputFormat.PARQUET),
-                    List.of(),
-                    List.of(parquet),
-                    Optional.empty());
-        }
+        ParquetFile parquet = file.typed(() -> ParquetFile.describe(access, errors, workspace));
+        ExpectedColumns.require(source, parquet.names(), errors);
+        return new OpenSource(
+                source,
+                "select " + parquet.selectList(source) + " from " + ParquetFile.scan(List.of(access)),
+                parquet.shape(),
+                List.of(),
+                access.grant(),
+                Settled.nothing().dialectOf(InputFormat.PARQUET),
+                List.of(),
+                List.of(parquet),
+                Optional.empty());
     }
 }

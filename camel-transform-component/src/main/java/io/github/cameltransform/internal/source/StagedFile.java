@@ -1,15 +1,17 @@
 package io.github.cameltransform.internal.source;
 
-import de.siegmar.fastcsv.writer.QuoteStrategy;
+import static io.github.cameltransform.internal.support.Quote.literal;
+
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
 import io.github.cameltransform.internal.sandbox.ScratchOutput;
 import io.github.cameltransform.internal.sandbox.ScratchSpace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static io.github.cameltransform.internal.support.Quote.literal;
+
 /** Lines of text in a scratch CSV whose dialect leaves no doubt: text is always quoted and NULL never is. */
 final class StagedFile implements AutoCloseable {
     private static final int SMALLEST_LINE_LIMIT = 256 << 10;

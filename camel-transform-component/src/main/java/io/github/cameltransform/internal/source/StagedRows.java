@@ -1,21 +1,13 @@
 package io.github.cameltransform.internal.source;
 
-import io.github.cameltransform.internal.sandbox.Grant;
-import io.github.cameltransform.internal.support.Json;
-import java.util.function.IntFunction;
-import static io.github.cameltransform.internal.support.Quote.literal;
 import static java.util.stream.Collectors.joining;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategy;
-import io.github.cameltransform.internal.sandbox.ScratchOutput;
-import io.github.cameltransform.internal.sandbox.ScratchSpace;
+import io.github.cameltransform.internal.sandbox.Grant;
 import io.github.cameltransform.internal.sandbox.Workspace;
-import java.io.IOException;
-import java.nio.file.Path;
+import io.github.cameltransform.internal.support.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,18 +1,17 @@
 package io.github.cameltransform.internal.source;
 
-import io.github.cameltransform.internal.sandbox.Grant;
-import java.io.ByteArrayInputStream;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.sandbox.Grant;
 import io.github.cameltransform.internal.sandbox.ScratchOutput;
 import io.github.cameltransform.internal.sandbox.ScratchSpace;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.support.IoFailures;
 import io.github.cameltransform.internal.support.Sha256;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.File;
 import java.io.IOException;
@@ -23,31 +22,37 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /** A source's bytes: a few in memory, or a file with the state that it had when the run first saw it. */
 final class StoredFile {
-static final int MOST_IN_MEMORY = 128 << 10;
+    static final int MOST_IN_MEMORY = 128 << 10;
 
-private final Place place;
-private final SourceErrors errors;
-private volatile @Nullable SourceDigest digest;
+    private final Place place;
+    private final SourceErrors errors;
+    private volatile @Nullable SourceDigest digest;
 
-private sealed interface Place {}
+    private sealed interface Place {}
 
-@SuppressWarnings("ArrayRecordComponent") // It is never compared.
-private record InMemory(byte[] bytes) implements Place {}
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    private record InMemory(byte[] bytes) implements Place {}
 
-/** @param users whether it is the user's own file, not one in scratch space */
-private record OnDisk(Path path, boolean users, Map<String, ?> state) implements Place {}
+    /** @param users whether it is the user's own file, not one in scratch space */
+    private record OnDisk(Path path, boolean users, Map<String, ?> state) implements Place {}
 
-private StoredFile(Place place, SourceErrors errors) { this.place = place; this.errors = errors; }
+    private StoredFile(Place place, SourceErrors errors) {
+        this.place = place;
+        this.errors = errors;
+    }
 
-static StoredFile inMemory(byte[] bytes, SourceErrors errors) { return new StoredFile(new InMemory(bytes), errors); }
+    static StoredFile inMemory(byte[] bytes, SourceErrors errors) {
+        return new StoredFile(new InMemory(bytes), errors);
+    }
 
-static StoredFile inPlace(Path file, SourceErrors errors) {
+    static StoredFile inPlace(Path file, SourceErrors errors) {
         try {
             Path real = file.toRealPath();
             if (!Files.isRegularFile(real)) {
@@ -80,24 +85,33 @@ static StoredFile inPlace(Path file, SourceErrors errors) {
     }
 
     private static StoredFile copy(InputStream bytes, SourceErrors errors, Workspace workspace) {
-try {
-InputStream watched = workspace.watched(bytes);
-byte[] start = watched.readNBytes(MOST_IN_MEMORY + 1);
-return start.length <= MOST_IN_MEMORY ? inMemory(start, errors) : inScratch(write(start, watched, workspace), errors);
-} catch (IOException e) { throw new UncheckedIOException(e); }
-}
+        try {
+            InputStream watched = workspace.watched(bytes);
+            byte[] start = watched.readNBytes(MOST_IN_MEMORY + 1);
+            return start.length <= MOST_IN_MEMORY
+                    ? inMemory(start, errors)
+                    : inScratch(write(start, watched, workspace), errors);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
-private static Path write(byte[] start, InputStream rest, Workspace workspace) throws IOException {
-Path copy = workspace.newFile("source");
-try (OutputStream out = new ScratchOutput(copy)) { out.write(start); rest.transferTo(out); }
-return copy;
-}
+    private static Path write(byte[] start, InputStream rest, Workspace workspace) throws IOException {
+        Path copy = workspace.newFile("source");
+        try (OutputStream out = new ScratchOutput(copy)) {
+            out.write(start);
+            rest.transferTo(out);
+        }
+        return copy;
+    }
 
-InputStream open() throws IOException {
-return place instanceof InMemory held ? new ByteArrayInputStream(held.bytes()) : Files.newInputStream(((OnDisk) place).path());
-}
+    InputStream open() throws IOException {
+        return place instanceof InMemory held
+                ? new ByteArrayInputStream(held.bytes())
+                : Files.newInputStream(((OnDisk) place).path());
+    }
 
-/** This file; or, when it is gzip, a scratch copy of what it holds. No other format starts with gzip's two bytes. */
+    /** This file; or, when it is gzip, a scratch copy of what it holds. No other format starts with gzip's two bytes. */
     StoredFile unpacked(Workspace workspace) {
         try (InputStream bytes = new BufferedInputStream(open())) {
             bytes.mark(2);
@@ -122,31 +136,49 @@ return place instanceof InMemory held ? new ByteArrayInputStream(held.bytes()) :
     }
 
     /** For a reader that needs a file. */
-Path onDisk(Workspace workspace) { return place instanceof OnDisk file ? file.path() : copyToScratch(workspace); }
+    Path onDisk(Workspace workspace) {
+        return place instanceof OnDisk file ? file.path() : copyToScratch(workspace);
+    }
 
-long size() { return place instanceof InMemory held ? held.bytes().length : (Long) requireNonNull(((OnDisk) place).state().get("size")); }
+    long size() {
+        return place instanceof InMemory held
+                ? held.bytes().length
+                : (Long) requireNonNull(((OnDisk) place).state().get("size"));
+    }
 
-Optional<Path> usersPath() { return place instanceof OnDisk file && file.users() ? Optional.of(file.path()) : Optional.empty(); }
+    Optional<Path> usersPath() {
+        return place instanceof OnDisk file && file.users() ? Optional.of(file.path()) : Optional.empty();
+    }
 
-/** A name and a grant under which DuckDB reads this file and no other. */
-record Access(Path name, Grant grant) {}
+    /** A name and a grant under which DuckDB reads this file and no other. */
+    record Access(Path name, Grant grant) {}
 
-Access access(Workspace workspace) {
-Path path = onDisk(workspace);
-// DuckDB takes a backslash for a separator when it grants a path, and *, ? and [ for a glob when it opens one.
-if (File.separatorChar == '/' && path.toString().contains("\\")) {
-Path copy = copyToScratch(workspace);
-return new Access(copy, Grant.of(copy));
-}
-if (path.toString().chars().noneMatch(c -> "*?[".indexOf(c) >= 0)) { return new Access(path, Grant.of(path)); }
-try { return new Access(Files.createSymbolicLink(workspace.newFile("link"), path), Grant.of(path)); } catch (IOException e) { throw ScratchSpace.unavailable(e); }
-}
+    Access access(Workspace workspace) {
+        Path path = onDisk(workspace);
+        // DuckDB takes a backslash for a separator when it grants a path, and *, ? and [ for a glob when it opens one.
+        if (File.separatorChar == '/' && path.toString().contains("\\")) {
+            Path copy = copyToScratch(workspace);
+            return new Access(copy, Grant.of(copy));
+        }
+        if (path.toString().chars().noneMatch(c -> "*?[".indexOf(c) >= 0)) {
+            return new Access(path, Grant.of(path));
+        }
+        try {
+            return new Access(Files.createSymbolicLink(workspace.newFile("link"), path), Grant.of(path));
+        } catch (IOException e) {
+            throw ScratchSpace.unavailable(e);
+        }
+    }
 
-private Path copyToScratch(Workspace workspace) {
-try (InputStream bytes = workspace.watched(open())) { return write(new byte[0], bytes, workspace); } catch (IOException e) { throw errors.unreadable(e); }
-}
+    private Path copyToScratch(Workspace workspace) {
+        try (InputStream bytes = workspace.watched(open())) {
+            return write(new byte[0], bytes, workspace);
+        } catch (IOException e) {
+            throw errors.unreadable(e);
+        }
+    }
 
-SourceDigest digest(Workspace workspace) {
+    SourceDigest digest(Workspace workspace) {
         SourceDigest known = digest;
         if (known != null) {
             return known;

@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.source;
 
 import io.github.cameltransform.internal.sandbox.Grant;
+
 /** A SELECT of a source's cells as text, and what a sandbox needs to run it. */
 record TextCells(String select, Grant grant) {}

@@ -12,12 +12,10 @@ import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -133,7 +131,8 @@ final class TextColumns implements RowSink {
                 .collect(joining(", "));
         List<String> row;
         try (Sandbox sandbox = workspace.sandboxes().open(cells.grant())) {
-            row = sandbox.query("select " + counts + " from (" + cells.select() + ")").get(0);
+            row = sandbox.query("select " + counts + " from (" + cells.select() + ")")
+                    .get(0);
         } catch (DuckDbException e) {
             throw e.isExhaustion()
                     ? e

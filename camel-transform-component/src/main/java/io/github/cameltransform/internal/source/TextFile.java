@@ -9,15 +9,13 @@ import java.io.LineNumberReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /** A file of text in a known encoding. Bytes that are not in that encoding are an error, never a replacement character. */
 record TextFile(StoredFile bytes, Charset charset, SourceErrors errors, Workspace workspace) {
     /** The text, after its byte-order mark if it has one. */
     BufferedReader open() throws IOException {
-        BufferedReader text = new BufferedReader(
-                new InputStreamReader(workspace.watched(bytes.open()), charset.newDecoder()));
+        BufferedReader text =
+                new BufferedReader(new InputStreamReader(workspace.watched(bytes.open()), charset.newDecoder()));
         try {
             text.mark(3);
             int first = text.read();

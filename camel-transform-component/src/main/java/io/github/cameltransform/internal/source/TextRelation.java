@@ -3,10 +3,8 @@ package io.github.cameltransform.internal.source;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.Workspace;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -34,12 +32,14 @@ record TextRelation(
 
     /** Once the columns are known. */
     OpenSource of(TextCells cells, Settled settled, Optional<OpenSource.Confirmation> confirmation) {
-        String sql = "select " + columns.selectList(cells, workspace) + " from (" + cells.select() + ")";
+        String selectList = columns.selectList(cells, workspace);
+        String sql = "select " + selectList + " from (" + cells.select() + ")";
         List<String> warnings = Stream.concat(settled.warnings().stream(), columns.warnings().stream())
                 .toList();
         return new OpenSource(
                 source,
                 sql,
+                selectList,
                 columns.undecided(),
                 cells.grant(),
                 settled.dialectOf(format),

@@ -2,7 +2,6 @@ package io.github.cameltransform.internal.source;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.util.Optional;
 import java.util.regex.Pattern;
 

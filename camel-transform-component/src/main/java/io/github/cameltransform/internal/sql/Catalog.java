@@ -28,12 +28,12 @@ record Catalog(Map<String, List<Overload>> functions, Set<String> views, String 
 
     static synchronized Catalog of(SqlParser parser) {
         if (shared == null) {
-            shared = read(parser);
+            shared = CatalogSnapshot.of(versionOf(parser)).orElseGet(() -> scan(parser));
         }
         return shared;
     }
 
-    private static Catalog read(SqlParser parser) {
+    static Catalog scan(SqlParser parser) {
         Map<String, List<Overload>> functions = new HashMap<>();
         for (List<String> row : parser.query("""
                 select distinct function_name, function_type, stability = 'CONSISTENT' and not has_side_effects, macro_definition
@@ -46,9 +46,10 @@ record Catalog(Map<String, List<Overload>> functions, Set<String> views, String 
                 parser.query("select view_name from duckdb_views() where schema_name <> 'information_schema'").stream()
                         .map(row -> row.get(0))
                         .toList();
-        return new Catalog(
-                Map.copyOf(functions),
-                Names.keys(views),
-                parser.query("select version()").get(0).get(0));
+        return new Catalog(Map.copyOf(functions), Names.keys(views), versionOf(parser));
+    }
+
+    private static String versionOf(SqlParser parser) {
+        return parser.query("select version()").get(0).get(0);
     }
 }

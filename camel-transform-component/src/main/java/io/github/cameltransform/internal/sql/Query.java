@@ -59,7 +59,7 @@ public final class Query {
                 add(timesRead.getOrDefault(Names.key(step.name()), 0L) > 1 ? "materialized " : "")
                         .addFenced(step);
             } else if (relation instanceof Relation.Source source) {
-                add("(" + source.sql() + ")");
+                add((source.scan() == Relation.Scan.FOR_EACH_READER ? "not materialized (" : "(") + source.sql() + ")");
             }
             separator = ", ";
         }

@@ -7,14 +7,21 @@ import java.util.Optional;
 public sealed interface Relation {
     String name();
 
+    /** How a source is read that several steps name. */
+    enum Scan {
+        SHARED,
+        /** Each reads only the columns and rows that it needs. */
+        FOR_EACH_READER
+    }
+
     /**
      * A source, read by SQL of ours.
      *
      * @param undecided the columns in which the SQL gives a type to a part that never has a value, with NULL for that type
      */
-    record Source(String name, String sql, List<SqlType.Field> undecided) implements Relation {
+    record Source(String name, String sql, List<SqlType.Field> undecided, Scan scan) implements Relation {
         public Source(String name, String sql) {
-            this(name, sql, List.of());
+            this(name, sql, List.of(), Scan.SHARED);
         }
     }
 

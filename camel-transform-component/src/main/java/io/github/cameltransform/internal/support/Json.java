@@ -43,9 +43,15 @@ public final class Json {
         }
     }
 
-    public static String text(Object value) { try { return MAPPER.writeValueAsString(value); } catch (JsonProcessingException e) { throw new UncheckedIOException(e); } }
+    public static String text(Object value) {
+        try {
+            return MAPPER.writeValueAsString(value);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
-/** A syntax error's message, without Jackson's advice about its own features. */
+    /** A syntax error's message, without Jackson's advice about its own features. */
     public static String plainWords(JsonProcessingException failure) {
         return failure.getOriginalMessage()
                 .replaceAll("\\[Source: [^;]*; ([^]]*)]", "$1")

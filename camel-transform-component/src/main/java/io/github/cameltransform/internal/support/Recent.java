@@ -45,5 +45,8 @@ public final class Recent<K, V> {
         }
     }
 
-public synchronized void clear() { entries.values().forEach(onEviction); entries.clear(); }
+    public synchronized void clear() {
+        entries.values().forEach(onEviction);
+        entries.clear();
+    }
 }

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
@@ -46,10 +47,20 @@ public final class TableSql {
     }
 
     /** Narrows, orders and writes the last relation. It stops one row past the ceiling; its result is the row count. */
-    public Query derive(List<Relation> relations, long maxRows, TableFormat format, Path file) {
+    public Query derive(List<Relation> relations, Limits limits, TableFormat format, Path file) {
         String last = identifier(relations.get(relations.size() - 1).name());
-        String narrowed = "select " + each(ColumnSql::narrowed, ", ") + " from " + last + onePast(maxRows);
+        String narrowed = "select " + each(ColumnSql::narrowed, ", ") + " from " + last + inAnyOrder(limits)
+                + onePast(limits.maxRows());
         return sorted(relations, narrowed, format, file);
+    }
+
+    // A LIMIT holds all below it to one thread, unless its rows have no order to keep. A grouping of no rows takes that
+    // away.
+    private String inAnyOrder(Limits limits) {
+        return limits.threads() > 1 && contract.table().order() == DeclaredTable.Order.SORTED
+                ? " union all by name select distinct null as "
+                        + identifier(contract.columns().get(0).name()) + " from range(0)"
+                : "";
     }
 
     /** A LIMIT that lets one row too many through, which shows that the ceiling was passed. */

@@ -1,5 +1,9 @@
 package io.github.cameltransform.internal.run;
 
+import io.github.cameltransform.api.SourceData;
+import io.github.cameltransform.api.TableFormat;
+import java.util.Map;
+import java.util.function.BiFunction;
 import static io.github.cameltransform.Recipes.errorOf;
 import static io.github.cameltransform.Recipes.select;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -82,10 +86,11 @@ class WallsTest {
                 "select file as k from glob('ROOT/*')"
             })
     void noOtherFileCanBeRead(String sql) throws IOException {
-assertThat(errorOf(() -> runUnvetted(sql)).reason()).contains("PERMISSION_ERROR");
+        assertThat(errorOf(() -> runUnvetted(sql)).reason()).contains("PERMISSION_ERROR");
 
-Files.writeString(root.resolve("t.csv"), "k\nsmall enough for a warm sandbox\n"); assertThat(errorOf(() -> runUnvetted(sql)).reason()).contains("PERMISSION_ERROR");
-Files.writeString(root.resolve("t.csv"), SOURCE);
+        Files.writeString(root.resolve("t.csv"), "k\nsmall enough for a warm sandbox\n");
+        assertThat(errorOf(() -> runUnvetted(sql)).reason()).contains("PERMISSION_ERROR");
+        Files.writeString(root.resolve("t.csv"), SOURCE);
     }
 
     @ParameterizedTest
@@ -105,7 +110,26 @@ Files.writeString(root.resolve("t.csv"), SOURCE);
     }
 
     @Test
-    void verificationCatchesWhatVettingWouldHave() {
+void aWarmSandboxShowsNothingOfTheRunBefore() {
+Recipe secret = select("select k || $word as k from t", "k:string").source("t").member("clock", "pinned").member("parameters", List.of(Map.of("name", "word", "type", "string", "default", "secret"))).recipe();
+Recipe directory = select("select current_setting('temp_directory') as k", "k:string").recipe();
+Recipe prying = select("""
+    select concat('seen:', _granted('rows of t'), getvariable('word'),
+      (select string_agg(function_name) from duckdb_functions() where database_name = 'temp'),
+      (select string_agg(file) from glob(current_setting('temp_directory') || '/*') where file not like '%/table')) as k""", "k:string").recipe();
+RunOptions once = RunOptions.defaults().withoutVerification();
+try (Pipeline pipeline = new Pipeline((select, relations) -> new Vetter.Verdict(List.of(), List.of()));
+Supervisor supervisor = new Supervisor(new ScratchSpace(scratch), 1)) {
+BiFunction<Recipe, RunOptions, String> run = (recipe, options) -> Recipes.text(supervisor.run(Limits.defaults(), workspace -> pipeline.run(recipe, options, workspace)));
+String before = run.apply(directory, once);
+run.apply(secret, once.withData(SourceData.text("k\nsecret\n")).withFormat(TableFormat.XLSX));
+
+assertThat(run.apply(directory, once)).as("the same sandbox").isEqualTo(before);
+assertThat(run.apply(prying, once)).isEqualTo("k\nseen:\n");
+}
+}
+
+@Test void verificationCatchesWhatVettingWouldHave() {
         assertThat(errorOf(() -> runUnvetted("select gen_random_uuid()::varchar as k"))
                         .code())
                 .isEqualTo(ErrorCode.TRANSFORM_REPLAY_MISMATCH);

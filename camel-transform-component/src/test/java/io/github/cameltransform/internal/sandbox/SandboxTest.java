@@ -5,14 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.github.cameltransform.api.ErrorCode;
-import io.github.cameltransform.api.Limits;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -46,8 +43,7 @@ class SandboxTest {
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = connection.createStatement()) {
             statement.execute("set lock_configuration = true");
-            assertThatThrownBy(() -> Confinement.ofParser()
-                            .applyTo(connection))
+            assertThatThrownBy(() -> Confinement.ofParser().applyTo(connection))
                     .hasMessageStartingWith("TRANSFORM_ENGINE_UNCONFINED");
         }
     }

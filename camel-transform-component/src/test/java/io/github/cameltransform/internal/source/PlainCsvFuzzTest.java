@@ -1,6 +1,5 @@
 package io.github.cameltransform.internal.source;
 
-import io.github.cameltransform.internal.sandbox.Grant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +9,7 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.CsvOptions;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.sandbox.Grant;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.ScratchSpace;
 import io.github.cameltransform.internal.sandbox.Supervisor;
@@ -24,7 +24,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -102,7 +101,8 @@ class PlainCsvFuzzTest {
     private static boolean passes(byte[] bytes, CsvOptions options, Sandbox sandbox, Workspace workspace) {
         try {
             SourceErrors errors = new SourceErrors("t");
-TextFile file = new TextFile(StoredFile.inScratch(Files.write(sandbox.file("t.csv"), bytes), errors), UTF_8, errors, workspace);
+            TextFile file = new TextFile(
+                    StoredFile.inScratch(Files.write(sandbox.file("t.csv"), bytes), errors), UTF_8, errors, workspace);
             SourceDefinition source = new SourceDefinition(
                     "t",
                     new SourceDefinition.FromCaller(),

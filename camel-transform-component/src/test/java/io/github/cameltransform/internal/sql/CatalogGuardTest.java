@@ -96,4 +96,12 @@ class CatalogGuardTest {
                 .allMatch(
                         overload -> !overload.isMacro() || overload.definition().length() < Query.MARGIN - 100);
     }
+
+    @Test
+    void theSnapshotIsWhatDuckDbSaysAndServesNoOtherVersion() {
+        Catalog live = Catalog.scan(PARSER);
+
+        assertThat(CatalogSnapshot.of(live.version())).contains(live);
+        assertThat(CatalogSnapshot.of("v9.9.9")).isEmpty();
+    }
 }

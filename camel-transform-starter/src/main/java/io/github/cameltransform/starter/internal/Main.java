@@ -48,6 +48,7 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
+        HeadStart.begin();
         // Not System.out, which hides a failed write.
         System.exit(new Main(new FileOutputStream(FileDescriptor.out), System.err).execute(arguments));
     }
