@@ -5,18 +5,22 @@ import io.github.cameltransform.api.BuildReport;
 import io.github.cameltransform.api.ChangeBatch;
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.api.Lineage;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.TestReport;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.api.TransformStatus;
+import io.github.cameltransform.internal.draft.Drafts;
 import io.github.cameltransform.internal.run.Pipeline;
 import io.github.cameltransform.internal.sandbox.ScratchSpace;
 import io.github.cameltransform.internal.sandbox.Supervisor;
 import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.testing.TestRun;
 import io.github.cameltransform.internal.warehouse.Warehouses;
 import io.github.cameltransform.internal.warehouse.continuous.Continuous;
 import io.github.cameltransform.internal.warehouse.models.Models;
@@ -145,6 +149,31 @@ public final class TransformEngine implements AutoCloseable {
         }
     }
 
+    /**
+     * A first recipe for a file, in YAML with comments, made from all of its rows.
+     *
+     * @param stated what the file cannot tell, by the paths of a source's members, such as {@code csv.encoding}
+     * @param options give the ceilings, and the source root from which the recipe's path starts. If the file is not under
+     *     one, the path is the file's name
+     */
+    public Recipe draft(Path file, Map<String, String> stated, RunOptions options) {
+        return supervisor.run(options.limits(), workspace -> Drafts.of(file, stated, options, workspace));
+    }
+
+    /**
+     * Runs the recipe's tests. It throws if there are none or the recipe is faulty, but not for a test that fails: in a unit
+     * test, call {@link TestReport#assertPassed}. The options give the parameters, the ceilings of each test, and the sources
+     * that a test does not. Nothing is published.
+     */
+    public TestReport test(Recipe recipe, RunOptions options) {
+        return TestRun.of(supervisor, options.limits(), workspace -> pipeline.tests(recipe, options, workspace));
+    }
+
+    /** Which columns of the sources feed the table's. A source needs its data, or text binding and a list of its columns. */
+    public Lineage lineage(Recipe recipe, RunOptions options) {
+        return supervisor.run(options.limits(), workspace -> pipeline.lineage(recipe, options, workspace));
+    }
+
     /** Throws the first problem that the query has whatever its rows. */
     public void vet(RowQuery query) {
         supervisor.run(Limits.defaults(), workspace -> pipeline.vet(query));
@@ -180,6 +209,18 @@ public final class TransformEngine implements AutoCloseable {
     /** Every problem of a project that can be found without building it. It needs no database, and changes none. */
     public CheckReport check(Path project, BuildOptions options) {
         return supervisor.run(options.limits(), workspace -> new Models(warehouses).check(project, options, workspace));
+    }
+
+    /** As {@link #test(Recipe, RunOptions)}, for a project's {@code tests/}, or those of the named models. It opens no database. */
+    public TestReport test(Path project, BuildOptions options) {
+        return TestRun.of(
+                supervisor, options.limits(), workspace -> new Models(warehouses).tests(project, options, workspace));
+    }
+
+    /** Which columns feed those of every model, or of the named ones and what they read. It changes no database. */
+    public Lineage lineage(Path project, BuildOptions options) {
+        return supervisor.run(
+                options.limits(), workspace -> new Models(warehouses).lineage(project, options, workspace));
     }
 
     /** Runs statements on a database file, which the engine then holds until it closes. The result is that of the last. */

@@ -142,6 +142,10 @@ final class Member {
         return node instanceof Node.Scalar ? text() : NodeJson.of(node);
     }
 
+    String json() {
+        return NodeJson.of(node);
+    }
+
     String name() {
         String name = text();
         if (name.isEmpty()) {

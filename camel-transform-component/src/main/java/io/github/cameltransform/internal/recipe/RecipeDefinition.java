@@ -13,7 +13,8 @@ public record RecipeDefinition(
         List<Unit> units,
         List<CheckDefinition> checks,
         List<ParameterDefinition> parameters,
-        boolean pinnedClock) {
+        boolean pinnedClock,
+        List<TestDefinition> tests) {
     public static final String DUCKDB_ENGINE = "duckdb_sql";
 
     public record TableDefinition(
@@ -22,6 +23,11 @@ public record RecipeDefinition(
     public record ColumnDefinition(String name, String type, boolean nullable, Optional<String> description) {}
 
     public record Unit(String column, String unit) {}
+
+    public RecipeDefinition withSources(List<SourceDefinition> others) {
+        return new RecipeDefinition(
+                timezone, others, engine, steps, table, units, checks, parameters, pinnedClock, tests);
+    }
 
     public List<String> parameterNames() {
         return parameters.stream().map(ParameterDefinition::name).toList();

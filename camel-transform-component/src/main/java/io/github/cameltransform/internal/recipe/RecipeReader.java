@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.recipe;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.cameltransform.api.ColumnType;
+import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.internal.recipe.Member.Members;
 import io.github.cameltransform.internal.recipe.RecipeDefinition.ColumnDefinition;
@@ -64,9 +65,12 @@ public final class RecipeReader {
                         pinnedClock ? RecipeReader::besideClock : ParameterDefinition::read,
                         ParameterDefinition::name)))
                 .orElse(List.of());
-        root.list("tests", item -> {
-            throw item.invalid("cannot be honoured: this release has no tests. Remove it.");
-        });
+        List<TestDefinition> tests = root.optional("tests")
+                .flatMap(list -> problems.attempt(() -> distinct(list, TestDefinition::ofRecipe, TestDefinition::name)))
+                .orElse(List.of());
+        if (problems.isEmpty()) {
+            tests.forEach(test -> requireSources(test, sources.orElse(List.of()), problems));
+        }
         if (!problems.isEmpty()) {
             return Optional.empty();
         }
@@ -79,7 +83,18 @@ public final class RecipeReader {
                 units.orElse(List.of()),
                 checks,
                 pinnedClock ? withAsOf(parameters) : parameters,
-                pinnedClock));
+                pinnedClock,
+                tests));
+    }
+
+    private static void requireSources(TestDefinition test, List<SourceDefinition> sources, Problems problems) {
+        List<String> names = sources.stream().map(SourceDefinition::name).toList();
+        test.given().stream()
+                .filter(given -> !Names.keys(names).contains(Names.key(given.name())))
+                .forEach(given -> problems.add(ErrorCode.RUN_RECIPE_INVALID
+                        .error("the test " + test.name() + " (line " + test.line() + ") gives " + given.name()
+                                + ", which is no source. The sources are: " + Names.list(names) + ".")
+                        .withLine(test.line())));
     }
 
     private static ParameterDefinition besideClock(Member member) {

@@ -57,6 +57,10 @@ public record SourceDefinition(
         }
     }
 
+    public SourceDefinition withColumns(List<String> names) {
+        return new SourceDefinition(name, origin, kind, binding, format, names, csv, xlsx);
+    }
+
     public boolean isTyped() {
         return binding == Binding.TYPED;
     }

@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.run;
 
 import io.github.cameltransform.api.CheckReport;
+import io.github.cameltransform.api.Lineage;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
@@ -18,6 +19,7 @@ import io.github.cameltransform.internal.sql.Allowance;
 import io.github.cameltransform.internal.sql.SqlParser;
 import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.testing.TestCase;
 import java.io.InputStream;
 import java.time.Instant;
 import java.util.List;
@@ -74,13 +76,34 @@ public final class Pipeline implements AutoCloseable {
 
     /** Finds what a run would before its first row. A source or a parameter that nobody has supplied is no problem here. */
     public CheckReport check(Recipe recipe, RunOptions options, Workspace workspace) {
-        return report(recipe, options.parameters(), workspace, (plan, problems) -> {
-            List<SourceDefinition> sources = plan.definition().sources();
-            SourceSupply supply = new SourceSupply(sources, options, Map.of(), problems);
-            return FoundSources.find(sources.stream().filter(supply::has).toList(), supply, workspace, problems)
-                    .open(problems)
-                    .confirmed(problems);
-        });
+        return report(
+                recipe,
+                options.parameters(),
+                workspace,
+                (plan, problems) -> openSupplied(plan, options, workspace, problems));
+    }
+
+    public List<TestCase> tests(Recipe recipe, RunOptions options, Workspace workspace) {
+        BiFunction<RunOptions, Workspace, Job> jobs = (given, own) -> plan(recipe, options.parameters(), given, own);
+        return new RecipeTests(jobs.apply(options, workspace).plan(), options, jobs).cases();
+    }
+
+    public Lineage lineage(Recipe recipe, RunOptions options, Workspace workspace) {
+        Plan plan =
+                Problems.strictly(problems -> planner.plan(recipe, problems)).orElseThrow();
+        Arguments arguments = Problems.strictly(
+                problems -> Arguments.of(plan.definition(), functions, options.parameters(), Instant.now(), problems));
+        workspace.enter(Stage.SOURCE);
+        return new RecipeLineage(plan, arguments, workspace)
+                .trace(Problems.strictly(problems -> openSupplied(plan, options, workspace, problems)));
+    }
+
+    private static OpenSources openSupplied(Plan plan, RunOptions options, Workspace workspace, Problems problems) {
+        List<SourceDefinition> sources = plan.definition().sources();
+        SourceSupply supply = new SourceSupply(sources, options, Map.of(), problems);
+        return FoundSources.find(sources.stream().filter(supply::has).toList(), supply, workspace, problems)
+                .open(problems)
+                .confirmed(problems);
     }
 
     /** As {@link #check}, but looks at no source. */

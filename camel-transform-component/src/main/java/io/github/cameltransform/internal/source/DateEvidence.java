@@ -61,7 +61,11 @@ final class DateEvidence {
         if (yearFirst) {
             return text + (zoned ? "::timestamptz" : timed ? "::timestamp" : "::date");
         }
-        return "strptime(translate(" + text + ", '-.', '//'), '" + (dayFirst ? "%d/%m" : "%m/%d") + "/%Y')::date";
+        return yearLast(text, dayFirst ? "%d/%m" : "%m/%d");
+    }
+
+    static String yearLast(String text, String dayAndMonth) {
+        return "strptime(translate(" + text + ", '-.', '//'), '" + dayAndMonth + "/%Y')::date";
     }
 
     private static boolean exists(String year, String month, String day) {

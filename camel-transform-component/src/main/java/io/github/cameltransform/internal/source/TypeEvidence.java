@@ -84,7 +84,7 @@ final class TypeEvidence {
         return allBooleans ? trimmed + "::boolean" : allJson ? nested.cast(column) : column;
     }
 
-    private static String withoutSpaces(String text) {
+    static String withoutSpaces(String text) {
         int start = 0;
         int end = text.length();
         while (start < end && text.charAt(start) == ' ') {

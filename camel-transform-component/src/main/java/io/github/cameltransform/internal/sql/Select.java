@@ -122,7 +122,7 @@ public final class Select {
         return text.body();
     }
 
-    JsonNode tree() {
+    public JsonNode tree() {
         return tree;
     }
 

@@ -83,6 +83,11 @@ public final class Vetter {
                 || FunctionRules.SESSION_WORDS.contains(key);
     }
 
+    /** Whether the name, on its own, can stand for the clock or a fact of the session. A column of it needs a qualifier. */
+    public static boolean isReservedWord(String name) {
+        return PinnedClock.WORDS.contains(Names.key(name)) || FunctionRules.SESSION_WORDS.contains(Names.key(name));
+    }
+
     /** The type of a vetted expression that reads nothing, as DESCRIBE spells it. */
     public String typeOf(Expression constant) {
         try {

@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 /** The table of a query that declares none. Each column takes the table type that holds its values, and rows keep their order. */
 public record InferredTable(Contract contract, String selectList) {
 
-    private record Spelled(ColumnType type, String engineType, String sql) {}
+    /** A value as a table holds it. */
+    public record Spelled(ColumnType type, String engineType, String sql) {}
 
     public static InferredTable of(String name, List<SqlType.Field> returned, Snippet query) {
         requireDistinct(returned, query);
@@ -42,7 +43,7 @@ public record InferredTable(Contract contract, String selectList) {
         });
     }
 
-    private static Spelled spell(String value, SqlType type) {
+    public static Spelled spell(String value, SqlType type) {
         if (type.sql().matches("UBIGINT|U?HUGEINT")) {
             return new Spelled(ColumnType.DECIMAL, "DECIMAL(38,0)", value + "::decimal(38,0)");
         }

@@ -1,13 +1,11 @@
 package io.github.cameltransform.starter.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.api.BuildOptions;
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
-import java.io.ByteArrayInputStream;
 import java.nio.file.Files;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +44,7 @@ final class CheckCommand implements Callable<Integer> {
                 : started.check(Recipe.read(recipe.file()), options));
         report.warnings().forEach(warning -> main.err().println("WARN " + warning));
         String lines = report.problems().stream().map(problem -> problem + "\n").collect(joining());
-        Outputs.print(new ByteArrayInputStream(lines.getBytes(UTF_8)), main.out());
+        Outputs.print(lines, main.out());
         if (!report.valid()) {
             throw report.problems().get(0).exception();
         }
@@ -60,8 +58,7 @@ final class CheckCommand implements Callable<Integer> {
     }
 
     private BuildOptions forProject() {
-        BuildOptions options = BuildOptions.defaults().withLimits(engine.limits());
-        options = recipe.sourceRoot().map(options::withSourceRoot).orElse(options);
+        BuildOptions options = recipe.forProject(engine.limits());
         return environment == null ? options : options.withEnvironment(environment);
     }
 }

@@ -22,8 +22,11 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         subcommands = {
+            InitCommand.class,
             RunCommand.class,
             CheckCommand.class,
+            TestCommand.class,
+            LineageCommand.class,
             ReplayCommand.class,
             QueryCommand.class,
             ModelsCommand.class,

@@ -1,12 +1,10 @@
 package io.github.cameltransform.starter.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.api.BuildOptions;
 import io.github.cameltransform.api.BuildReport;
 import io.github.cameltransform.api.TransformException;
-import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,7 +89,7 @@ final class ModelsCommand implements Callable<Integer> {
         String text = json
                 ? report.toJson() + "\n"
                 : report.models().stream().map(ModelsCommand::line).collect(joining());
-        Outputs.print(new ByteArrayInputStream(text.getBytes(UTF_8)), main.out());
+        Outputs.print(text, main.out());
     }
 
     private static String line(BuildReport.Model model) {

@@ -1,7 +1,10 @@
 package io.github.cameltransform.starter.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -25,6 +28,10 @@ final class Outputs implements AutoCloseable {
     /** No output may land on one of the inputs. */
     Outputs(List<Path> inputs) {
         this.inputs = inputs;
+    }
+
+    static void print(String text, OutputStream out) {
+        print(new ByteArrayInputStream(text.getBytes(UTF_8)), out);
     }
 
     static void print(InputStream bytes, OutputStream out) {

@@ -19,6 +19,7 @@ import io.github.cameltransform.internal.source.ParquetFile;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.table.Contract;
+import io.github.cameltransform.internal.warehouse.ExactCast;
 import io.github.cameltransform.internal.warehouse.Landing;
 import io.github.cameltransform.internal.warehouse.Tables;
 import java.util.List;

@@ -23,9 +23,11 @@ import java.util.regex.Pattern;
  * One CREATE MACRO statement. DuckDB cannot serialise it, so it is taken apart, each piece of SQL in it is parsed, and the
  * statement that runs is written anew from those.
  *
- * @param selects its body and the defaults of its parameters
+ * @param parameters the keys of their names
+ * @param selects the defaults of its parameters, and then its body
  */
-record Macro(String name, boolean isTable, String definition, List<Select> selects, Place place) {
+record Macro(
+        String name, boolean isTable, List<String> parameters, String definition, List<Select> selects, Place place) {
     private static final String NAME = "[\\p{L}_][\\p{L}\\d_]*+|\"_++\"";
     private static final Pattern HEAD = Pattern.compile(
             "(?is)create\\s++(?:or\\s++replace\\s++)?(?:macro|function)\\s++(?:if\\s++not\\s++exists\\s++)?(?<name>"
@@ -64,14 +66,16 @@ record Macro(String name, boolean isTable, String definition, List<Select> selec
             String signature = parameters.items().stream()
                     .map(parameter -> parameter(parameter, expression))
                     .collect(joining(", ", "(", ") as "));
+            List<String> names = parameters.items().stream().map(Head::nameOf).toList();
             if (!isTable) {
-                return new Macro(name, false, signature + expression.apply(body), selects, place);
+                return new Macro(name, false, names, signature + expression.apply(body), selects, place);
             }
             Select select = parser.parse(snippet(body), tableMacros);
             selects.add(select);
             return new Macro(
                     name,
                     true,
+                    names,
                     signature + "table " + new Query().add(select).text().strip(),
                     selects,
                     place);
@@ -89,9 +93,18 @@ record Macro(String name, boolean isTable, String definition, List<Select> selec
                     + (parts.group("default") == null ? "" : " := " + expression.apply(text.group(parts, "default")));
         }
 
+        private static String nameOf(Fragment parameter) {
+            Matcher parts = PARAMETER.matcher(parameter.masked());
+            return parts.matches() ? Names.key(parameter.group(parts, "name").unquoted('"')) : "";
+        }
+
         private Snippet snippet(Fragment text) {
             return new Snippet("macro " + name, Optional.empty(), text.text());
         }
+    }
+
+    Select body() {
+        return selects.get(selects.size() - 1);
     }
 
     String createSql() {

@@ -110,6 +110,20 @@ record Model(
         return name.key();
     }
 
+    /** The keys of the tables that must be there first. With {@code @depends_on}, it may read what it is not built after. */
+    List<String> needs() {
+        Set<String> reads = body instanceof Sql sql ? sql.reads() : Set.of();
+        return Stream.concat(upstream.stream(), reads.stream())
+                .filter(other -> !other.equals(key()))
+                .toList();
+    }
+
+    void requireSound() {
+        if (body instanceof Faulty faulty) {
+            throw Outcome.together(faulty.problems()).exception();
+        }
+    }
+
     Kind kind() {
         return body instanceof Sql sql ? sql.config().materialized() : Kind.DATA;
     }

@@ -11,6 +11,7 @@ import io.github.cameltransform.internal.source.FoundSources;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.warehouse.Graph;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,6 +40,22 @@ record Project(
         return graph.order().stream().map(this::model).toList();
     }
 
+    /** Those of the keys that are models, and all that they need short of the given tables; each after what it needs. */
+    List<Model> neededFor(Set<String> keys, Set<String> given) {
+        Set<String> others = new HashSet<>(models.keySet());
+        others.removeAll(given);
+        Graph reading = new Graph(others, key -> model(key).needs());
+        Set<String> needed = reading.withAncestors(keys);
+        List<Model> inOrder = reading.order().stream()
+                .filter(needed::contains)
+                .map(this::model)
+                .toList();
+        if (inOrder.size() < needed.stream().filter(others::contains).count()) {
+            throw Graph.error("models", reading.cycles().get(0)).exception();
+        }
+        return inOrder;
+    }
+
     /** The keys of the models that the names stand for. */
     Set<String> named(List<String> names) {
         return names.stream().map(this::keyOf).collect(Collectors.toSet());
@@ -54,13 +71,16 @@ record Project(
                 workspace);
     }
 
-    private String keyOf(String name) {
+    /** Those of the tables that a name stands for, with or without its schema. */
+    static List<String> matching(String name, Set<String> keys) {
         String key = Names.key(name);
-        List<String> matches = models.containsKey(key)
+        return keys.contains(key)
                 ? List.of(key)
-                : models.keySet().stream()
-                        .filter(other -> other.endsWith("." + key))
-                        .toList();
+                : keys.stream().filter(other -> other.endsWith("." + key)).toList();
+    }
+
+    String keyOf(String name) {
+        List<String> matches = matching(name, models.keySet());
         if (matches.size() != 1) {
             throw ErrorCode.TRANSFORM_PLAN_INVALID
                     .error(

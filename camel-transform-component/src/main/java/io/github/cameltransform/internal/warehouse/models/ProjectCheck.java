@@ -1,20 +1,15 @@
 package io.github.cameltransform.internal.warehouse.models;
 
-import static io.github.cameltransform.internal.support.Quote.identifier;
-
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
-import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.warehouse.Graph;
-import io.github.cameltransform.internal.warehouse.Landing;
-import io.github.cameltransform.internal.warehouse.StoreFormat;
 import io.github.cameltransform.internal.warehouse.Tables;
 import io.github.cameltransform.internal.warehouse.Warehouses;
 import java.nio.file.Files;
@@ -35,8 +30,8 @@ final class ProjectCheck {
     private final Problems problems = new Problems();
     private final List<String> warnings = new ArrayList<>();
     private final Set<String> made = new HashSet<>();
+    private final Rehearsal rehearsal;
     private final Sandbox trial;
-    private final Preparation preparation;
     private final Optional<Sandbox> real;
     private final Map<String, Tables.Kind> existing;
     private final Map<String, ModelState> states;
@@ -45,9 +40,8 @@ final class ProjectCheck {
         this.project = project;
         this.warehouses = warehouses;
         this.workspace = workspace;
-        this.trial = warehouses.inMemory(workspace);
-        StoreFormat.create(trial);
-        this.preparation = new Preparation(project.macros(), trial);
+        this.rehearsal = new Rehearsal(project, warehouses, workspace);
+        this.trial = rehearsal.session();
         this.real = Optional.of(project.database())
                 .filter(Files::isRegularFile)
                 .map(file -> warehouses.connect(warehouses.at(file), workspace));
@@ -67,7 +61,7 @@ final class ProjectCheck {
                     : model.unknownTables(project.models().keySet(), existing.keySet());
             evident.forEach(problems::add);
             if (evident.isEmpty()
-                    && needsOf(model).stream()
+                    && model.needs().stream()
                             .filter(project.models()::containsKey)
                             .allMatch(made::contains)) {
                 check(model);
@@ -77,25 +71,18 @@ final class ProjectCheck {
             workspace.checkpoint();
         }
         if (made.size() == project.models().size()) {
-            preparation.settleMacros(trial).forEach(problems::add);
+            rehearsal.settleMacros().forEach(problems::add);
         }
         return new CheckReport(
                 problems.all(), unbound, warnings.stream().distinct().toList());
     }
 
-    // With @depends_on, a model may read what it is not built after.
     private List<Model> inOrderOfReading() {
-        Graph reading = new Graph(project.models().keySet(), key -> needsOf(project.model(key)));
+        Graph reading =
+                new Graph(project.models().keySet(), key -> project.model(key).needs());
         return Stream.concat(reading.order().stream(), project.graph().order().stream())
                 .distinct()
                 .map(project::model)
-                .toList();
-    }
-
-    private static List<String> needsOf(Model model) {
-        Set<String> reads = model.body() instanceof Model.Sql sql ? sql.reads() : Set.of();
-        return Stream.concat(model.upstream().stream(), reads.stream())
-                .filter(key -> !key.equals(model.key()))
                 .toList();
     }
 
@@ -127,20 +114,8 @@ final class ProjectCheck {
     }
 
     private void make(Model model) {
-        preparation.prepareFor(model, trial);
-        Query create = new Query().add("create table " + model.name().sql() + " as ");
-        if (model.body() instanceof Model.Data data) {
-            create.add(Contract.Returned.standIn(
-                    model.place().owning(() -> Landing.columnsOf(project.find(data, workspace), workspace))));
-            trial.inWriteTransaction(() -> model.run(create, trial));
-        } else if (model.body() instanceof Model.Sql sql) {
-            trial.inWriteTransaction(() -> {
-                model.run(create.add("select * from ").add(sql.select()).add(" limit 0"), trial);
-                if (model.kind() == Model.Kind.INCREMENTAL) {
-                    new IncrementalLoad(model, sql, trial).rehearse();
-                }
-                return model;
-            });
+        rehearsal.makeEmpty(model);
+        if (model.body() instanceof Model.Sql sql) {
             warehouses.vetter().vet(sql.select(), project.macros().allowance().derivableAgain()).problems().stream()
                     .findFirst()
                     .ifPresent(objection -> warnings.add(
@@ -168,9 +143,7 @@ final class ProjectCheck {
     private void standInForOther(String key) {
         TableName table = TableName.ofKey(key);
         try {
-            String standIn = Contract.Returned.standIn(Tables.columns(table.sql(), real.orElseThrow()));
-            trial.inWriteTransaction(() -> trial.update("create schema if not exists " + identifier(table.schema())
-                    + "; create table if not exists " + table.sql() + " as " + standIn));
+            rehearsal.make(table, Contract.Returned.standIn(Tables.columns(table.sql(), real.orElseThrow())));
         } catch (DuckDbException e) {
             warnings.add(key + " is in the database, but cannot be read: " + e.words());
         }

@@ -11,6 +11,7 @@ import io.github.cameltransform.internal.recipe.CheckDefinition;
 import io.github.cameltransform.internal.recipe.ContractDefinition;
 import io.github.cameltransform.internal.recipe.ProjectDefinition;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.recipe.TestDefinition;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.Fragment;
 import io.github.cameltransform.internal.sql.TableName;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -57,6 +59,28 @@ final class ProjectReader {
     }
 
     Project read(BuildOptions options) {
+        return read(options, (definition, settings) -> database(definition, options.environment(), settings));
+    }
+
+    /** The variables in the database's path need not be set, and the project's path to it means nothing. */
+    Project readWithoutDatabase(BuildOptions options) {
+        return read(options, (definition, settings) -> directory);
+    }
+
+    /** Those of {@code tests/} that fit the project. The problems of the others are added. */
+    List<ModelTest> readTests(Project project, Problems found) {
+        List<ModelTest> tests = new ArrayList<>();
+        for (Path file : filesIn("tests", ".+\\.ya?ml")) {
+            Place whole = placeOf(file);
+            whole.reading(found, own -> TestDefinition.readAll(textOf(file), own))
+                    .orElse(List.of())
+                    .forEach(test -> found.attempt(() -> ModelTest.of(test, whole.at(test.line()), project))
+                            .ifPresent(tests::add));
+        }
+        return tests;
+    }
+
+    private Project read(BuildOptions options, BiFunction<ProjectDefinition, Place, Path> databaseOf) {
         Optional<Path> projectFile = Stream.of("project.yml", "project.yaml")
                 .map(directory::resolve)
                 .filter(Files::exists)
@@ -72,7 +96,7 @@ final class ProjectReader {
         ProjectDefinition definition = projectFile
                 .flatMap(file -> settings.reading(problems, found -> ProjectDefinition.read(textOf(file), found)))
                 .orElse(ProjectDefinition.DEFAULT);
-        Optional<Path> database = problems.attempt(() -> database(definition, options.environment(), settings));
+        Optional<Path> database = problems.attempt(() -> databaseOf.apply(definition, settings));
         filesIn("contracts", ".+\\.ya?ml").forEach(this::readContracts);
         Macros macros = new Macros(
                 filesIn("macros", ".+\\.sql").stream()

@@ -1,4 +1,4 @@
-package io.github.cameltransform.internal.warehouse.continuous;
+package io.github.cameltransform.internal.warehouse;
 
 import static io.github.cameltransform.internal.support.Quote.literal;
 
@@ -7,8 +7,8 @@ import io.github.cameltransform.internal.sql.Leaves;
 import io.github.cameltransform.internal.sql.SqlType;
 
 /** SQL that casts a cell's text to its column's type, and fails where DuckDB's own cast would silently change the value. */
-record ExactCast(String column) {
-    String of(String text, SqlType to) {
+public record ExactCast(String column) {
+    public String of(String text, SqlType to) {
         if (!to.isNested()) {
             return scalar(text, to);
         }

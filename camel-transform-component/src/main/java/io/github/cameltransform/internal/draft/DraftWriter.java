@@ -1,0 +1,136 @@
+package io.github.cameltransform.internal.draft;
+
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.cameltransform.api.InputFormat;
+import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.internal.support.Yaml;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Lays a recipe out as YAML for a person to go on with. */
+record DraftWriter(String table, String source, RecipePath path, Draft draft) {
+    private static final int LINE_WIDTH = 100;
+
+    String write() {
+        return Stream.of(heading(), sources(), transform(), declaration(), nextSteps())
+                .map(lines -> String.join("\n", lines) + "\n")
+                .collect(joining("\n"));
+    }
+
+    private List<String> heading() {
+        List<String> lines = new ArrayList<>();
+        lines.add(comment("Written from all of " + path.path() + ": " + TextCasts.rows(draft.rows()) + "."));
+        lines.add(comment(
+                path.isUnderRoot()
+                        ? "The path starts from this recipe's directory, or from --source-root."
+                        : "Save this recipe beside that file, or run it with --source " + source + "=FILE."));
+        if (draft.rows() > Limits.defaults().maxRows()) {
+            lines.add(comment("That is past the usual ceiling: run it with --max-rows " + draft.rows() + "."));
+        }
+        return lines;
+    }
+
+    private List<String> sources() {
+        List<String> lines = new ArrayList<>(List.of(
+                "sources:",
+                "  - name: " + Yaml.scalar(source),
+                "    path: " + Yaml.scalar(path.path()),
+                "    format: " + draft.format().id(),
+                draft.format() == InputFormat.PARQUET
+                        ? "    binding: typed  # the columns keep the file's types"
+                        : "    binding: text  # every value arrives as the file spells it, and the step casts it"));
+        draft.warnings().forEach(warning -> lines.add("    " + comment("Note: " + warning + ".")));
+        if (!draft.dialect().isEmpty()) {
+            lines.add(draft.format() == InputFormat.XLSX ? "    xlsx:" : "    csv:");
+            draft.dialect()
+                    .forEachEntry((name, value) -> lines.add("      " + name + ": " + yaml(value) + meaningOf(name)));
+        }
+        lines.add("    # A file that lacks one of these is refused.");
+        lines.add("    columns: "
+                + wrapped(draft.columns().stream()
+                        .map(column -> Yaml.scalar(column.name()))
+                        .toList()));
+        return lines;
+    }
+
+    private List<String> transform() {
+        List<String> sql = new ArrayList<>(List.of("select"));
+        for (DraftColumn column : draft.columns()) {
+            column.notes().forEach(note -> sql.add("  -- " + Yaml.visible(note)));
+            String name = identifier(column.name());
+            sql.add("  " + (column.sql().equals(name) ? name : column.sql() + " as " + name) + ",");
+        }
+        sql.set(sql.size() - 1, sql.get(sql.size() - 1).replaceFirst(",\\z", ""));
+        sql.add("from " + identifier(source));
+        List<String> lines = new ArrayList<>(List.of("transform:", "  engine: duckdb_sql", "  steps:"));
+        if (draft.format() != InputFormat.PARQUET) {
+            lines.add("    # The casts keep every digit of this file. In another file, a value with more decimals");
+            lines.add("    # than its type has would be rounded, and one of another kind would fail the run.");
+        }
+        lines.add("    - step_id: typed");
+        lines.add("      sql: " + Yaml.block(sql, " ".repeat(8)));
+        return lines;
+    }
+
+    private List<String> declaration() {
+        List<String> lines = new ArrayList<>(List.of(
+                "table:",
+                "  name: " + Yaml.scalar(table),
+                "  # Rows are sorted by these columns in order, or first by those listed as grain.",
+                "  columns:"));
+        draft.columns()
+                .forEach(column -> lines.add("    - {name: " + Yaml.scalar(column.name()) + ", type: "
+                        + column.type().id() + "}"));
+        return lines;
+    }
+
+    private List<String> nextSteps() {
+        String row = "{" + Yaml.scalar(draft.columns().get(0).name()) + ": null}";
+        return List.of(
+                "# To go on with: checks hold in every run, and `camel-transform test` runs the tests.",
+                "# checks:",
+                "#   - row_count > 0",
+                "# tests:",
+                "#   - name: a missing value stays missing",
+                "#     given: {" + Yaml.scalar(source) + ": [" + row + "]}",
+                "#     expect: [" + row + "]");
+    }
+
+    private static String meaningOf(String member) {
+        return switch (member) {
+            case "skip" -> "  # lines above the header";
+            case "nulls" -> "  # cells that mean no value";
+            default -> "";
+        };
+    }
+
+    private static String yaml(JsonNode value) {
+        if (value.isArray()) {
+            return value.valueStream().map(DraftWriter::yaml).collect(joining(", ", "[", "]"));
+        }
+        return value.isTextual() ? Yaml.scalar(value.asText()) : value.asText();
+    }
+
+    private static String wrapped(List<String> items) {
+        StringBuilder list = new StringBuilder("[");
+        int lineStart = -"    columns: ".length();
+        for (String item : items) {
+            if (list.length() > 1 && list.length() - lineStart + item.length() > LINE_WIDTH) {
+                lineStart = list.append(",\n").length();
+                list.append("      ");
+            } else if (list.length() > 1) {
+                list.append(", ");
+            }
+            list.append(item);
+        }
+        return list.append(']').toString();
+    }
+
+    private static String comment(String text) {
+        return "# " + Yaml.visible(text);
+    }
+}

@@ -1,0 +1,154 @@
+package io.github.cameltransform.internal.draft;
+
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.api.ColumnType;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.InputFormat;
+import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.SourceData;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.recipe.StatedOptions;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.source.FileSurvey;
+import io.github.cameltransform.internal.source.Formats;
+import io.github.cameltransform.internal.source.FoundSources;
+import io.github.cameltransform.internal.source.OpenSources;
+import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.support.Json;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.table.Contract;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** From a file to a recipe that reads it. */
+public final class Drafts {
+    private static final int LONGEST_NAME = 40;
+
+    private final SourceDefinition source;
+    private final SourceData data;
+    private final InputFormat format;
+    private final Workspace workspace;
+
+    private Drafts(SourceDefinition source, SourceData data, InputFormat format, Workspace workspace) {
+        this.source = source;
+        this.data = data;
+        this.format = format;
+        this.workspace = workspace;
+    }
+
+    public static Recipe of(Path file, Map<String, String> stated, RunOptions options, Workspace workspace) {
+        String table = tableName(file);
+        SourceDefinition source = StatedOptions.sourceOf(table + "_raw", stated);
+        SourceData data = SourceData.file(file);
+        InputFormat format = source.format().orElseGet(() -> Formats.of(data, options));
+        requireFit(stated.keySet(), format);
+        Drafts drafts = new Drafts(source, data, format, workspace);
+        Draft draft = format == InputFormat.PARQUET ? drafts.ofParquet() : drafts.ofText(stated);
+        return Recipe.of(
+                new DraftWriter(table, source.name(), RecipePath.of(file, options.sourceRoot()), draft).write());
+    }
+
+    private Draft ofText(Map<String, String> stated) {
+        if (format == InputFormat.CSV) {
+            found().refuseJsonReadAsCsv();
+        }
+        FileSurvey survey = FileSurvey.of(source, data, format, workspace);
+        TextCasts chooser = new TextCasts(source.name(), survey, format);
+        List<TextCasts.Cast> casts = survey.columns().stream().map(chooser::of).toList();
+        String standIn = Contract.Returned.standIn(survey.columns().stream()
+                .map(column -> new Contract.Returned(column.name(), SqlType.VARCHAR.sql()))
+                .toList());
+        List<SqlType.Field> types = describe(
+                casts.stream()
+                        .map(TextCasts.Cast::sql)
+                        .collect(joining(", ", "select ", " from (" + standIn + ") " + identifier(source.name()))),
+                workspace.openSandbox(Set.of()));
+        List<DraftColumn> columns = new ArrayList<>();
+        for (int i = 0; i < casts.size(); i++) {
+            TextCasts.Cast cast = casts.get(i);
+            String name = cast.column().name();
+            columns.add(
+                    cast.column().isJson()
+                            ? new DraftColumn(name, ColumnType.JSON, cast.sql(), List.of())
+                            : DraftColumn.of(name, cast.sql(), types.get(i).type(), cast.notes()));
+        }
+        return new Draft(
+                format, dialect(survey, chooser.markersOfFile(), stated), survey.warnings(), survey.rows(), columns);
+    }
+
+    private Draft ofParquet() {
+        OpenSources sources = Problems.strictly(found()::open);
+        String select = sources.relations().get(0).sql();
+        Sandbox sandbox = workspace.openSandbox(sources.readableFiles());
+        sources.requireIntact(sandbox);
+        List<DraftColumn> columns = describe(select, sandbox).stream()
+                .map(column -> DraftColumn.of(
+                        column.name(), DraftColumn.reference(source.name(), column.name()), column.type(), List.of()))
+                .toList();
+        long rows = Long.parseLong(
+                sandbox.query("select count(*) from (" + select + ")").get(0).get(0));
+        return new Draft(format, Json.object(), List.of(), rows, columns);
+    }
+
+    /** The members of {@code csv} or {@code xlsx}. */
+    private ObjectNode dialect(FileSurvey survey, Set<String> markers, Map<String, String> stated) {
+        ObjectNode dialect = survey.dialect().deepCopy();
+        dialect.retain("delimiter", "quote", "encoding", "skip", "header", "nulls", "sheet");
+        markers.forEach(marker -> dialect.withArrayProperty("nulls").add(marker));
+        Optional.ofNullable(stated.get("xlsx.range")).ifPresent(range -> dialect.put("range", range));
+        // JSON is decoded as the csv member says, too.
+        source.csv().encoding().ifPresent(encoding -> dialect.put("encoding", encoding.name()));
+        return dialect;
+    }
+
+    private FoundSources found() {
+        return FoundSources.of(
+                source, RunOptions.defaults().withSource(source.name(), data).withInputFormat(format), workspace);
+    }
+
+    private static List<SqlType.Field> describe(String select, Sandbox sandbox) {
+        try {
+            return Contract.Returned.fields(Contract.Returned.of(sandbox.query("describe " + select)));
+        } catch (DuckDbException e) {
+            throw e.toError("finding the types of the columns").exception();
+        }
+    }
+
+    private static void requireFit(Set<String> options, InputFormat format) {
+        boolean isJson = format == InputFormat.JSON || format == InputFormat.NDJSON;
+        for (String option : options) {
+            if (option.contains(".")
+                    && !option.startsWith(format.id() + ".")
+                    && !(isJson && option.equals("csv.encoding"))) {
+                throw ErrorCode.RUN_RECIPE_INVALID
+                        .error(option + " is stated, but the file is read as " + format.id()
+                                + ". Leave it out, or state format.")
+                        .exception();
+            }
+        }
+    }
+
+    /** What the file's name has of letters and digits, less its extensions. */
+    private static String tableName(Path file) {
+        String words = Names.key(String.valueOf(file.getFileName()))
+                .replaceFirst("(\\.[a-z]+)?(\\.gz)?$", "")
+                .replaceAll("[^\\p{L}\\p{Nd}]+", "_");
+        String name = words.codePoints()
+                .limit(LONGEST_NAME)
+                .mapToObj(Character::toString)
+                .collect(joining())
+                .replaceAll("^_|_$", "");
+        return name.matches("\\p{L}.*") ? name : name.isEmpty() ? "data" : "data_" + name;
+    }
+}

@@ -1,0 +1,142 @@
+package io.github.cameltransform.internal.draft;
+
+import static io.github.cameltransform.internal.support.Quote.literal;
+
+import io.github.cameltransform.api.InputFormat;
+import io.github.cameltransform.internal.recipe.CsvOptions;
+import io.github.cameltransform.internal.source.ColumnSurvey;
+import io.github.cameltransform.internal.source.FileSurvey;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Chooses the cast of each column that is read as text. Where the file leaves two readings open, it stays text and a note says so. */
+final class TextCasts {
+    private static final int LONGEST_EXAMPLE = 40;
+
+    /** The SQL of a column, before DuckDB has said its type. */
+    record Cast(ColumnSurvey column, String sql, List<String> notes) {}
+
+    private final String source;
+    private final FileSurvey file;
+    private final Set<Character> decimalMarks;
+    private final Set<String> markersInUse = new TreeSet<>();
+    private final Set<String> markersOfFile = new TreeSet<>();
+
+    TextCasts(String source, FileSurvey file, InputFormat format) {
+        this.source = source;
+        this.file = file;
+        this.decimalMarks = file.columns().stream()
+                .filter(ColumnSurvey::isMarked)
+                .map(TextCasts::decimalMarksOf)
+                .filter(marks -> marks.size() == 1)
+                .flatMap(Set::stream)
+                .collect(Collectors.toSet());
+        Set<String> doubtful = new HashSet<>();
+        for (ColumnSurvey column : file.columns()) {
+            boolean isTyped = typed(column, "value").isPresent();
+            (isTyped ? markersInUse : doubtful).addAll(column.markers().keySet());
+            // The reader's markers must fit a cell exactly.
+            doubtful.addAll(column.isPadded() ? column.markers().keySet() : Set.of());
+        }
+        if (format == InputFormat.CSV) {
+            markersInUse.stream().filter(marker -> !doubtful.contains(marker)).forEach(markersOfFile::add);
+        }
+    }
+
+    /** Those that mean NULL wherever they stand, so that the reader can have them. */
+    Set<String> markersOfFile() {
+        return markersOfFile;
+    }
+
+    Cast of(ColumnSurvey column) {
+        String reference = DraftColumn.reference(source, column.name());
+        String text = column.isPadded() ? "trim(" + reference + ", ' ')" : reference;
+        for (String marker : column.markers().keySet()) {
+            text = markersOfFile.contains(marker) ? text : "nullif(" + text + ", " + literal(marker) + ")";
+        }
+        Optional<String> typed = typed(column, text);
+        return typed.isPresent()
+                ? new Cast(column, typed.get(), notesOnCast(column))
+                : new Cast(column, reference, notesOnText(column, text));
+    }
+
+    private Optional<String> typed(ColumnSurvey column, String text) {
+        return column.numberSpellings().isEmpty()
+                ? column.asTyped(text)
+                : spellingOf(column).flatMap(spelling -> column.asNumber(spelling, text));
+    }
+
+    // 1.234 and 1,234 are each a fraction in one country and a whole number in another.
+    private Optional<CsvOptions.Spelling> spellingOf(ColumnSurvey column) {
+        CsvOptions.Spelling first = column.numberSpellings().get(0);
+        boolean pointIsUsual = !decimalMarks.contains(',')
+                && (decimalMarks.contains('.')
+                        || !file.dialect().path("delimiter").asText().equals(";"));
+        return Optional.of(first)
+                .filter(any -> decimalMarksOf(column).size() == 1
+                        || (first.equals(CsvOptions.Spelling.PLAIN) && pointIsUsual));
+    }
+
+    private List<String> notesOnCast(ColumnSurvey column) {
+        List<String> notes = new ArrayList<>();
+        column.markers().forEach((marker, count) -> {
+            if (!marker.isEmpty() && !markersOfFile.contains(marker)) {
+                notes.add(literal(marker) + " is taken for no value, in " + rows(count) + ".");
+            }
+        });
+        return notes;
+    }
+
+    private List<String> notesOnText(ColumnSurvey column, String text) {
+        List<String> notes = new ArrayList<>();
+        List<CsvOptions.Spelling> spellings = column.numberSpellings();
+        if (!column.dateReadings(text).isEmpty()) {
+            notes.add("Stays text: no row says whether the day or the month comes first. Write one of:");
+            column.dateReadings(text).forEach(sql -> notes.add("  " + sql));
+        } else if (!spellings.isEmpty() && spellingOf(column).isEmpty()) {
+            notes.add(
+                    "Stays text: no row says whether its mark starts the decimals or groups thousands. Write one of:");
+            Set<Character> shown = new HashSet<>();
+            spellings.stream()
+                    .filter(spelling -> shown.add(spelling.decimalSeparator()))
+                    .forEach(spelling -> column.asNumber(spelling, text).ifPresent(sql -> notes.add("  " + sql)));
+        } else if (!spellings.isEmpty()) {
+            notes.add("Stays text: no type of number holds all of its digits.");
+        } else if (column.values() == 0 && column.markers().isEmpty() && file.rows() > 0) {
+            notes.add("No row has a value, so its type is not known.");
+        }
+        column.nearMiss()
+                .ifPresent(miss -> notes.add("Stays text: " + miss.count() + " of its " + column.values() + " values "
+                        + (miss.count() == 1 ? "is no plain number: " : "are no plain numbers, such as ")
+                        + literal(shortened(miss.first())) + "."));
+        column.markers().forEach((marker, count) -> {
+            if (!marker.isEmpty() && markersInUse.contains(marker)) {
+                notes.add(literal(marker) + " stays text in " + rows(count)
+                        + ". If it means no value here too, write nullif("
+                        + DraftColumn.reference(source, column.name()) + ", " + literal(marker) + ").");
+            }
+        });
+        return notes;
+    }
+
+    private static Set<Character> decimalMarksOf(ColumnSurvey column) {
+        return column.numberSpellings().stream()
+                .map(CsvOptions.Spelling::decimalSeparator)
+                .collect(Collectors.toSet());
+    }
+
+    private static String shortened(String text) {
+        return text.codePointCount(0, text.length()) <= LONGEST_EXAMPLE
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, LONGEST_EXAMPLE)) + "…";
+    }
+
+    static String rows(long count) {
+        return count + (count == 1 ? " row" : " rows");
+    }
+}

@@ -1,0 +1,115 @@
+package io.github.cameltransform.internal.lineage;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.api.Lineage;
+import io.github.cameltransform.internal.support.Json;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** The lineage of a recipe or a project. */
+public final class ColumnGraph implements Lineage {
+    private enum Subject {
+        RECIPE,
+        PROJECT
+    }
+
+    private final Subject subject;
+    private final List<TracedRelation> relations;
+    private final Map<String, Feeds> outputs = new LinkedHashMap<>();
+
+    /** Each relation comes after those that it reads. The last is the table, and may have the name of another. */
+    public static Lineage ofRecipe(List<TracedRelation> relations) {
+        return new ColumnGraph(Subject.RECIPE, relations);
+    }
+
+    /** Each relation comes after those that it reads. */
+    public static Lineage ofProject(List<TracedRelation> relations) {
+        return new ColumnGraph(Subject.PROJECT, relations);
+    }
+
+    private ColumnGraph(Subject subject, List<TracedRelation> relations) {
+        this.subject = subject;
+        this.relations = List.copyOf(relations);
+        Map<Feeds.Origin, Feeds> roots = new HashMap<>();
+        for (TracedRelation relation : relations) {
+            Map<Feeds.Origin, Feeds> own = new HashMap<>();
+            for (TracedRelation.Column column : relation.columns()) {
+                Feeds.Origin origin = relation.originOf(column);
+                Feeds found = relation.role() == TracedRelation.Role.SOURCE
+                        ? new Feeds(Set.of(origin), false)
+                        : rootsOf(column.feeds(), roots);
+                own.put(origin, found);
+                if (relation.role() == TracedRelation.Role.OUTPUT) {
+                    outputs.put(subject == Subject.RECIPE ? column.name() : origin.toString(), found);
+                }
+            }
+            roots.putAll(own);
+        }
+    }
+
+    private static Feeds rootsOf(Feeds direct, Map<Feeds.Origin, Feeds> roots) {
+        Feeds all = Feeds.allOf(direct.origins().stream()
+                .map(origin -> Objects.requireNonNull(roots.get(origin)))
+                .toList());
+        return direct.approximate() ? all.inDoubt() : all;
+    }
+
+    @Override
+    public Map<String, List<String>> columns() {
+        Map<String, List<String>> columns = new LinkedHashMap<>();
+        outputs.forEach((name, feeds) -> columns.put(name, sorted(feeds)));
+        return Collections.unmodifiableMap(columns);
+    }
+
+    @Override
+    public List<String> approximate() {
+        return outputs.entrySet().stream()
+                .filter(output -> output.getValue().approximate())
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    @Override
+    public String toJson() {
+        ObjectNode json = Json.object();
+        ObjectNode columns = json.putObject("columns");
+        columns().forEach((name, roots) -> roots.forEach(columns.putArray(name)::add));
+        approximate().forEach(name -> json.withArrayProperty("approximate").add(name));
+        if (subject == Subject.PROJECT) {
+            ObjectNode models = json.putObject("models");
+            relations.stream()
+                    .filter(relation -> relation.role() == TracedRelation.Role.OUTPUT)
+                    .forEach(model -> describe(model, models.putObject(model.name())));
+        }
+        return json.toString();
+    }
+
+    @Override
+    public String toMermaid() {
+        return Mermaid.of(relations);
+    }
+
+    @Override
+    public String toString() {
+        return toJson();
+    }
+
+    private static void describe(TracedRelation model, ObjectNode json) {
+        model.description().ifPresent(text -> json.put("description", text));
+        ObjectNode columns = json.putObject("columns");
+        for (TracedRelation.Column column : model.columns()) {
+            ObjectNode described = columns.putObject(column.name());
+            column.description().ifPresent(text -> described.put("description", text));
+            sorted(column.feeds()).forEach(described.putArray("inputs")::add);
+        }
+    }
+
+    private static List<String> sorted(Feeds feeds) {
+        return feeds.origins().stream().map(Feeds.Origin::toString).sorted().toList();
+    }
+}

@@ -1,0 +1,114 @@
+package io.github.cameltransform.internal.lineage;
+
+import static io.github.cameltransform.internal.sql.SyntaxTree.expressionClass;
+import static io.github.cameltransform.internal.sql.SyntaxTree.functionName;
+import static io.github.cameltransform.internal.sql.SyntaxTree.qualifiedName;
+import static io.github.cameltransform.internal.sql.SyntaxTree.texts;
+import static io.github.cameltransform.internal.sql.SyntaxTree.type;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.cameltransform.internal.sql.SyntaxTree;
+import io.github.cameltransform.internal.support.Names;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds the columns that an expression's value is computed from. */
+record ExpressionTracer(QueryTracer queries, Map<String, MacroBody> macros) {
+    /** The node may also be a list of expressions, a clause that holds some, or missing. */
+    Feeds feedsOf(JsonNode node, Scope scope) {
+        return feedsOf(node, scope, Optional.empty());
+    }
+
+    /** Where a select item is repeated for each column of its COLUMNS, {@code each} is the present one. */
+    Feeds feedsOf(JsonNode node, Scope scope, Optional<Feeds> each) {
+        return switch (expressionClass(node)) {
+            case "COLUMN_REF" -> scope.feedsOf(texts(node.path("column_names")));
+            case "POSITIONAL_REFERENCE" ->
+                scope.from().everything().feedsAt(node.path("index").asInt() - 1);
+            case "STAR" -> each.orElseGet(() -> new Stars(this, scope).feedsOf(node));
+            case "SUBQUERY" -> subquery(node, scope).plus(feedsOf(node.path("child"), scope, each));
+            case "LAMBDA" -> lambda(node, scope, each);
+            case "FUNCTION", "WINDOW" -> call(node, scope, each);
+            // Every part counts, so an expression that DuckDB gains later is traced too.
+            default -> ofParts(node, scope, type(node).equals("OPERATOR_UNPACK") ? Optional.empty() : each);
+        };
+    }
+
+    /** What the parameters of a macro stand for in its body. */
+    Scope scopeOf(MacroBody macro, JsonNode call, Scope scope, Optional<Feeds> each) {
+        Map<String, Feeds> given = new HashMap<>();
+        macro.parameters().forEach(name -> given.put(name, Feeds.NONE));
+        Iterator<String> positional = macro.parameters().iterator();
+        receiver(call, scope)
+                .filter(any -> positional.hasNext())
+                .ifPresent(first -> given.put(positional.next(), first));
+        for (JsonNode argument : call.path("arguments")) {
+            Feeds feeds = feedsOf(argument, scope, each);
+            if (type(argument.path("expression")).equals("OPERATOR_UNPACK")) {
+                Feeds all = ofParts(call, scope, each).inDoubt();
+                positional.forEachRemaining(name -> given.put(name, all));
+            } else if (argument.has("name")) {
+                given.put(Names.key(argument.path("name").asText()), feeds);
+            } else if (positional.hasNext()) {
+                given.put(positional.next(), feeds);
+            }
+        }
+        return scope.ofMacro(given);
+    }
+
+    private Feeds ofParts(JsonNode node, Scope scope, Optional<Feeds> each) {
+        List<Feeds> parts = new ArrayList<>();
+        for (JsonNode part : node) {
+            if (part.isContainerNode()) {
+                parts.add(feedsOf(part, scope, each));
+            }
+        }
+        return Feeds.allOf(parts);
+    }
+
+    private Feeds subquery(JsonNode node, Scope scope) {
+        Shape shape = queries.shapeOf(node.path("subquery").path("node"), scope);
+        return node.path("subquery_type").asText().endsWith("EXISTS")
+                ? shape.rows()
+                : shape.values().plus(shape.rows());
+    }
+
+    private Feeds lambda(JsonNode node, Scope scope, Optional<Feeds> each) {
+        // With an arrow it is JSON's operator.
+        if (!node.path("syntax_type").asText().equals("LAMBDA_KEYWORD")) {
+            return ofParts(node, scope, each);
+        }
+        return feedsOf(node.path("expr"), scope.withLambda(namesIn(node.path("lhs"))), each);
+    }
+
+    private Feeds call(JsonNode call, Scope scope, Optional<Feeds> each) {
+        MacroBody macro = macros.get(functionName(call));
+        if (macro == null) {
+            return ofParts(call, scope, each).plus(receiver(call, scope).orElse(Feeds.NONE));
+        }
+        List<Feeds> parts = new ArrayList<>();
+        parts.add(feedsOf(macro.select().tree().path("select_list"), scopeOf(macro, call, scope, each)));
+        call.propertyStream()
+                .filter(clause -> !clause.getKey().equals("arguments"))
+                .forEach(clause -> parts.add(feedsOf(clause.getValue(), scope, each)));
+        return Feeds.allOf(parts);
+    }
+
+    // In name.upper(), what parses as a schema is the first argument.
+    private static Optional<Feeds> receiver(JsonNode call, Scope scope) {
+        List<String> parts = qualifiedName(call);
+        return parts.size() > 1 ? scope.find(parts.subList(0, parts.size() - 1)) : Optional.empty();
+    }
+
+    /** The keys of all the words in its column references. */
+    static Set<String> namesIn(JsonNode node) {
+        return Names.keys(SyntaxTree.descendants(node).stream()
+                .flatMap(part -> texts(part.path("column_names")).stream())
+                .toList());
+    }
+}

@@ -1,0 +1,7 @@
+package io.github.cameltransform.internal.lineage;
+
+import io.github.cameltransform.internal.sql.Select;
+import java.util.List;
+
+/** A project's macro: the keys of its parameters, and its body as a SELECT. */
+public record MacroBody(List<String> parameters, Select select) {}

@@ -1,0 +1,222 @@
+package io.github.cameltransform.internal.lineage;
+
+import static io.github.cameltransform.internal.sql.SyntaxTree.functionName;
+import static io.github.cameltransform.internal.sql.SyntaxTree.qualifiedName;
+import static io.github.cameltransform.internal.sql.SyntaxTree.texts;
+import static io.github.cameltransform.internal.sql.SyntaxTree.type;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.cameltransform.internal.sql.Select;
+import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.sql.TableName;
+import io.github.cameltransform.internal.support.Names;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Follows one SELECT from its columns back to those of the relations that it reads. */
+public final class QueryTracer {
+    private static final List<String> JSON_COLUMNS =
+            List.of("key", "value", "type", "atom", "id", "parent", "fullkey", "path");
+
+    private final Function<List<String>, Optional<TracedRelation>> relations;
+    private final ExpressionTracer expressions;
+    private Feeds allRead = Feeds.NONE;
+
+    private QueryTracer(Function<List<String>, Optional<TracedRelation>> relations, Map<String, MacroBody> macros) {
+        this.relations = relations;
+        this.expressions = new ExpressionTracer(this, macros);
+    }
+
+    /**
+     * The columns of a SELECT that binds.
+     *
+     * @param returned its columns as DuckDB describes them, which the trace is held to
+     * @param relations finds one by the parts of its name
+     * @param macros by key
+     */
+    public static List<TracedRelation.Column> trace(
+            Select select,
+            List<SqlType.Field> returned,
+            Function<List<String>, Optional<TracedRelation>> relations,
+            Map<String, MacroBody> macros) {
+        QueryTracer tracer = new QueryTracer(relations, macros);
+        List<Feeds> feeds = tracer.shapeOf(select.tree(), Scope.EMPTY)
+                .renamed(List.of())
+                .matchedWith(SqlType.Field.names(returned))
+                .orElseGet(() -> Collections.nCopies(returned.size(), tracer.allRead.inDoubt()));
+        return IntStream.range(0, returned.size())
+                .mapToObj(i -> new TracedRelation.Column(returned.get(i), Optional.empty(), feeds.get(i)))
+                .toList();
+    }
+
+    Shape shapeOf(JsonNode query, Scope outer) {
+        Scope scope = outer;
+        for (JsonNode cte : query.path("cte_map").path("map")) {
+            JsonNode definition = cte.path("value");
+            scope = scope.withCte(
+                    cte.path("key").asText(),
+                    shapeOf(definition.path("query_node"), scope).renamed(texts(definition.path("aliases"))));
+        }
+        return switch (type(query)) {
+            case "SELECT_NODE" -> select(query, scope);
+            case "RECURSIVE_CTE_NODE" -> recursive(query, scope);
+            default -> setOperation(query, scope);
+        };
+    }
+
+    private Shape select(JsonNode query, Scope outer) {
+        Scope scope = outer.inside(from(query.path("from_table"), outer));
+        List<Slot> slots = new ArrayList<>();
+        List<Slot> aliases = new ArrayList<>();
+        for (JsonNode item : query.path("select_list")) {
+            List<Slot> given = new SelectItems(expressions, scope.withAliases(aliases)).slotsOf(item);
+            slots.addAll(given);
+            if (item.has("alias")) {
+                aliases.addAll(given);
+            }
+        }
+        Feeds rows = scope.from().rows();
+        for (String clause : List.of("where_clause", "group_expressions", "having", "qualify", "modifiers")) {
+            rows = rows.plus(expressions.feedsOf(query.path(clause), scope.withAliases(aliases)));
+        }
+        return new Shape(slots, rows);
+    }
+
+    private Shape setOperation(JsonNode query, Scope scope) {
+        return query.path("children")
+                .valueStream()
+                .map(side -> shapeOf(side, scope))
+                .reduce((left, right) ->
+                        SetOperations.combine(query.path("setop_type").asText(), left, right))
+                .orElseThrow();
+    }
+
+    // Each round can carry a value into one more column, and feeds only grow.
+    private Shape recursive(JsonNode query, Scope scope) {
+        Shape shape = shapeOf(query.path("left"), scope).renamed(texts(query.path("aliases")));
+        while (true) {
+            Scope round = scope.withCte(query.path("cte_name").asText(), shape);
+            Shape next = SetOperations.combine("UNION", shape, shapeOf(query.path("right"), round));
+            if (next.equals(shape)) {
+                break;
+            }
+            shape = next;
+        }
+        // USING KEY may name aggregates, which mix the columns.
+        Feeds mixed = query.path("key_targets").valueStream().allMatch(key -> key.has("column_names"))
+                ? Feeds.NONE
+                : shape.values().inDoubt();
+        return new Shape(
+                shape.slots().stream()
+                        .map(slot -> slot.fedBy(slot.feeds().plus(mixed)))
+                        .toList(),
+                shape.rows());
+    }
+
+    private From from(JsonNode relation, Scope scope) {
+        return switch (type(relation)) {
+            case "EMPTY" -> From.NOTHING;
+            case "JOIN" -> join(relation, scope);
+            case "BASE_TABLE" -> table(relation, scope);
+            case "SUBQUERY" ->
+                named(
+                        relation,
+                        "unnamed_subquery",
+                        shapeOf(relation.path("subquery").path("node"), scope));
+            case "EXPRESSION_LIST" -> named(relation, "", values(relation.path("values"), scope));
+            case "TABLE_FUNCTION" ->
+                named(relation, functionName(relation.path("function")), generated(relation, scope));
+            case "PIVOT" ->
+                named(
+                        relation,
+                        "",
+                        new Pivots(expressions, scope.inside(from(relation.path("source"), scope))).shapeOf(relation));
+            default -> throw new IllegalStateException("the parser lets no " + type(relation) + " through");
+        };
+    }
+
+    private From join(JsonNode join, Scope scope) {
+        From left = from(join.path("left"), scope);
+        // Any right side may be lateral.
+        From right = from(join.path("right"), scope.inside(left));
+        String kind = join.path("join_type").asText();
+        From both = join.path("ref_type").asText().equals("NATURAL")
+                ? left.naturalJoin(right, kind)
+                : left.join(right, kind, texts(join.path("using_columns")));
+        Feeds rows = both.rows();
+        for (Map.Entry<String, JsonNode> clause : join.properties()) {
+            if (!clause.getKey().equals("left") && !clause.getKey().equals("right")) {
+                rows = rows.plus(expressions.feedsOf(clause.getValue(), scope.inside(both)));
+            }
+        }
+        From visible = switch (kind) {
+            case "SEMI", "ANTI" -> left;
+            case "RIGHT_SEMI", "RIGHT_ANTI" -> right;
+            default -> both;
+        };
+        return visible.filteredBy(rows);
+    }
+
+    private From table(JsonNode table, Scope scope) {
+        List<String> parts = qualifiedName(table);
+        String name = parts.get(parts.size() - 1);
+        Shape cte = scope.ctes().get(Names.key(name));
+        if (cte != null && (parts.size() == 1 || Names.key(parts.get(0)).equals("recurring"))) {
+            return named(table, name, cte);
+        }
+        Shape shape = relations
+                .apply(parts)
+                .orElseThrow(() -> new IllegalStateException(parts + " was vetted, but is unknown"))
+                .shape();
+        allRead = allRead.plus(shape.values());
+        From.Table read = named(table, name, shape).tables().get(0);
+        String schema = parts.size() > 1 ? Names.key(parts.get(0)) : TableName.DEFAULT_SCHEMA;
+        return From.of(new From.Table(read.name(), Optional.of(schema), read.shape()));
+    }
+
+    private Shape values(JsonNode rows, Scope scope) {
+        return Shape.of(IntStream.range(0, rows.path(0).size())
+                .mapToObj(i -> Slot.one(
+                        "col" + i,
+                        Feeds.allOf(rows.valueStream()
+                                .map(row -> expressions.feedsOf(row.path(i), scope))
+                                .toList())))
+                .toList());
+    }
+
+    private Shape generated(JsonNode relation, Scope scope) {
+        JsonNode call = relation.path("function");
+        String function = functionName(call);
+        MacroBody macro = expressions.macros().get(function);
+        if (macro != null) {
+            return shapeOf(macro.select().tree(), expressions.scopeOf(macro, call, scope, Optional.empty()));
+        }
+        Feeds feeds = expressions.feedsOf(call.path("arguments"), scope);
+        List<Slot> slots = new ArrayList<>();
+        if (function.startsWith("json_")) {
+            JSON_COLUMNS.forEach(name -> slots.add(Slot.one(name, feeds)));
+        } else if (relation.has("column_name_alias")
+                && (!function.equals("unnest") || call.path("arguments").size() == 1)) {
+            slots.add(Slot.one("", feeds));
+        } else {
+            // DuckDB names the column after the function, its alias or its argument, and all come from the same.
+            slots.add(Slot.any(feeds));
+        }
+        if (relation.path("with_ordinality").asText().equals("WITH_ORDINALITY")) {
+            slots.add(Slot.one("ordinality", feeds));
+        }
+        return new Shape(slots, feeds);
+    }
+
+    private static From named(JsonNode relation, String ownName, Shape shape) {
+        return From.of(new From.Table(
+                Names.key(relation.path("alias").asText(ownName)),
+                Optional.empty(),
+                shape.renamed(texts(relation.path("column_name_alias")))));
+    }
+}

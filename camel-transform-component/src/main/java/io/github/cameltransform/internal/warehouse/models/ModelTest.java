@@ -1,0 +1,77 @@
+package io.github.cameltransform.internal.warehouse.models;
+
+import io.github.cameltransform.internal.recipe.TestDefinition;
+import io.github.cameltransform.internal.support.Names;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * A test of one model, which fits the project.
+ *
+ * @param given by the keys of the tables that the rows stand in for
+ * @param built the models between those tables and this one, which is the last
+ */
+record ModelTest(TestDefinition definition, Place place, Map<String, TestDefinition.Given> given, List<Model> built) {
+    static ModelTest of(TestDefinition test, Place place, Project project) {
+        String key = place.owning(() -> project.keyOf(test.model()));
+        if (project.model(key).body() instanceof Model.Data) {
+            throw place.invalid("the test is of " + key + ", which is data and has no query. Name a model.");
+        }
+        Map<String, TestDefinition.Given> given = new LinkedHashMap<>();
+        List<Model> ancestry = project.neededFor(Set.of(key), Set.of());
+        Set<String> upstream = readBy(ancestry);
+        for (TestDefinition.Given rows : test.given()) {
+            if (Project.matching(rows.name(), upstream).isEmpty()) {
+                // What a faulty model reads is not known, so its fault comes first.
+                ancestry.forEach(Model::requireSound);
+            }
+            if (given.put(tableOf(rows.name(), upstream, key, place), rows) != null) {
+                throw place.invalid("the test gives " + rows.name() + " twice. Keep one.");
+            }
+        }
+        List<Model> built = project.neededFor(Set.of(key), given.keySet());
+        Set<String> read = readBy(built);
+        for (String table : given.keySet()) {
+            if (!read.contains(table)) {
+                throw place.invalid("the test gives " + table + ", but also every model that reads it, so its rows"
+                        + " would not count. Remove one of them.");
+            }
+        }
+        return new ModelTest(test, place, given, built);
+    }
+
+    Model model() {
+        return built.get(built.size() - 1);
+    }
+
+    /** Throws unless every model on the way is sound, and every table that is no model is given. */
+    void requireRunnable(Project project) {
+        built.forEach(Model::requireSound);
+        for (String table : readBy(built)) {
+            if (!project.models().containsKey(table) && !given.containsKey(table)) {
+                throw place.invalid("the test needs " + table + ", which is no model, and a test reads no database."
+                        + " List its rows under given.");
+            }
+        }
+    }
+
+    private static Set<String> readBy(List<Model> models) {
+        return models.stream().flatMap(model -> model.needs().stream()).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private static String tableOf(String name, Set<String> upstream, String model, Place place) {
+        List<String> matches = Project.matching(name, upstream);
+        if (matches.size() != 1) {
+            throw place.invalid("the test gives " + name
+                    + (matches.isEmpty()
+                            ? ", which " + model + " does not read. It reads, directly or not: " + Names.list(upstream)
+                                    + "."
+                            : ", which fits " + Names.list(matches) + ". Give its schema."));
+        }
+        return matches.get(0);
+    }
+}

@@ -1,0 +1,109 @@
+package io.github.cameltransform.internal.warehouse.models;
+
+import io.github.cameltransform.api.Lineage;
+import io.github.cameltransform.internal.lineage.ColumnGraph;
+import io.github.cameltransform.internal.lineage.MacroBody;
+import io.github.cameltransform.internal.lineage.QueryTracer;
+import io.github.cameltransform.internal.lineage.TracedRelation;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.sql.TableName;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.table.Contract;
+import io.github.cameltransform.internal.warehouse.Tables;
+import io.github.cameltransform.internal.warehouse.Warehouses;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Traces a project's models, each made as an empty table. The database is asked only for the columns of tables that are no model. */
+final class ProjectLineage {
+    private final Project project;
+    private final Warehouses warehouses;
+    private final Workspace workspace;
+    private final Rehearsal rehearsal;
+    private final Map<String, TracedRelation> traced = new LinkedHashMap<>();
+    private final Map<String, MacroBody> macros = new HashMap<>();
+
+    ProjectLineage(Project project, Warehouses warehouses, Workspace workspace) {
+        this.project = project;
+        this.warehouses = warehouses;
+        this.workspace = workspace;
+        this.rehearsal = new Rehearsal(project, warehouses, workspace);
+        for (Macros.Vetted vetted : project.macros().all()) {
+            Macro macro = vetted.macro();
+            macros.put(macro.name(), new MacroBody(macro.parameters(), macro.body()));
+        }
+    }
+
+    /** Of these models and all that they read. */
+    Lineage trace(Set<String> keys) {
+        List<Model> models = project.neededFor(keys, Set.of());
+        models.forEach(Model::requireSound);
+        standInForOthers(models);
+        for (Model model : models) {
+            workspace.checkpoint();
+            rehearsal.makeEmpty(model);
+            List<SqlType.Field> columns = rehearsal.columnsOf(model.name());
+            traced.put(
+                    model.key(),
+                    model.body() instanceof Model.Sql sql
+                            ? trace(model, sql, columns)
+                            : TracedRelation.source(model.name().toString(), columns));
+        }
+        return ColumnGraph.ofProject(List.copyOf(traced.values()));
+    }
+
+    private TracedRelation trace(Model model, Model.Sql sql, List<SqlType.Field> columns) {
+        List<TracedRelation.Column> fed = QueryTracer.trace(
+                sql.select(), columns, name -> TableName.of(name).map(table -> traced.get(table.key())), macros);
+        return new TracedRelation(
+                model.name().toString(),
+                TracedRelation.Role.OUTPUT,
+                sql.description(),
+                fed.stream()
+                        .map(column ->
+                                new TracedRelation.Column(column.field(), noteOn(column.name(), sql), column.feeds()))
+                        .toList());
+    }
+
+    private static Optional<String> noteOn(String column, Model.Sql sql) {
+        return sql.columnNotes().stream()
+                .filter(note -> Names.key(note.column()).equals(Names.key(column)))
+                .map(Model.ColumnNote::text)
+                .reduce((earlier, later) -> later);
+    }
+
+    private void standInForOthers(List<Model> models) {
+        Set<String> others = new TreeSet<>();
+        models.forEach(model -> others.addAll(model.needs()));
+        others.removeAll(project.models().keySet());
+        Optional<Sandbox> real = Optional.of(project.database())
+                .filter(file -> !others.isEmpty() && Files.isRegularFile(file))
+                .map(file -> warehouses.connect(warehouses.at(file), workspace));
+        Set<String> existing = real.map(Tables::kinds).orElse(Map.of()).keySet();
+        for (Model model : models) {
+            model.unknownTables(project.models().keySet(), existing).stream()
+                    .findFirst()
+                    .ifPresent(error -> {
+                        throw error.exception();
+                    });
+        }
+        for (String key : others) {
+            TableName table = TableName.ofKey(key);
+            try {
+                rehearsal.make(table, Contract.Returned.standIn(Tables.columns(table.sql(), real.orElseThrow())));
+            } catch (DuckDbException e) {
+                throw e.toError("reading the columns of " + key).exception();
+            }
+            traced.put(key, TracedRelation.source(key, rehearsal.columnsOf(table)));
+        }
+    }
+}

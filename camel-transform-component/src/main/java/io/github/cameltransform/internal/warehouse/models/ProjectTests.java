@@ -1,0 +1,114 @@
+package io.github.cameltransform.internal.warehouse.models;
+
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static java.util.stream.Collectors.joining;
+
+import io.github.cameltransform.api.ColumnType;
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.sql.Query;
+import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.sql.TableName;
+import io.github.cameltransform.internal.table.InferredTable;
+import io.github.cameltransform.internal.table.JsonText;
+import io.github.cameltransform.internal.table.LeafText;
+import io.github.cameltransform.internal.table.TableSql;
+import io.github.cameltransform.internal.testing.ComparedColumn;
+import io.github.cameltransform.internal.testing.RowDiff;
+import io.github.cameltransform.internal.testing.TestCase;
+import io.github.cameltransform.internal.warehouse.Warehouses;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a project's tests, each in a database in memory of its own. The project's database is never opened. */
+final class ProjectTests {
+    /** A model's rows are fetched at once. */
+    private static final int MOST_ROWS = 100_000;
+
+    private final Project project;
+    private final Warehouses warehouses;
+    private final Map<String, List<SqlType.Field>> knownColumns = new HashMap<>();
+
+    ProjectTests(Project project, Warehouses warehouses) {
+        this.project = project;
+        this.warehouses = warehouses;
+    }
+
+    List<TestCase> cases(List<ModelTest> tests, Workspace workspace) {
+        learnColumns(
+                tests.stream().flatMap(test -> test.given().keySet().stream()).collect(Collectors.toSet()), workspace);
+        return tests.stream()
+                .map(test -> new TestCase(
+                        test.model().name() + ": " + test.definition().name(), own -> run(test, own)))
+                .toList();
+    }
+
+    private void learnColumns(Set<String> keys, Workspace workspace) {
+        Rehearsal rehearsal = new Rehearsal(project, warehouses, workspace);
+        for (Model model : project.neededFor(keys, Set.of())) {
+            if (!(model.body() instanceof Model.Faulty) && knownColumns.keySet().containsAll(model.needs())) {
+                try {
+                    rehearsal.makeEmpty(model);
+                    knownColumns.put(model.key(), rehearsal.columnsOf(model.name()));
+                } catch (TransformException unknown) {
+                    // A test needs no file, and no sound model above those that it gives. Its rows then decide the
+                    // types.
+                    workspace.checkpoint();
+                }
+            }
+        }
+    }
+
+    private Optional<String> run(ModelTest test, Workspace workspace) {
+        test.requireRunnable(project);
+        Rehearsal rehearsal = new Rehearsal(project, warehouses, workspace);
+        test.given()
+                .forEach((key, rows) -> test.place().owning(() -> {
+                    new GivenTable(TableName.ofKey(key), rows, knownColumns.getOrDefault(key, List.of()))
+                            .make(Optional.ofNullable(project.models().get(key)), rehearsal, workspace);
+                    return key;
+                }));
+        workspace.enter(Stage.TRANSFORM);
+        test.built().forEach(rehearsal::makeWhole);
+        return compare(test, rehearsal);
+    }
+
+    private static Optional<String> compare(ModelTest test, Rehearsal rehearsal) {
+        Model model = test.model();
+        List<SqlType.Field> columns = rehearsal.columnsOf(model.name());
+        RowDiff diff = test.place()
+                .owning(() -> new RowDiff(
+                        columns.stream().map(ProjectTests::compared).toList(),
+                        test.definition().expect()));
+        Query query = new Query()
+                .add(columns.stream()
+                        .map(column -> column.type().isNested()
+                                ? JsonText.of(identifier(column.name()), column.type())
+                                : LeafText.of(identifier(column.name()), column.type()))
+                        .collect(
+                                joining(", ", "select ", " from " + model.name().sql() + TableSql.onePast(MOST_ROWS))));
+        List<List<@Nullable String>> rows =
+                model.locating(query, () -> rehearsal.session().queryWithNulls(query.text()));
+        if (rows.size() > MOST_ROWS) {
+            return Optional.of("got more than " + MOST_ROWS + " rows. List the rows of its sources under given.");
+        }
+        rows.forEach(diff::add);
+        return diff.differences();
+    }
+
+    private static ComparedColumn compared(SqlType.Field column) {
+        // Nanoseconds would be lost in a timestamp.
+        boolean isTimestamp = column.type().isLocalTimestamp() && !column.type().equals(SqlType.TIMESTAMP_NS);
+        return new ComparedColumn(
+                column.name(),
+                isTimestamp
+                        ? ColumnType.TIMESTAMP
+                        : InferredTable.spell("", column.type()).type());
+    }
+}

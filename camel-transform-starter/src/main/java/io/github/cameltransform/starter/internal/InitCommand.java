@@ -1,0 +1,58 @@
+package io.github.cameltransform.starter.internal;
+
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(name = "init", description = "Prints a recipe for a file, with its dialect, casts and columns filled in.")
+final class InitCommand implements Callable<Integer> {
+    @ParentCommand
+    private Main main;
+
+    @Parameters(index = "0", paramLabel = "FILE", description = "CSV, JSON, NDJSON, Parquet or xlsx, also in gzip.")
+    private Path file = Path.of("");
+
+    @Option(
+            names = "--set",
+            paramLabel = "OPTION=VALUE",
+            description = "States what the file cannot tell, such as csv.encoding=windows-1252 or xlsx.sheet=2024.")
+    private Map<String, String> stated = new LinkedHashMap<>();
+
+    @Option(
+            names = "--source-root",
+            paramLabel = "DIR",
+            description = "Where the recipe will be saved, and its path starts (the working directory).")
+    private Path sourceRoot = Path.of(".");
+
+    @Mixin
+    private final EngineFlags engine = new EngineFlags();
+
+    @Override
+    public Integer call() {
+        Logging.warningsOnly();
+        RunOptions options = RunOptions.defaults().withSourceRoot(sourceRoot).withLimits(engine.limits());
+        try {
+            Outputs.print(
+                    engine.call(started -> started.draft(file, stated, options)).text(), main.out());
+        } catch (TransformException failure) {
+            TransformError error = failure.error();
+            // The readers name the members of a recipe, and there is none yet.
+            throw error.source().isPresent()
+                            && error.detail().matches("(?s).*(csv\\.|xlsx\\.|[Ss]tate (its )?format).*")
+                    ? error.withDetail(error.detail() + " Here, state it with --set OPTION=VALUE.")
+                            .exception()
+                    : failure;
+        }
+        return CommandLine.ExitCode.OK;
+    }
+}

@@ -1,0 +1,63 @@
+package io.github.cameltransform.starter.internal;
+
+import io.github.cameltransform.api.BuildOptions;
+import io.github.cameltransform.api.Lineage;
+import io.github.cameltransform.api.Recipe;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+        name = "lineage",
+        description = "Shows which source columns feed each column of a recipe or a project's directory.")
+final class LineageCommand implements Callable<Integer> {
+    enum Format {
+        MERMAID,
+        JSON
+    }
+
+    @ParentCommand
+    private Main main;
+
+    @Mixin
+    private final RecipeFlags recipe = new RecipeFlags();
+
+    @Option(names = "--format", paramLabel = "F", description = "mermaid (the default) or json.")
+    private Format format = Format.MERMAID;
+
+    @Option(
+            names = "--model",
+            paramLabel = "NAME",
+            description = "For a project: only this model and what it reads; repeatable.")
+    private List<String> models = new ArrayList<>();
+
+    @Option(
+            names = "--env",
+            paramLabel = "NAME",
+            description = "For a project: one of the environments in project.yml.")
+    private @Nullable String environment;
+
+    @Mixin
+    private final EngineFlags engine = new EngineFlags();
+
+    @Override
+    public Integer call() {
+        Logging.warningsOnly();
+        Lineage lineage = engine.call(started -> recipe.isProject(models)
+                ? started.lineage(recipe.file(), forProject())
+                : started.lineage(Recipe.read(recipe.file()), recipe.options(engine.limits())));
+        Outputs.print(format == Format.JSON ? lineage.toJson() + "\n" : lineage.toMermaid(), main.out());
+        return CommandLine.ExitCode.OK;
+    }
+
+    private BuildOptions forProject() {
+        BuildOptions options = recipe.forProject(engine.limits()).withModels(models);
+        return environment == null ? options : options.withEnvironment(environment);
+    }
+}
