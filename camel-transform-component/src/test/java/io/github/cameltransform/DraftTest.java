@@ -50,6 +50,7 @@ class DraftTest {
             01/02/2024 / 03/04/2024                    | string    | 01/02/2024 / 03/04/2024                     | day or the month
             2024-03-01 10:00 / n/a                     | timestamp | 2024-03-01T10:00Z / null                    | taken as UTC
             2024-03-01T10:00:00+01:00 / n/a            | timestamp | 2024-03-01T09:00Z / null                    | nulls: ["", n/a]
+            $1.50 / $2                                 | string    | $1.50 / $2                                  | carry a unit
             TRUE / false                               | boolean   | false / true                                |
             M / 3                                      | integer   | 3 / null                                    | 'M' is taken for no value
             M / F                                      | string    | F / M                                       | 'M' stays text
@@ -117,8 +118,7 @@ class DraftTest {
         Recipe recipe = draft("- a: #b\n'[c]\".csv", csv, Map.of());
 
         assertThat(run(recipe).columns()).extracting(Column::name).isEqualTo(names);
-        ENGINE.test(Recipe.of(recipe.text().replaceAll("(?m)^# (checks|tests|  )", "$1")), RunOptions.defaults())
-                .assertPassed();
+        assertItsSampleTestPasses(recipe);
     }
 
     @Test
@@ -148,8 +148,10 @@ class DraftTest {
                         .openStream(),
                 file);
 
-        Table table = run(draft(file, Map.of()));
+        Recipe recipe = draft(file, Map.of());
+        Table table = run(recipe);
 
+        assertItsSampleTestPasses(recipe);
         assertThat(Recipes.text(table)).isEqualTo(csv);
         assertThat(table.columns())
                 .extracting(column -> column.type().id())
@@ -172,6 +174,7 @@ class DraftTest {
                 ".");
 
         assertThat(Recipes.text(run(draft(file, stated)))).isEqualTo("column0,column1\nGröße,1234\n");
+        assertThat(draft("u.csv", "a,1.5\nb,2\n", Map.of()).text()).contains("csv.header=false");
         assertThat(Recipes.errorOf(() -> draft(file, Map.of())).detail()).contains("encoding");
         assertThat(Recipes.errorOf(() -> draft(file, Map.of("encoding", "x"))).detail())
                 .contains("nearest is csv.encoding");
@@ -187,6 +190,11 @@ class DraftTest {
         assertThat(draft(file, Map.of()).text()).contains("path: in/t.csv");
         assertThat(ENGINE.draft(file, Map.of(), RunOptions.defaults()).text())
                 .contains("path: t.csv", "beside that file");
+    }
+
+    private static void assertItsSampleTestPasses(Recipe recipe) {
+        ENGINE.test(Recipe.of(recipe.text().replaceAll("(?m)^# (checks|tests|  )", "$1")), RunOptions.defaults())
+                .assertPassed();
     }
 
     private Recipe draft(String name, String text, Map<String, String> stated) throws IOException {

@@ -63,7 +63,7 @@ class LineageTest {
     @Test
     void followsEveryKindOfStep() {
         Lineage lineage = ENGINE.lineage(Recipe.of("""
-                sources: [{name: raw, columns: [qty, price, who, card]}]
+                sources: [{name: raw, path: missing.csv, columns: [qty, price, who, card]}]
                 transformation:
                   - {name: typed, castColumns: {from: raw, columns: [{name: qty, targetType: int}, {name: price, targetType: double}]}}
                   - name: priced
@@ -136,6 +136,15 @@ class LineageTest {
         assertThat(Recipes.errorOf(() -> ENGINE.lineage(project, BuildOptions.defaults()))
                         .detail())
                 .startsWith("transform/m/unrelated.sql:1");
+    }
+
+    @Test
+    void listedColumnsStandInForAMissingFile() throws IOException {
+        write("project.yml", "sources: [{name: s, path: missing.csv, columns: [a]}]");
+        write("transform/m.sql", "from landing.s");
+
+        assertThat(ENGINE.lineage(project, BuildOptions.defaults()).columns())
+                .isEqualTo(Map.of("public.m.a", List.of("landing.s.a")));
     }
 
     @Test

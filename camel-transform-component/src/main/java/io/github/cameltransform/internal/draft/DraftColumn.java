@@ -32,9 +32,18 @@ record DraftColumn(String name, ColumnType type, String sql, List<String> notes)
                     sql + (type.equals(SqlType.TIMESTAMP) ? "" : "::timestamp") + " at time zone 'UTC'",
                     Stream.concat(notes.stream(), Stream.of(note)).toList());
         }
+        if (type.isNested() && type.equals(type.withLeaves(leaf -> isExactInJson(leaf) ? leaf : SqlType.NULL))) {
+            return new DraftColumn(name, ColumnType.JSON, "to_json(" + sql + ")", notes);
+        }
         InferredTable.Spelled held = InferredTable.spell(sql, type);
         // FLOAT is accepted, but would gain digits that the file does not show.
         boolean fits = Contract.accepts(held.type(), type.sql()) && !type.equals(SqlType.FLOAT);
         return new DraftColumn(name, held.type(), fits ? sql : held.sql(), notes);
+    }
+
+    // For these, DuckDB's own writer will do, and is easier to read than ours.
+    private static boolean isExactInJson(SqlType leaf) {
+        return Stream.of(ColumnType.STRING, ColumnType.INTEGER, ColumnType.BOOLEAN, ColumnType.DATE)
+                .anyMatch(type -> Contract.accepts(type, leaf.sql()));
     }
 }

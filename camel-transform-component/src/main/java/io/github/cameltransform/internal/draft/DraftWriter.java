@@ -67,10 +67,8 @@ record DraftWriter(String table, String source, RecipePath path, Draft draft) {
         sql.set(sql.size() - 1, sql.get(sql.size() - 1).replaceFirst(",\\z", ""));
         sql.add("from " + identifier(source));
         List<String> lines = new ArrayList<>(List.of("transform:", "  engine: duckdb_sql", "  steps:"));
-        if (draft.format() != InputFormat.PARQUET) {
-            lines.add("    # The casts keep every digit of this file. In another file, a value with more decimals");
-            lines.add("    # than its type has would be rounded, and one of another kind would fail the run.");
-        }
+        lines.add("    # The casts keep every digit of this file. In another file, a value with more decimals");
+        lines.add("    # than its type has would be rounded, and one of another kind would fail the run.");
         lines.add("    - step_id: typed");
         lines.add("      sql: " + Yaml.block(sql, " ".repeat(8)));
         return lines;

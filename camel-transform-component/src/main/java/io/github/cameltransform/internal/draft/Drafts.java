@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** From a file to a recipe that reads it. */
 public final class Drafts {
@@ -84,7 +85,12 @@ public final class Drafts {
                             : DraftColumn.of(name, cast.sql(), types.get(i).type(), cast.notes()));
         }
         return new Draft(
-                format, dialect(survey, chooser.markersOfFile(), stated), survey.warnings(), survey.rows(), columns);
+                format,
+                dialect(survey, chooser.markersOfFile(), stated),
+                Stream.concat(survey.warnings().stream(), doubtAboutHeader(survey, columns).stream())
+                        .toList(),
+                survey.rows(),
+                columns);
     }
 
     private Draft ofParquet() {
@@ -93,12 +99,34 @@ public final class Drafts {
         Sandbox sandbox = workspace.openSandbox(sources.readableFiles());
         sources.requireIntact(sandbox);
         List<DraftColumn> columns = describe(select, sandbox).stream()
-                .map(column -> DraftColumn.of(
-                        column.name(), DraftColumn.reference(source.name(), column.name()), column.type(), List.of()))
+                .map(column -> DraftColumn.of(column.name(), pinned(column), column.type(), List.of()))
                 .toList();
         long rows = Long.parseLong(
                 sandbox.query("select count(*) from (" + select + ")").get(0).get(0));
         return new Draft(format, Json.object(), List.of(), rows, columns);
+    }
+
+    // The cast changes nothing in this file. It gives the type to a test's rows, which have none of their own.
+    private String pinned(SqlType.Field column) {
+        boolean isLeft = column.type().isNested() || column.type().equals(SqlType.VARCHAR);
+        return DraftColumn.reference(source.name(), column.name())
+                + (isLeft ? "" : "::" + column.type().sql());
+    }
+
+    private Optional<String> doubtAboutHeader(FileSurvey survey, List<DraftColumn> columns) {
+        boolean isCsv = survey.dialect().path("header").asBoolean();
+        if ((isCsv || format == InputFormat.XLSX)
+                && columns.stream().skip(1).anyMatch(column -> column.name().matches("column\\d+"))) {
+            return Optional.of("some columns have no name. If the table starts elsewhere, run init with --set "
+                    + (isCsv ? "csv.skip=LINES" : "xlsx.range=A5:F15"));
+        }
+        List<DraftColumn> typed = columns.stream()
+                .filter(column -> column.type() != ColumnType.STRING)
+                .toList();
+        return Optional.of("the header looks like data. If it is, run init with --set csv.header=false")
+                .filter(doubt -> isCsv
+                        && !typed.isEmpty()
+                        && typed.stream().allMatch(column -> column.name().matches("-?\\d[\\d.,:/ TZ+-]*")));
     }
 
     /** The members of {@code csv} or {@code xlsx}. */

@@ -84,6 +84,10 @@ final class TextCasts {
 
     private List<String> notesOnCast(ColumnSurvey column) {
         List<String> notes = new ArrayList<>();
+        column.numberSpellings().stream()
+                .findFirst()
+                .flatMap(CsvOptions.Spelling::thousandsSeparator)
+                .ifPresent(mark -> notes.add(literal(mark.toString()) + " is taken to group thousands."));
         column.markers().forEach((marker, count) -> {
             if (!marker.isEmpty() && !markersOfFile.contains(marker)) {
                 notes.add(literal(marker) + " is taken for no value, in " + rows(count) + ".");
@@ -110,6 +114,10 @@ final class TextCasts {
         } else if (column.values() == 0 && column.markers().isEmpty() && file.rows() > 0) {
             notes.add("No row has a value, so its type is not known.");
         }
+        column.numberWithSign()
+                .filter(any -> column.nearMiss().isEmpty())
+                .ifPresent(value -> notes.add("Stays text: values such as " + literal(value)
+                        + " carry a unit. Take it off with replace(), and cast."));
         column.nearMiss()
                 .ifPresent(miss -> notes.add("Stays text: " + miss.count() + " of its " + column.values() + " values "
                         + (miss.count() == 1 ? "is no plain number: " : "are no plain numbers, such as ")

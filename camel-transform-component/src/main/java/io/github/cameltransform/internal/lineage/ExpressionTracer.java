@@ -10,10 +10,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.internal.sql.SyntaxTree;
 import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -41,24 +44,48 @@ record ExpressionTracer(QueryTracer queries, Map<String, MacroBody> macros) {
 
     /** What the parameters of a macro stand for in its body. */
     Scope scopeOf(MacroBody macro, JsonNode call, Scope scope, Optional<Feeds> each) {
-        Map<String, Feeds> given = new HashMap<>();
-        macro.parameters().forEach(name -> given.put(name, Feeds.NONE));
+        Map<String, MacroArgument> given = new HashMap<>();
+        macro.parameters().forEach(name -> given.put(name, MacroArgument.of(Feeds.NONE)));
         Iterator<String> positional = macro.parameters().iterator();
         receiver(call, scope)
                 .filter(any -> positional.hasNext())
-                .ifPresent(first -> given.put(positional.next(), first));
+                .ifPresent(first -> given.put(positional.next(), pasted(call, first, macro, scope)));
         for (JsonNode argument : call.path("arguments")) {
-            Feeds feeds = feedsOf(argument, scope, each);
+            MacroArgument value = pasted(argument, feedsOf(argument, scope, each), macro, scope);
             if (type(argument.path("expression")).equals("OPERATOR_UNPACK")) {
-                Feeds all = ofParts(call, scope, each).inDoubt();
+                MacroArgument all = pasted(call, ofParts(call, scope, each).inDoubt(), macro, scope);
                 positional.forEachRemaining(name -> given.put(name, all));
             } else if (argument.has("name")) {
-                given.put(Names.key(argument.path("name").asText()), feeds);
+                given.put(Names.key(argument.path("name").asText()), value);
             } else if (positional.hasNext()) {
-                given.put(positional.next(), feeds);
+                given.put(positional.next(), value);
             }
         }
         return scope.ofMacro(given);
+    }
+
+    // Columns are first qualified with their tables, but only for a scalar macro.
+    private static MacroArgument pasted(JsonNode argument, Feeds feeds, MacroBody macro, Scope scope) {
+        Set<String> names = namesIn(argument);
+        Set<String> words = new HashSet<>(names);
+        words.removeIf(name -> !macro.isTable()
+                && scope.tablesInSight().stream()
+                        .anyMatch(table -> table.shape().surelyHas(name)));
+        if (!macro.isTable() && !feeds.origins().isEmpty()) {
+            scope.tablesInSight().stream()
+                    .filter(table ->
+                            !Collections.disjoint(table.shape().values().origins(), feeds.origins()))
+                    .forEach(table -> words.add(table.name()));
+        }
+        List<MacroArgument> passedOn = names.stream()
+                .map(scope.arguments()::get)
+                .filter(Objects::nonNull)
+                .toList();
+        passedOn.forEach(outer -> words.addAll(outer.words()));
+        boolean isPositional = passedOn.stream().anyMatch(MacroArgument::isPositional)
+                || SyntaxTree.descendants(argument).stream()
+                        .anyMatch(part -> expressionClass(part).equals("POSITIONAL_REFERENCE"));
+        return new MacroArgument(feeds, words, isPositional);
     }
 
     private Feeds ofParts(JsonNode node, Scope scope, Optional<Feeds> each) {

@@ -4,4 +4,4 @@ import io.github.cameltransform.internal.sql.Select;
 import java.util.List;
 
 /** A project's macro: the keys of its parameters, and its body as a SELECT. */
-public record MacroBody(List<String> parameters, Select select) {}
+public record MacroBody(boolean isTable, List<String> parameters, Select select) {}

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Draws relations as a flowchart: a box for each, a node for each column that reaches an output, and an arrow for each feed. */
 final class Mermaid {
@@ -18,8 +17,6 @@ final class Mermaid {
      */
     private static final Pattern MARKUP = Pattern.compile(
             "[^\\p{L}\\p{N} ,._]|(?<![\\p{L}\\p{N}])[._]|[._](?![\\p{L}\\p{N}])|(?<=direction|www| |^)[ .]");
-
-    private static final Pattern LINE = Pattern.compile("\\S.{0,38}(?=\\s|$)|\\S+");
 
     private final StringBuilder boxes = new StringBuilder("flowchart LR\n");
     private final StringBuilder arrows = new StringBuilder();
@@ -80,10 +77,7 @@ final class Mermaid {
     }
 
     private static String note(String description) {
-        return LINE.matcher(description)
-                .results()
-                .map(line -> text(line.group()))
-                .collect(Collectors.joining("<br>", "<i>", "</i>"));
+        return "<i>" + text(description) + "</i>";
     }
 
     private static String text(String words) {

@@ -92,7 +92,8 @@ record Pivots(ExpressionTracer expressions, Scope scope) {
     }
 
     private List<Slot> remaining(Set<String> used, Set<String> perhapsUsed) {
-        return scope.from().star().slots().stream()
+        return Stars.withSureNames(scope.from().entries()).stream()
+                .map(From.Entry::slot)
                 .filter(slot -> !used.contains(Names.key(slot.name())))
                 .map(slot ->
                         slot.name().isEmpty() || perhapsUsed.contains(Names.key(slot.name())) ? slot.perhaps() : slot)

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,7 @@ record Scope(
         From from,
         List<Slot> aliases,
         Set<String> lambdas,
-        Map<String, Feeds> arguments,
+        Map<String, MacroArgument> arguments,
         Map<String, Shape> ctes,
         @Nullable Scope outer) {
     static final Scope EMPTY = new Scope(From.NOTHING, List.of(), Set.of(), Map.of(), Map.of(), null);
@@ -49,7 +50,7 @@ record Scope(
     }
 
     /** A macro is pasted in where it is called, so it sees the caller's CTEs. */
-    Scope ofMacro(Map<String, Feeds> given) {
+    Scope ofMacro(Map<String, MacroArgument> given) {
         return new Scope(From.NOTHING, List.of(), Set.of(), given, ctes, null);
     }
 
@@ -71,7 +72,8 @@ record Scope(
             qualified(parts).ifPresent(found::addAll);
         } else {
             found.addAll(candidates(parts));
-            Optional.ofNullable(arguments.get(first)).ifPresent(argument -> found.add(Slot.one("", argument)));
+            Optional.ofNullable(arguments.get(first))
+                    .ifPresent(argument -> found.add(Slot.one("", argument.feedsAmong(tablesInSight()))));
         }
         return Optional.of(found).filter(some -> !some.isEmpty()).map(some -> Feeds.anyOf(Shape.feedsOf(some)));
     }
@@ -116,7 +118,21 @@ record Scope(
         return Optional.of(found).filter(some -> !some.isEmpty());
     }
 
+    List<From.Table> tablesInSight() {
+        return outer == null
+                ? from.tables()
+                : Stream.concat(from.tables().stream(), outer.tablesInSight().stream())
+                        .toList();
+    }
+
     private Feeds inSight() {
-        return from.everything().values().plus(outer == null ? Feeds.allOf(arguments.values()) : outer.inSight());
+        return from.everything()
+                .values()
+                .plus(
+                        outer == null
+                                ? Feeds.allOf(arguments.values().stream()
+                                        .map(MacroArgument::feeds)
+                                        .toList())
+                                : outer.inSight());
     }
 }

@@ -17,6 +17,8 @@ record Shape(List<Slot> slots, Feeds rows) {
     /** DuckDB names an expression by its text, which is never one word. */
     private static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\d_]*");
 
+    private static final Pattern NUMBERS = Pattern.compile("(_\\d+)++$");
+
     static Shape of(List<Slot> slots) {
         return new Shape(slots, Feeds.NONE);
     }
@@ -32,8 +34,11 @@ record Shape(List<Slot> slots, Feeds rows) {
     /** Those that could have the name, up to the first that surely does. */
     List<Slot> candidates(String name) {
         List<Slot> found = new ArrayList<>();
+        boolean mayBeRepeat = mayBeRepeat(name);
         for (Slot slot : slots) {
-            if (slot.isNamed(name)) {
+            if (mayBeRepeat && stem(slot.name()).equals(stem(name))) {
+                found.add(slot);
+            } else if (slot.isNamed(name)) {
                 found.add(slot);
                 if (slot.isOne()) {
                     break;
@@ -47,7 +52,7 @@ record Shape(List<Slot> slots, Feeds rows) {
     }
 
     boolean surelyHas(String name) {
-        return slots.stream().anyMatch(slot -> slot.isOne() && slot.isNamed(name));
+        return !mayBeRepeat(name) && slots.stream().anyMatch(slot -> slot.isOne() && slot.isNamed(name));
     }
 
     /** Of a column that it is known to have. */
@@ -107,6 +112,15 @@ record Shape(List<Slot> slots, Feeds rows) {
 
     static List<Feeds> feedsOf(List<Slot> slots) {
         return slots.stream().map(Slot::feeds).toList();
+    }
+
+    // Among columns that are not all known, which of the repeats of x is x_1 is not known either.
+    private boolean mayBeRepeat(String name) {
+        return !isFixed() && NUMBERS.matcher(name).find();
+    }
+
+    private static String stem(String name) {
+        return Names.key(NUMBERS.matcher(name).replaceFirst(""));
     }
 
     private int fixedAtStart() {

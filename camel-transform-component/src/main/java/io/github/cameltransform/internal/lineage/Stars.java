@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Expands a star or a COLUMNS. */
 record Stars(ExpressionTracer expressions, Scope scope) {
@@ -31,7 +32,7 @@ record Stars(ExpressionTracer expressions, Scope scope) {
     List<Slot> expand(JsonNode star) {
         List<Slot> slots = new ArrayList<>();
         Set<String> replaced = new HashSet<>();
-        for (From.Entry entry : entries(star)) {
+        for (From.Entry entry : usesNames(star) ? withSureNames(entries(star)) : entries(star)) {
             Slot slot = entry.slot();
             if (texts(star.path("exclude_list")).stream().anyMatch(slot::isNamed)
                     || star.path("qualified_exclude_list").valueStream().anyMatch(name -> names(name, entry))) {
@@ -74,6 +75,28 @@ record Stars(ExpressionTracer expressions, Scope scope) {
         return column.isEmpty() || name.contains("\\") ? "" : name;
     }
 
+    private static boolean usesNames(JsonNode star) {
+        return Stream.of("exclude_list", "qualified_exclude_list", "replace_list", "rename_list", "expr")
+                .anyMatch(star::has);
+    }
+
+    // A column that follows an unknown one of its table may have lost its name to that, and have a numbered one.
+    static List<From.Entry> withSureNames(List<From.Entry> entries) {
+        Set<Integer> unknown = new HashSet<>();
+        List<From.Entry> sure = new ArrayList<>();
+        for (From.Entry entry : entries) {
+            if (entry.slot().width() == Slot.Width.ANY) {
+                unknown.add(entry.place());
+            }
+            sure.add(
+                    unknown.contains(entry.place())
+                            ? new From.Entry(
+                                    entry.place(), Slot.any(entry.slot().feeds()))
+                            : entry);
+        }
+        return sure;
+    }
+
     private List<From.Entry> entries(JsonNode star) {
         From from = scope.from();
         String relation = star.path("relation_name").asText();
@@ -91,11 +114,20 @@ record Stars(ExpressionTracer expressions, Scope scope) {
             From.Table table = from.tables().get(place);
             if (relation.isEmpty() || table.name().equals(Names.key(relation))) {
                 for (Slot slot : table.shape().slots()) {
-                    entries.add(new From.Entry(place, relation.isEmpty() ? slot.perhaps() : slot));
+                    entries.add(new From.Entry(
+                            place, relation.isEmpty() ? eitherSide(slot).perhaps() : slot));
                 }
             }
         }
         return entries;
+    }
+
+    private Slot eitherSide(Slot slot) {
+        List<Feeds> feeds = new ArrayList<>(List.of(slot.feeds()));
+        scope.from().merged().stream()
+                .filter(merged -> merged.isNamed(slot.name()))
+                .forEach(merged -> feeds.add(merged.feeds()));
+        return slot.fedBy(Feeds.anyOf(feeds));
     }
 
     private boolean names(JsonNode qualified, From.Entry entry) {

@@ -93,9 +93,8 @@ public final class Pipeline implements AutoCloseable {
                 Problems.strictly(problems -> planner.plan(recipe, problems)).orElseThrow();
         Arguments arguments = Problems.strictly(
                 problems -> Arguments.of(plan.definition(), functions, options.parameters(), Instant.now(), problems));
-        workspace.enter(Stage.SOURCE);
         return new RecipeLineage(plan, arguments, workspace)
-                .trace(Problems.strictly(problems -> openSupplied(plan, options, workspace, problems)));
+                .trace(options, problems -> openSupplied(plan, options, workspace, problems));
     }
 
     private static OpenSources openSupplied(Plan plan, RunOptions options, Workspace workspace, Problems problems) {

@@ -4,7 +4,9 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Lineage;
+import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.lineage.ColumnGraph;
 import io.github.cameltransform.internal.lineage.QueryTracer;
@@ -20,18 +22,32 @@ import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.Contract;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Traces the steps of a sound recipe, as they are once DuckDB has bound them. No row is computed. */
 record RecipeLineage(Plan plan, Arguments arguments, Workspace workspace) {
-    Lineage trace(OpenSources sources) {
+    Lineage trace(RunOptions options, Function<Problems, OpenSources> opener) {
+        workspace.enter(Stage.SOURCE);
+        Problems unread = new Problems();
+        OpenSources sources = opener.apply(unread);
         workspace.enter(Stage.TRANSFORM);
         Sandbox sandbox = arguments.openSandbox(sources, workspace);
         List<Relation.Source> known = sources.orStandIns(plan.definition().sources());
+        // Listed columns stand in for a file that the recipe names, but not for one that the caller did.
+        Set<String> excused =
+                new HashSet<>(Names.keys(known.stream().map(Relation::name).toList()));
+        excused.removeAll(Names.keys(options.sources().keySet()));
+        for (TransformError error : unread.all()) {
+            if (error.source().map(Names::key).filter(excused::contains).isEmpty()) {
+                throw error.exception();
+            }
+        }
         Binder.Binding binding = Problems.strictly(problems -> new Binder(plan, sandbox, problems).bind(known));
         Contract contract = binding.contract().orElseThrow(() -> unknownColumns(known));
         Map<String, TracedRelation> traced = new LinkedHashMap<>();

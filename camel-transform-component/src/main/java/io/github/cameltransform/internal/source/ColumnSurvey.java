@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /** What all the values of one column show: its type, the cells that stand for no value, and how its numbers are spelled. */
 public final class ColumnSurvey {
@@ -17,6 +18,9 @@ public final class ColumnSurvey {
     private static final Set<String> NULL_MARKERS = Set.of(
             "", "na", "n/a", "n.a.", "#n/a", "nan", "null", "nil", "none", "missing", "m", "\\n", "-", "--", "–", "—",
             "?", ".", "..", "...");
+
+    private static final Pattern NUMBER_WITH_SIGN =
+            Pattern.compile("(?=.*\\d)(?=.*[\\p{Sc}%])[\\p{Sc}\\p{Zs}%\\d.,+-]{2,40}");
 
     private static final int LONGEST_MARKER = 7;
 
@@ -125,6 +129,11 @@ public final class ColumnSurvey {
 
     /** Some values that keep a column of numbers text. */
     public record NearMiss(long count, String first) {}
+
+    /** A value such as $12.50 or 40%, if that is the first which is no number. */
+    public Optional<String> numberWithSign() {
+        return Optional.of(firstMisfit).filter(NUMBER_WITH_SIGN.asMatchPredicate());
+    }
 
     public Optional<NearMiss> nearMiss() {
         return Optional.of(new NearMiss(misfits, firstMisfit))

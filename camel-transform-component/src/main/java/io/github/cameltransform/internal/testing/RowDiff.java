@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +34,10 @@ public final class RowDiff {
     public RowDiff(List<ComparedColumn> returned, List<TestDefinition.Row> expected) {
         List<String> names = returned.stream().map(ComparedColumn::name).toList();
         List<String> named = TestDefinition.Row.columnsOf(expected);
+        Set<String> returnedKeys = Names.keys(names);
+        Set<String> namedKeys = Names.keys(named);
         for (String name : named) {
-            if (!Names.keys(names).contains(Names.key(name))) {
+            if (!returnedKeys.contains(Names.key(name))) {
                 throw ErrorCode.RUN_RECIPE_INVALID
                         .error("expect names " + name + ", which is no column of the result."
                                 + Names.suggestion(name, names) + " It has: " + Names.list(names) + ".")
@@ -43,7 +46,7 @@ public final class RowDiff {
             }
         }
         this.places = IntStream.range(0, names.size())
-                .filter(i -> named.isEmpty() || Names.keys(named).contains(Names.key(names.get(i))))
+                .filter(i -> named.isEmpty() || namedKeys.contains(Names.key(names.get(i))))
                 .boxed()
                 .toList();
         this.columns = places.stream().map(returned::get).toList();

@@ -39,7 +39,7 @@ final class ProjectLineage {
         this.rehearsal = new Rehearsal(project, warehouses, workspace);
         for (Macros.Vetted vetted : project.macros().all()) {
             Macro macro = vetted.macro();
-            macros.put(macro.name(), new MacroBody(macro.parameters(), macro.body()));
+            macros.put(macro.name(), new MacroBody(macro.isTable(), macro.parameters(), macro.body()));
         }
     }
 
@@ -50,7 +50,7 @@ final class ProjectLineage {
         standInForOthers(models);
         for (Model model : models) {
             workspace.checkpoint();
-            rehearsal.makeEmpty(model);
+            rehearsal.makeEmptyWithOrWithoutData(model);
             List<SqlType.Field> columns = rehearsal.columnsOf(model.name());
             traced.put(
                     model.key(),

@@ -54,7 +54,7 @@ final class ProjectTests {
         for (Model model : project.neededFor(keys, Set.of())) {
             if (!(model.body() instanceof Model.Faulty) && knownColumns.keySet().containsAll(model.needs())) {
                 try {
-                    rehearsal.makeEmpty(model);
+                    rehearsal.makeEmptyWithOrWithoutData(model);
                     knownColumns.put(model.key(), rehearsal.columnsOf(model.name()));
                 } catch (TransformException unknown) {
                     // A test needs no file, and no sound model above those that it gives. Its rows then decide the

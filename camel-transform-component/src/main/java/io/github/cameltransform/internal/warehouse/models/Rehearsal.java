@@ -3,8 +3,11 @@ package io.github.cameltransform.internal.warehouse.models;
 import static io.github.cameltransform.internal.support.Quote.identifier;
 
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.source.OpenSources;
 import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.TableName;
@@ -51,6 +54,23 @@ final class Rehearsal {
                 }
                 return model;
             });
+        }
+    }
+
+    /** As {@link #makeEmpty}, but the columns that a source lists may stand in for a file that cannot be read. */
+    void makeEmptyWithOrWithoutData(Model model) {
+        try {
+            makeEmpty(model);
+        } catch (TransformException unread) {
+            List<SourceDefinition> source =
+                    model.body() instanceof Model.Data data ? List.of(data.source()) : List.of();
+            make(
+                    model.name(),
+                    new OpenSources(List.of())
+                            .orStandIns(source).stream()
+                                    .findFirst()
+                                    .orElseThrow(() -> unread)
+                                    .sql());
         }
     }
 
