@@ -49,6 +49,9 @@ public final class Drafts {
     }
 
     public static Recipe of(Path file, Map<String, String> stated, RunOptions options, Workspace workspace) {
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            throw ErrorCode.TRANSFORM_SOURCE_INVALID.error(file + " is no regular file, so a recipe cannot name it. Name one file, or save the data as one.").exception();
+        }
         String table = tableName(file);
         SourceDefinition source = StatedOptions.sourceOf(table + "_raw", stated);
         SourceData data = SourceData.file(file);

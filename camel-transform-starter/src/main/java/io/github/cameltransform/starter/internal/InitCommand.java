@@ -48,7 +48,7 @@ final class InitCommand implements Callable<Integer> {
             TransformError error = failure.error();
             // The readers name the members of a recipe, and there is none yet.
             throw error.source().isPresent()
-                            && error.detail().matches("(?s).*(csv\\.|xlsx\\.|[Ss]tate (its )?format).*")
+                            && error.detail().matches("(?s).*( (csv|xlsx)\\.[a-z]|[Ss]tate (its )?format).*")
                     ? error.withDetail(error.detail() + " Here, state it with --set OPTION=VALUE.")
                             .exception()
                     : failure;

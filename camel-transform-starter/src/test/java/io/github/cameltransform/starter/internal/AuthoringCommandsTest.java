@@ -47,5 +47,7 @@ class AuthoringCommandsTest {
         Path file = Files.write(directory.resolve("t.csv"), new byte[] {'a', (byte) 0xE4, '\n'});
 
         assertThat(Outcome.of("init", file).failure(1)).contains("csv.encoding", "--set");
+        assertThat(Outcome.of("init", directory.resolve("none.csv")).failure(1)).doesNotContain("--set");
+        assertThat(Outcome.of("init", directory).failure(1)).contains("no regular file");
     }
 }
