@@ -1,18 +1,18 @@
 package io.github.cameltransform.benchmarks;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.OptionalDouble;
+import java.util.Optional;
 
 /**
  * Two ways of doing one piece of work, or one way at two sizes.
  *
- * @param targetRatio the most that the candidate's time may be, as a multiple of the baseline's
  * @param slow whether to spare time by a shorter warm-up and fewer rounds
  */
-record Comparison(String name, OptionalDouble targetRatio, boolean slow, SetUp setUp) {
-    Comparison(String name, double targetRatio, SetUp setUp) {
-        this(name, OptionalDouble.of(targetRatio), false, setUp);
+record Comparison(String name, Target target, boolean slow, SetUp setUp) {
+    Comparison(String name, double mostRatio, SetUp setUp) {
+        this(name, new Target.AtMost(mostRatio), false, setUp);
     }
 
     /** Prepares the data, untimed. The directory is shared, and outlives the run so that data can be used again. */
@@ -21,10 +21,16 @@ record Comparison(String name, OptionalDouble targetRatio, boolean slow, SetUp s
         Contest in(Path directory) throws Exception;
     }
 
+    /** The most memory that each side's process had resident. */
+    record PeakMemory(long baselineKiB, long candidateKiB) {}
+
     /** The two sides, ready to be run any number of times. */
     interface Contest extends AutoCloseable {
         /** What is done, and to how much data. */
         String workload();
+
+        /** Comes before each run of either side, and is not timed. */
+        default void prepare() throws Exception {}
 
         void baseline() throws Exception;
 
@@ -33,7 +39,12 @@ record Comparison(String name, OptionalDouble targetRatio, boolean slow, SetUp s
         /** Whether the latest outputs of the two sides agree. */
         boolean outputsAgree() throws Exception;
 
+        /** Only sides that have processes to themselves can tell. It has the same target as the time. */
+        default Optional<PeakMemory> peakMemory() {
+            return Optional.empty();
+        }
+
         @Override
-        void close() throws SQLException;
+        void close() throws IOException, SQLException;
     }
 }

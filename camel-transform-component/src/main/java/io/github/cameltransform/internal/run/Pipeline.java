@@ -125,7 +125,7 @@ public final class Pipeline implements AutoCloseable {
 
     @Override
     public void close() {
-        rowQueries.close();
+        
         parser.close();
     }
 
