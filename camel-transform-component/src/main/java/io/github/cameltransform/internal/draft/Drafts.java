@@ -13,6 +13,7 @@ import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.recipe.StatedOptions;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Grant;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.source.FileSurvey;
@@ -24,6 +25,7 @@ import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.Contract;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +52,11 @@ public final class Drafts {
 
     public static Recipe of(Path file, Map<String, String> stated, RunOptions options, Workspace workspace) {
         if (Files.exists(file) && !Files.isRegularFile(file)) {
-            throw ErrorCode.TRANSFORM_SOURCE_INVALID.error(file + " is no regular file, so a recipe cannot name it. Name one file, or save the data as one.").exception();
+            throw ErrorCode.TRANSFORM_SOURCE_INVALID
+                    .error(
+                            file
+                                    + " is no regular file, so a recipe cannot name it. Name one file, or save the data as one.")
+                    .exception();
         }
         String table = tableName(file);
         SourceDefinition source = StatedOptions.sourceOf(table + "_raw", stated);
@@ -77,7 +83,7 @@ public final class Drafts {
                 casts.stream()
                         .map(TextCasts.Cast::sql)
                         .collect(joining(", ", "select ", " from (" + standIn + ") " + identifier(source.name()))),
-                workspace.openSandbox(Set.of()));
+                workspace.sandboxes().open(Grant.NOTHING));
         List<DraftColumn> columns = new ArrayList<>();
         for (int i = 0; i < casts.size(); i++) {
             TextCasts.Cast cast = casts.get(i);
@@ -99,7 +105,7 @@ public final class Drafts {
     private Draft ofParquet() {
         OpenSources sources = Problems.strictly(found()::open);
         String select = sources.relations().get(0).sql();
-        Sandbox sandbox = workspace.openSandbox(sources.readableFiles());
+        Sandbox sandbox = workspace.sandboxes().open(sources.grant());
         sources.requireIntact(sandbox);
         List<DraftColumn> columns = describe(select, sandbox).stream()
                 .map(column -> DraftColumn.of(column.name(), pinned(column), column.type(), List.of()))
