@@ -232,6 +232,12 @@
           <version>4.3.2</version>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>com.networknt</groupId>
+          <artifactId>json-schema-validator</artifactId>
+          <version>2.0.8</version>
+          <scope>test</scope>
+        </dependency>
         <!-- The real Zeta. Keep these last: they hold old copies of other libraries, JSqlParser among them. -->
         <dependency>
           <groupId>org.apache.seatunnel</groupId>

@@ -10,6 +10,7 @@ import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.recipe.RecipeSchema;
 import io.github.cameltransform.internal.support.Json;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -137,6 +138,7 @@ class CaseFilesTest {
     }
 
     private static void expect(Directive expected, Recipe recipe, RunOptions options) {
+        RecipeSchema.assertAgreesOn(recipe);
         if (expected.name().equals("table")) {
             assertThat(Recipes.text(Recipes.ENGINE.run(recipe, options)))
                     .isEqualTo(unescape(expected.text(), UTF_8) + "\n");
