@@ -1,0 +1,99 @@
+apiVersion: camel.apache.org/v1
+kind: Kamelet
+metadata:
+  name: transform-run-action
+  labels:
+    camel.apache.org/kamelet.type: action
+  annotations:
+    camel.apache.org/provider: camel-transform
+    camel.apache.org/kamelet.group: Actions
+spec:
+  definition:
+    title: Run a recipe
+    description: Runs a recipe over the message in a confined DuckDB, and gives a verified table or a typed error.
+    type: object
+    required: [recipe]
+    # No defaults here: an option that is left out keeps the component's value.
+    properties:
+      recipe:
+        title: Recipe
+        description: Where the recipe is. It is read and vetted when the route starts.
+        type: string
+        example: classpath:monthly-rain.yaml
+      format:
+        title: Format
+        description: The format of the table's bytes.
+        type: string
+        enum: [csv, json, ndjson, parquet, xlsx]
+      inputFormat:
+        title: Input format
+        description: The format of the message's data, where the recipe states none.
+        type: string
+        enum: [csv, json, ndjson, parquet, xlsx]
+      spreadsheetSafe:
+        title: Spreadsheet safe
+        description: In CSV, puts an apostrophe before text that starts like a formula.
+        type: boolean
+      sourceRoot:
+        title: Source root
+        description: The directory where the recipe's paths start, and which they cannot leave.
+        type: string
+      publishTo:
+        title: Publish to
+        description: A directory in which to keep the table.
+        type: string
+      verify:
+        title: Verify
+        description: Derives the table twice and compares the bytes.
+        type: boolean
+      throwExceptionOnFailure:
+        title: Throw exception on failure
+        description: With false, an error that is not retryable becomes the body, and the route goes on.
+        type: boolean
+      maxRows:
+        title: Most rows
+        description: The most rows in a table.
+        type: integer
+      # The kamelet: endpoint keeps an option named timeout for itself.
+      runTimeout:
+        title: Run timeout
+        description: The longest run.
+        type: string
+        example: 30s
+      memoryLimit:
+        title: Memory limit
+        description: DuckDB's memory for each derivation, outside the heap.
+        type: string
+        example: 512MiB
+      scratchLimit:
+        title: Scratch limit
+        description: Disk space for one run.
+        type: string
+        example: 4GiB
+      threads:
+        title: Threads
+        description: Threads for one derivation. With more than one, float sums can fail verification.
+        type: integer
+  dependencies:
+    - camel:kamelet
+    - mvn:io.github.cameltransform:camel-transform-component:${project.version}
+  template:
+    from:
+      uri: kamelet:source
+      steps:
+        - to:
+            uri: transform:run
+            parameters:
+              recipe: "{{recipe}}"
+              format: "{{?format}}"
+              inputFormat: "{{?inputFormat}}"
+              spreadsheetSafe: "{{?spreadsheetSafe}}"
+              sourceRoot: "{{?sourceRoot}}"
+              publishTo: "{{?publishTo}}"
+              verify: "{{?verify}}"
+              throwExceptionOnFailure: "{{?throwExceptionOnFailure}}"
+              maxRows: "{{?maxRows}}"
+              timeout: "{{?runTimeout}}"
+              memoryLimit: "{{?memoryLimit}}"
+              scratchLimit: "{{?scratchLimit}}"
+              threads: "{{?threads}}"
