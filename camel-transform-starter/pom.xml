@@ -195,6 +195,13 @@
             </exclusion>
           </exclusions>
         </dependency>
+        <!-- Older than the rest of Camel: raise it to camel.version where that can be resolved. -->
+        <dependency>
+          <groupId>org.apache.camel</groupId>
+          <artifactId>camel-kamelet</artifactId>
+          <version>4.18.1</version>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
     </profile>
   </profiles>

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.cameltransform.camel.TransformComponent;
 import io.github.cameltransform.camel.TransformConfiguration;
+import io.github.cameltransform.starter.manual.From;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.File;
@@ -114,6 +115,21 @@ class SpringBootTest {
             assertThat(other.getMaxConcurrentRuns())
                     .as("a component of another name")
                     .isEqualTo(2);
+        }
+    }
+
+    @Test
+    void theManualsPropertiesAreSet(@From(page = "docs/production.md", holding = "max-concurrent-runs") String yaml)
+            throws IOException {
+        try (ConfigurableApplicationContext application =
+                start(yaml.replace("/var/lib", directory.toString()), Map.of())) {
+            assertThat(application.getBean(CamelContext.class).getComponent("transform", TransformComponent.class))
+                    .extracting(
+                            "maxConcurrentRuns",
+                            "configuration.memoryLimit",
+                            "configuration.timeout",
+                            "scratchDirectory")
+                    .containsExactly(4, "512MiB", 120_000L, directory + "/transform");
         }
     }
 

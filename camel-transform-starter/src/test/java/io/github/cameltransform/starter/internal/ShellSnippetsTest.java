@@ -1,0 +1,102 @@
+package io.github.cameltransform.starter.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.cameltransform.starter.manual.From;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The manual's shell snippets. Bash runs each, and the commands that it would start are then run in this process. */
+class ShellSnippetsTest {
+    private static final String NOTES_ITS_ARGUMENTS =
+            "#!/bin/sh\nprintf '%s\\0' \"$@\" >>calls; printf '\\1' >>calls\n";
+
+    @TempDir
+    Path here;
+
+    @Test
+    void aContinuousTransform(@From(page = "docs/continuous.md", holding = "exec --database") String commands)
+            throws Exception {
+        assertThat(lastOutputOf(commands)).isEqualTo("symbol,price\nACME,11.2\n");
+    }
+
+    @Test
+    void aProjectWithItsReportSettingsAndContract(
+            @From(page = "docs/models.md", holding = "mkdir") String commands,
+            @From(page = "docs/models.md", holding = "\"status\"") String report,
+            @From(page = "docs/models.md", holding = "contracts:") String contract,
+            @From(page = "docs/models.md", holding = "environments:") String settings)
+            throws Exception {
+        assertThat(lastOutputOf(commands)).isEqualTo("country,revenue\nno,3.75\n");
+
+        write("contracts/revenue.yml", contract);
+        assertThat(lastOutputOf("camel-transform models --json")).isEqualToIgnoringWhitespace(report);
+
+        write("project.yml", settings);
+        write("drop/orders.csv", "id\n7\n");
+        assertThat(
+                        lastOutputOf(
+                                "camel-transform models; camel-transform exec --database warehouse.duckdb 'from landing.orders'"))
+                .isEqualTo("id\n7\n");
+    }
+
+    @Test
+    void aSavedRecording(@From(page = "docs/recording.md", holding = "--source events") String command)
+            throws Exception {
+        Files.copy(Path.of("../examples/recording/gauges.yaml"), here.resolve("gauges.yaml"));
+        write("recording.ndjson", """
+                {"epoch": "e", "event_id": "1", "event_time": null, "message": {"gauge": "mill", "mm": 1.5}, \
+                "message_class": null, "message_type": "reading", "received_at": null, "sequence": "0"}
+                """);
+
+        assertThat(lastOutputOf(command)).isEqualTo("gauge,readings,latest_mm\nmill,1,1.5\n");
+    }
+
+    @Test
+    void aReplay(@From(page = "docs/run-records.md", holding = "replay") String command) throws Exception {
+        write("data/readings.csv", "site,day,mm\nmill,2024-05-01,1.5\n");
+        write(
+                "data/rain.yaml",
+                Files.readString(Path.of("../examples/file-drop/monthly-rain.yaml"))
+                        .replace("- name: readings", "- {name: readings, path: readings.csv}"));
+        Outcome.of("run", here.resolve("data/rain.yaml"), "--publish-to", here.resolve("tables"))
+                .result();
+
+        assertThat(lastOutputOf(command)).contains("\"row_count\":1");
+    }
+
+    private String lastOutputOf(String script) throws IOException, InterruptedException {
+        write("calls", "");
+        assertThat(write("camel-transform", NOTES_ITS_ARGUMENTS).toFile().setExecutable(true))
+                .isTrue();
+        Child.run(here, Map.of("PATH", here + ":" + System.getenv("PATH")), "bash", "-ec", script)
+                .result();
+        String output = "";
+        for (String call : Files.readString(here.resolve("calls")).split("\0\1", 0)) {
+            // This process cannot change its working directory.
+            String located = call.startsWith("models") ? call + "\0--project\0." : call;
+            output = Outcome.of(Stream.of(located.split("\0", -1))
+                            .map(this::fromHere)
+                            .toArray())
+                    .result();
+        }
+        return output;
+    }
+
+    /** Makes an argument absolute if it names a file, alone or after {@code NAME=}. */
+    private String fromHere(String argument) {
+        String path = argument.substring(argument.indexOf('=') + 1);
+        boolean isFile = path.matches("[\\w./-]+") && (path.endsWith(".duckdb") || Files.exists(here.resolve(path)));
+        return isFile ? argument.substring(0, argument.length() - path.length()) + here.resolve(path) : argument;
+    }
+
+    private Path write(String file, String text) throws IOException {
+        Files.createDirectories(here.resolve(file).getParent());
+        return Files.writeString(here.resolve(file), text);
+    }
+}
