@@ -189,7 +189,7 @@ public final class TransformEngine implements AutoCloseable {
         return logged(supervisor.run(options.limits(), workspace -> pipeline.query(query, data, options, workspace)));
     }
 
-    /** Builds the models of a project that are out of date. If one fails, the error {@linkplain TransformError#report has the report}. */
+    /** Builds the models of a project that are out of date. If one fails, the error {@linkplain io.github.cameltransform.api.TransformError#report has the report}. */
     public BuildReport build(Path project, BuildOptions options) {
         try {
             return logWarnings(supervisor.run(
