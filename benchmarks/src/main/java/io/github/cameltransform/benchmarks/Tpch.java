@@ -45,7 +45,7 @@ final class Tpch implements Comparison.Contest {
                 .mapToObj(number -> new Comparison(
                         String.format(Locale.ROOT, "tpch-q%02d", number),
                         Target.NONE,
-                        true,
+                        false,
                         directory -> new Tpch(TpchQuery.load(number), scale, TpchData.in(directory, scale))))
                 .toList();
         return new Suite("tpch", new Target.AtMost(1.10), queries);

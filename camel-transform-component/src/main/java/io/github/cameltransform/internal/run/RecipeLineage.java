@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Traces the steps of a sound recipe, as they are once DuckDB has bound them. No row is computed. */
 record RecipeLineage(Plan plan, Arguments arguments, Workspace workspace) {
@@ -52,7 +53,8 @@ record RecipeLineage(Plan plan, Arguments arguments, Workspace workspace) {
         Contract contract = binding.contract().orElseThrow(() -> unknownColumns(known));
         Map<String, TracedRelation> traced = new LinkedHashMap<>();
         List<Relation> visible = new ArrayList<>();
-        for (Relation relation : binding.relations()) {
+        for (Relation relation :
+                Stream.concat(known.stream(), binding.steps().stream()).toList()) {
             visible.add(relation);
             Query describe = new Query()
                     .with(visible)

@@ -23,7 +23,7 @@ final class Session implements AutoCloseable {
     private static final int LONGEST_KEPT = 64 << 10;
 
     private final Set<String> functions = new HashSet<>();
-private final Set<String> variables = new HashSet<>();
+    private final Set<String> variables = new HashSet<>();
     private final Recent<String, PreparedStatement> prepared = new Recent<>(MOST_PREPARED, Session::close);
     private final Recent<String, Boolean> succeeded = new Recent<>(MOST_PREPARED);
     private Connection connection;
@@ -99,7 +99,9 @@ private final Set<String> variables = new HashSet<>();
         execute(statements);
     }
 
-    void setVariable(String name, String type, Optional<String> text) throws SQLException { variables.add(name); try (PreparedStatement statement =
+    void setVariable(String name, String type, Optional<String> text) throws SQLException {
+        variables.add(name);
+        try (PreparedStatement statement =
                 prepareOnce("set variable " + identifier(name) + " = cast(?::varchar as " + type + ")")) {
             statement.setString(1, text.orElse(null));
             statement.execute();
@@ -123,9 +125,11 @@ private final Set<String> variables = new HashSet<>();
     /** Forgets the run's texts, variables and macros. Macros go with their connection, but variables pass to the next. */
     void clear() throws SQLException {
         texts = Map.of();
-for (String name : variables) { execute("reset variable " + identifier(name)); }
-variables.clear();
-if (defined) {
+        for (String name : variables) {
+            execute("reset variable " + identifier(name));
+        }
+        variables.clear();
+        if (defined) {
             prepared.clear();
             try (Connection used = connection) {
                 connection = used.unwrap(DuckDBConnection.class).duplicate();

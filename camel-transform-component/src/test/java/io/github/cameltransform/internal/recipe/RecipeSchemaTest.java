@@ -43,13 +43,8 @@ class RecipeSchemaTest {
     private static final JsonNode SMALLEST = read(Path.of("src/test/resources/schema/teckel.yaml"));
     private static final JsonNode TESTED = read(Path.of("src/test/resources/schema/tested.yaml"));
 
-    // The schema describes tests ahead of the reader, and is held to it as soon as the reader takes them.
-    private static final boolean READS_TESTS =
-            RecipeSchema.readerProblems(recipe(TESTED)).stream().noneMatch(problem -> problem.contains("has no tests"));
-
     private static final List<Place> PLACES = Stream.of(
                     read(Path.of("src/test/resources/schema/every-member.yaml")), SMALLEST, TESTED)
-            .filter(recipe -> READS_TESTS || !recipe.equals(TESTED))
             .flatMap(recipe -> new Place(recipe, JsonPointer.empty()).andAllBelow())
             .toList();
 
@@ -231,7 +226,6 @@ class RecipeSchemaTest {
     private static List<JsonNode> members() {
         return new Place(RecipeSchema.DOCUMENT, JsonPointer.empty())
                 .andAllBelow()
-                .filter(place -> READS_TESTS || !place.pointer().toString().equals("/definitions/test"))
                 .map(Place::value)
                 .filter(schema -> schema.path("additionalProperties").isBoolean())
                 .flatMap(mapping -> mapping.get("properties").valueStream())

@@ -1,9 +1,5 @@
 package io.github.cameltransform.internal.run;
 
-import io.github.cameltransform.api.SourceData;
-import io.github.cameltransform.api.TableFormat;
-import java.util.Map;
-import java.util.function.BiFunction;
 import static io.github.cameltransform.Recipes.errorOf;
 import static io.github.cameltransform.Recipes.select;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +10,7 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.sandbox.ScratchSpace;
 import io.github.cameltransform.internal.sandbox.Supervisor;
@@ -22,7 +19,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -110,26 +109,36 @@ class WallsTest {
     }
 
     @Test
-void aWarmSandboxShowsNothingOfTheRunBefore() {
-Recipe secret = select("select k || $word as k from t", "k:string").source("t").member("clock", "pinned").member("parameters", List.of(Map.of("name", "word", "type", "string", "default", "secret"))).recipe();
-Recipe directory = select("select current_setting('temp_directory') as k", "k:string").recipe();
-Recipe prying = select("""
+    void aWarmSandboxShowsNothingOfTheRunBefore() {
+        Recipe secret = select("select k || $word as k from t", "k:string")
+                .source("t")
+                .member("clock", "pinned")
+                .member("parameters", List.of(Map.of("name", "word", "type", "string", "default", "secret")))
+                .recipe();
+        Recipe directory = select("select current_setting('temp_directory') as k", "k:string")
+                .recipe();
+        Recipe prying = select("""
     select concat('seen:', _granted('rows of t'), getvariable('word'),
       (select string_agg(function_name) from duckdb_functions() where database_name = 'temp'),
       (select string_agg(file) from glob(current_setting('temp_directory') || '/*') where file not like '%/table')) as k""", "k:string").recipe();
-RunOptions once = RunOptions.defaults().withoutVerification();
-try (Pipeline pipeline = new Pipeline((select, relations) -> new Vetter.Verdict(List.of(), List.of()));
-Supervisor supervisor = new Supervisor(new ScratchSpace(scratch), 1)) {
-BiFunction<Recipe, RunOptions, String> run = (recipe, options) -> Recipes.text(supervisor.run(Limits.defaults(), workspace -> pipeline.run(recipe, options, workspace)));
-String before = run.apply(directory, once);
-run.apply(secret, once.withData(SourceData.text("k\nsecret\n")).withFormat(TableFormat.XLSX));
+        RunOptions once = RunOptions.defaults().withoutVerification();
+        try (Pipeline pipeline = new Pipeline((select, relations) -> new Vetter.Verdict(List.of(), List.of()));
+                Supervisor supervisor = new Supervisor(new ScratchSpace(scratch), 1)) {
+            BiFunction<Recipe, RunOptions, String> run = (recipe, options) -> Recipes.text(
+                    supervisor.run(Limits.defaults(), workspace -> pipeline.run(recipe, options, workspace)));
+            String before = run.apply(directory, once);
+            assertThat(run.apply(
+                            secret,
+                            once.withData(SourceData.text("k\nsecret\n")).withSpreadsheetSafety()))
+                    .contains("secretsecret");
 
-assertThat(run.apply(directory, once)).as("the same sandbox").isEqualTo(before);
-assertThat(run.apply(prying, once)).isEqualTo("k\nseen:\n");
-}
-}
+            assertThat(run.apply(directory, once)).as("the same sandbox").isEqualTo(before);
+            assertThat(run.apply(prying, once)).isEqualTo("k\nseen:\n");
+        }
+    }
 
-@Test void verificationCatchesWhatVettingWouldHave() {
+    @Test
+    void verificationCatchesWhatVettingWouldHave() {
         assertThat(errorOf(() -> runUnvetted("select gen_random_uuid()::varchar as k"))
                         .code())
                 .isEqualTo(ErrorCode.TRANSFORM_REPLAY_MISMATCH);

@@ -1,6 +1,7 @@
 package io.github.cameltransform.starter.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
@@ -8,6 +9,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -20,8 +22,11 @@ import picocli.CommandLine.ScopeType;
         description = "Turns files and messages into tables that can be trusted.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
-        versionProvider = Main.Version.class,
-        subcommands = {
+        versionProvider = Main.Version.class)
+public final class Main {
+    static final int TYPED_ERROR = 1;
+
+    private static final List<Class<?>> COMMANDS = List.of(
             InitCommand.class,
             RunCommand.class,
             CheckCommand.class,
@@ -31,10 +36,7 @@ import picocli.CommandLine.ScopeType;
             QueryCommand.class,
             ModelsCommand.class,
             ExecCommand.class,
-            ServeCommand.class
-        })
-public final class Main {
-    static final int TYPED_ERROR = 1;
+            ServeCommand.class);
 
     @Option(
             names = "--json-errors",
@@ -57,14 +59,26 @@ public final class Main {
     }
 
     int execute(String... arguments) {
-        return new CommandLine(this)
-                .setOut(new PrintWriter(out, true, UTF_8))
+        CommandLine line = new CommandLine(this);
+        commandsFor(arguments).forEach(line::addSubcommand);
+        return line.setOut(new PrintWriter(out, true, UTF_8))
                 .setErr(err)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((mistake, given) -> UsageErrors.report(mistake, err))
                 .setExecutionExceptionHandler((failure, command, parsed) -> report(failure))
                 .execute(Stream.of(arguments).map(Main::unlikeAFlag).toArray(String[]::new));
+    }
+
+    // Picocli inspects every command that it is given, which would show in the time of a small run.
+    private static List<Class<?>> commandsFor(String... arguments) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> arguments.length > 0
+                        && requireNonNull(command.getAnnotation(Command.class))
+                                .name()
+                                .equals(arguments[0]))
+                .toList();
+        return named.isEmpty() ? COMMANDS : named;
     }
 
     // SQL may start with a comment.
