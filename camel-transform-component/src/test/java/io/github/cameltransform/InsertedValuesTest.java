@@ -35,6 +35,9 @@ class InsertedValuesTest extends ProjectFixture {
         Int64 | 0e-5 | 0
         Int64 | 1e-400 | would round
         Int64 | -0.5 | would round
+        Int64 | \t1.5\t | would round
+        time | 24:00:00 | 24:00:00
+        time | 2024-01-01 10:00:00 | lose the date
         Int64 | a.b | Could not convert
         decimal(12,2) | 1.23_9 | would round
         decimal(12,2) | 1.2300 | 1.23

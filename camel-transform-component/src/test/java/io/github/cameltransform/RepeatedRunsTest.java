@@ -108,6 +108,19 @@ class RepeatedRunsTest {
     }
 
     @Test
+    void whatEarlierPlansHeldDoesNotCountAgainstALaterRun() {
+        RunOptions small = RunOptions.defaults()
+                .withoutVerification()
+                .withLimits(Limits.defaults().withMemoryBytes(64 << 20));
+
+        for (int run = 0; run < 15; run++) {
+            Recipe listing = select("select len(list(i)) + " + run / 3 + " as n from range(1000000) t(i)", "n:integer")
+                    .recipe();
+            assertThat(text(engine.run(listing, small))).isEqualTo("n\n" + (1_000_000 + run / 3) + "\n");
+        }
+    }
+
+    @Test
     void dataOfAnotherShapeIsBoundAgain() {
         Recipe typed = select("from t", "n:integer")
                 .source(Map.of("name", "t", "binding", "typed"))

@@ -27,9 +27,12 @@ final class SmallMessages implements Comparison.Contest {
     private static final String UNVERIFIED = "verify=false";
 
     /** The harness's two passes are too few messages for the JIT compiler. */
-    private static final Duration WARM_UP_PER_MESSAGE = Duration.ofMillis(40);
+    private static final int WARM_UP_PASSES = 30;
 
-    private record Pair(String name, Target target, Steps baseline, Steps candidate) {}
+/** A slow side spends its time in DuckDB, and need not have all of those passes. */
+private static final Duration LONGEST_WARM_UP_PER_MESSAGE = Duration.ofMillis(150);
+
+private record Pair(String name, Target target, Steps baseline, Steps candidate) {}
 
     private static final List<Pair> PAIRS = List.of(
             new Pair(
@@ -117,8 +120,8 @@ final class SmallMessages implements Comparison.Contest {
     }
 
     private void warmUp(String route) {
-        long end = System.nanoTime() + WARM_UP_PER_MESSAGE.toNanos() * messages.size();
-        while (System.nanoTime() - end < 0) {
+        long end = System.nanoTime() + LONGEST_WARM_UP_PER_MESSAGE.toNanos() * messages.size();
+        for (int pass = 0; pass < WARM_UP_PASSES && System.nanoTime() - end < 0; pass++) {
             send(route);
         }
     }

@@ -59,6 +59,7 @@ public final class Pipeline implements AutoCloseable {
     }
 
     public Table run(Recipe recipe, RunOptions options, Workspace workspace) {
+        workspace.sandboxes().expect(options.verify() ? 2 : 1);
         Job job = plan(recipe, options.parameters(), options, workspace);
         return job.seal(options.publishTo()
                 .map(directory -> new Publisher(job, directory).refresh())

@@ -37,6 +37,10 @@ record Confinement(
     /** It takes one month and 30 days for the same interval, and computes a branch of COALESCE for rows that never reach it. */
     private static final String UNSOUND = "common_subexpressions";
 
+    /** It takes any text source for a few rows, and would compare each of them with every row of the other side. */
+    private static final String NO_LOOP_JOINS =
+            "set global nested_loop_join_threshold = 0; set global merge_join_threshold = 0; set global asof_loop_join_threshold = 0; ";
+
     private static final int PARSER_DEPTH = 1000;
 
     /** A chain of steps counts against the depth too, at a few levels a step. */
@@ -114,7 +118,7 @@ record Confinement(
     private String ceilings() {
         return "set global errors_as_json = true; set global threads = %s; set global max_expression_depth = %s; set max_temp_directory_size = '%sB'; set memory_limit = '%sB'; "
                         .formatted(limits.threads(), maxExpressionDepth, limits.scratchBytes(), limits.memoryBytes())
-                + "set global disabled_optimizers = '" + UNSOUND
+                + NO_LOOP_JOINS + "set global disabled_optimizers = '" + UNSOUND
                 + (order == RowOrder.KEPT ? ",join_order,build_side_probe_side" : "") + "'; ";
     }
 

@@ -42,6 +42,9 @@ public final class Database {
      */
     private static final long LOG_BYTES_BEFORE_CHECKPOINT = 16L << 20;
 
+    /** A checkpoint takes longer in a larger file, and must then come more rarely for a commit to cost the same. */
+    private static final int FILE_BYTES_PER_LOG_BYTE = 8;
+
     private static final Logger LOG = LoggerFactory.getLogger(Database.class);
 
     private final Optional<Path> file;
@@ -215,7 +218,9 @@ public final class Database {
         /** The commit stands whatever happens here. A checkpoint that other work prevents is tried after the next. */
         @Override
         public void committed(Sandbox session) {
-            if (file.filter(path -> new File(path + ".wal").length() > LOG_BYTES_BEFORE_CHECKPOINT)
+            if (file.filter(path -> new File(path + ".wal").length()
+                            > Math.max(
+                                    LOG_BYTES_BEFORE_CHECKPOINT, path.toFile().length() / FILE_BYTES_PER_LOG_BYTE))
                     .isPresent()) {
                 try {
                     session.define("checkpoint " + CATALOG);

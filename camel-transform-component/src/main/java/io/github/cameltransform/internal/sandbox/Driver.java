@@ -1,5 +1,7 @@
 package io.github.cameltransform.internal.sandbox;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -18,7 +20,9 @@ final class Driver {
             NativeLibrary.unlinkUnpackedCopy();
             return connection;
         } catch (SQLException | LinkageError e) {
-            throw Confinement.unconfined("it does not start on this host (" + e + ")");
+            throw Confinement.unconfined(
+                    "it does not start on this host, where its library is unpacked into java.io.tmpdir ("
+                            + requireNonNullElse(e.getCause(), e) + ")");
         }
     }
 }

@@ -38,6 +38,11 @@ public final class RunSandboxes {
         return sandbox;
     }
 
+    /** Says that the run will open so many. */
+    public void expect(int count) {
+        supplies.spares().expect(count);
+    }
+
     /** One that has no directory, and so cannot spill. It keeps the order of rows. */
     public Sandbox openWithoutFiles() {
         Sandbox sandbox =
@@ -96,7 +101,9 @@ public final class RunSandboxes {
             all.forEach(Sandbox::close);
         } finally {
             ownDatabases.forEach(Database::close);
-            supplies.spares().replace(ownDirectories.size());
+            if (!ownDirectories.isEmpty()) {
+                supplies.spares().replace();
+            }
         }
     }
 

@@ -9,6 +9,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -259,7 +260,9 @@ public final class Sandbox implements AutoCloseable {
                 statement.setString(i + 1, parameters.get(i));
             }
             running = statement;
+            long start = System.nanoTime();
             List<List<@Nullable String>> rows = rows(statement, statement.execute());
+            session.ranPrepared(Duration.ofNanos(System.nanoTime() - start));
             statement.clearParameters();
             return rows;
         } catch (SQLException e) {

@@ -7,8 +7,10 @@ import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.internal.support.Recent;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Session implements AutoCloseable {
     private static final int MOST_PREPARED = 64;
     private static final int LONGEST_KEPT = 64 << 10;
+    private static final Duration TOO_BRIEF_TO_FILL_MEMORY = Duration.ofMillis(4);
 
     private final Set<String> functions = new HashSet<>();
     private final Set<String> variables = new HashSet<>();
@@ -30,6 +33,7 @@ final class Session implements AutoCloseable {
     private volatile Map<String, String> texts = Map.of();
     private boolean inTransaction;
     private boolean defined;
+    private boolean mayHoldMemory;
 
     Session(Connection connection) {
         this.connection = connection;
@@ -57,7 +61,26 @@ final class Session implements AutoCloseable {
 
     PreparedStatement keptPrepared(String sql) throws SQLException {
         Optional<PreparedStatement> known = prepared.find(sql);
+        mayHoldMemory |= known.isEmpty();
         return known.isPresent() ? known.get() : prepared.put(sql, prepareOnce(sql));
+    }
+
+    void ranPrepared(Duration time) {
+        mayHoldMemory |= time.compareTo(TOO_BRIEF_TO_FILL_MEMORY) > 0;
+    }
+
+    /** A prepared statement keeps the hash tables and lists of its last run, which would count against the next run's ceiling. */
+    void holdAtMost(long bytes) throws SQLException {
+        if (mayHoldMemory) {
+            mayHoldMemory = false;
+            try (Statement statement = newStatement();
+                    ResultSet held = statement.executeQuery(
+                            "select sum(memory_usage_bytes + temporary_storage_bytes) from duckdb_memory()")) {
+                if (held.next() && held.getLong(1) > bytes) {
+                    prepared.clear();
+                }
+            }
+        }
     }
 
     /** The driver closes a statement that fails. */

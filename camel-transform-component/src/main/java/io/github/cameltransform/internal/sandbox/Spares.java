@@ -15,6 +15,7 @@ final class Spares implements AutoCloseable {
     private final Executor threads;
     private final Deque<CompletableFuture<Connection>> opened = new ArrayDeque<>();
     private CompletableFuture<?> closing = CompletableFuture.completedFuture(true);
+    private boolean expectedBefore;
     private boolean wantedBefore;
     private boolean closed;
 
@@ -42,12 +43,26 @@ final class Spares implements AutoCloseable {
         return true;
     }
 
-    /** After a run that took so many. A process that has had only one such run may never have another. */
-    synchronized void replace(int taken) {
-        while (wantedBefore && !closed && opened.size() < Math.min(taken, MOST)) {
+    /** The engine's first run finds nothing warm, so its DuckDBs are opened while it is planned. */
+    synchronized void expect(int count) {
+        if (!expectedBefore) {
+            expectedBefore = true;
+            openUpTo(count);
+        }
+    }
+
+    /** After a run that took some. A process that has had only one such run may never have another. */
+    synchronized void replace() {
+        if (wantedBefore) {
+            openUpTo(MOST);
+        }
+        wantedBefore = true;
+    }
+
+    private void openUpTo(int count) {
+        while (!closed && opened.size() < count) {
             opened.add(CompletableFuture.supplyAsync(Driver::connect, threads));
         }
-        wantedBefore |= taken > 0;
     }
 
     @Override

@@ -21,7 +21,10 @@ final class WarmSandboxes implements AutoCloseable {
     /** After a longer run, opening another costs nothing in proportion, and gives back the memory that this one took. */
     private static final Duration LONGEST_USE_KEPT = Duration.ofSeconds(1);
 
+    private static final int SHARE_OF_MEMORY_KEPT = 64;
+
     private final ScratchSpace scratch;
+    private final Spares spares;
     private final int mostIdle;
     private final Deque<Idle> idle = new ArrayDeque<>();
     private boolean closed;
@@ -36,7 +39,8 @@ final class WarmSandboxes implements AutoCloseable {
 
     private record Idle(Kind kind, Session session, Optional<Path> directory) {}
 
-    WarmSandboxes(ScratchSpace scratch, int mostIdle) {
+    WarmSandboxes(ScratchSpace scratch, Spares spares, int mostIdle) {
+        this.spares = spares;
         this.scratch = scratch;
         this.mostIdle = mostIdle;
     }
@@ -55,7 +59,7 @@ final class WarmSandboxes implements AutoCloseable {
         try {
             Confinement confinement =
                     Confinement.ofRun(lease.map(ScratchSpace.Lease::directory), Set.of(), limits, order);
-            return lend(kind, Session.confine(Driver.connect(), confinement), lease, checkpoint);
+            return lend(kind, Session.confine(spares.take(), confinement), lease, checkpoint);
         } catch (RuntimeException e) {
             lease.ifPresent(ScratchSpace.Lease::close);
             throw e;
@@ -74,7 +78,7 @@ final class WarmSandboxes implements AutoCloseable {
         long start = System.nanoTime();
         return new Sandbox(lent, directory, checkpoint, (session, condition) -> {
             boolean brief = System.nanoTime() - start < LONGEST_USE_KEPT.toNanos();
-            if (condition == Sandbox.Condition.SOUND && brief && isCleared(session)) {
+            if (condition == Sandbox.Condition.SOUND && brief && isCleared(session, kind)) {
                 lease.ifPresent(ScratchSpace.Lease::close);
                 keep(new Idle(kind, session, directory))
                         .ifPresent(surplus -> surplus.session().close());
@@ -86,9 +90,10 @@ final class WarmSandboxes implements AutoCloseable {
         });
     }
 
-    private static boolean isCleared(Session session) {
+    private static boolean isCleared(Session session, Kind kind) {
         try {
             session.clear();
+            session.holdAtMost(kind.memoryBytes() / SHARE_OF_MEMORY_KEPT);
             return true;
         } catch (SQLException e) {
             LOG.debug("A sandbox could not be cleared, and is not kept", e);

@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.sql;
 
+import java.util.UUID;
 import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 

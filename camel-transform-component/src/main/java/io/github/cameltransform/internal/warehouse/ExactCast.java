@@ -43,7 +43,8 @@ public record ExactCast(String column) {
                     + to.sql();
         }
         if (to.equals(SqlType.TIME)) {
-            return "timezone('UTC', " + text + "::timetz)::time";
+            return "case when try_cast(%1$s as timestamp) is not null then error(%2$s || %1$s) when timezone(%1$s::timetz) = 0 then %1$s::time else timezone('UTC', %1$s::timetz)::time end"
+                    .formatted(text, literal("column " + column + " is TIME, which would lose the date of "));
         }
         if (to.equals(SqlType.TIME_NS)) {
             return unless("timezone(" + text + "::timetz) <> 0", "lose the offset of", text, to);
@@ -53,7 +54,7 @@ public record ExactCast(String column) {
 
     // It counts digits, since a double has too few to tell.
     private static String isFinerThan(int scale, String text) {
-        String number = "replace(lower(trim(" + text + ")), '_', '')";
+        String number = "translate(lower(" + text + "), " + literal("_ \t\n\u000B\f\r") + ", '')";
         String mantissa = "split_part(" + number + ", 'e', 1)";
         return ("regexp_matches(%1$s, '^[+-]?[0.]*[1-9][\\d.]*(e|$)') and length(rtrim(replace(%2$s, '.', ''), '0'))"
                         + " - length(split_part(%2$s, '.', 1)) - coalesce(try_cast(split_part(%1$s, 'e', 2) as integer), 0) > %3$s")

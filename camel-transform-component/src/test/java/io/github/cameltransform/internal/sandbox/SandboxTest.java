@@ -15,6 +15,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SandboxTest {
     @ParameterizedTest
@@ -60,5 +61,20 @@ class SandboxTest {
         });
         assertThat(DuckDbException.from(full).toError("the run").code())
                 .isEqualTo(ErrorCode.TRANSFORM_STORE_UNAVAILABLE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "join range(300000) b(t) on b.t >= a.t and b.t < a.t + 5",
+                "asof join range(300000) b(t) on a.t >= b.t"
+            })
+    void aSideThatSeemsSmallIsNotJoinedByALoop(String join) {
+        try (Sandbox sandbox = Sandbox.withoutFiles()) {
+            assertThat(sandbox.query("explain (format json) from range(2) a(t) " + join)
+                            .toString())
+                    .containsPattern("(IE|ASOF)_JOIN")
+                    .doesNotContain("NESTED_LOOP");
+        }
     }
 }

@@ -10,6 +10,8 @@ final class HeadStart {
     private HeadStart() {}
 
     static void begin() {
+        // No flag has such a type, and picocli would load them all.
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         Thread thread = new Thread(HeadStart::load, "head-start");
         thread.setDaemon(true);
         thread.start();
@@ -19,7 +21,10 @@ final class HeadStart {
     private static void load() {
         try {
             Class.forName("org.duckdb.DuckDBDriver");
-            Class.forName("org.duckdb.DuckDBNative");
+            // A library that has to be unpacked would be left half written by a command that ends first.
+            if (HeadStart.class.getResource("/" + QuickStart.library()) == null) {
+                Class.forName("org.duckdb.DuckDBNative");
+            }
             new ObjectMapper().readTree("{}");
             MessageDigest.getInstance("SHA-256");
         } catch (ClassNotFoundException | IOException | GeneralSecurityException | LinkageError e) {

@@ -55,7 +55,7 @@ public final class QuickStart {
     private static void moveLibraryOut(Path jar) throws IOException {
         try (FileSystem content = FileSystems.newFileSystem(jar);
                 DirectoryStream<Path> libraries = Files.newDirectoryStream(content.getPath("/"), LIBRARIES + "*")) {
-            String own = LIBRARIES + platform();
+            String own = library();
             Files.copy(content.getPath(own), jar.resolveSibling(own));
             for (Path library : libraries) {
                 Files.delete(library);
@@ -63,10 +63,10 @@ public final class QuickStart {
         }
     }
 
-    /** As the driver spells it. */
-    private static String platform() {
+    /** This platform's, as the driver spells it. */
+    static String library() {
         String system = System.getProperty("os.name").toLowerCase(Locale.ROOT);
-        return (system.startsWith("mac") ? "macos" : system.replaceFirst(" .*", "")) + "_"
+        return LIBRARIES + (system.startsWith("mac") ? "macos" : system.replaceFirst(" .*", "")) + "_"
                 + (System.getProperty("os.arch").equals("aarch64") ? "arm64" : "amd64");
     }
 }
