@@ -194,6 +194,8 @@ class RecipeSchemaTest {
                         .map(block ->
                                 RecipeSchema.asAnEditorReads(block.group(1)).orElseThrow()))
                 .filteredOn(block -> block.isObject() && topLevel.containsAll(names(block)))
+                // A project's test file is no part of a recipe.
+                .filteredOn(block -> block.at("/tests/0/model").isMissingNode())
                 .hasSizeGreaterThan(10)
                 .allSatisfy(part -> {
                     ObjectNode whole = SMALLEST.deepCopy();
