@@ -97,7 +97,7 @@ public final class TransformEngine implements AutoCloseable {
         this.supervisor = supervisor;
         this.pipeline = new Pipeline(functions);
         this.warehouses = new Warehouses(pipeline.vetter(), functions);
-        this.continuous = new Continuous(warehouses);
+        this.continuous = new Continuous(warehouses, supervisor);
         for (SqlFunction function : functions) {
             if (!function.name().matches("[A-Za-z]\\w*") || pipeline.vetter().isBuiltIn(function.name())) {
                 close();
@@ -142,11 +142,7 @@ public final class TransformEngine implements AutoCloseable {
 
     /** Throws the first problem that the recipe has whatever its data. It looks at no source. */
     public void vet(Recipe recipe) {
-        CheckReport report =
-                supervisor.run(Limits.defaults(), workspace -> pipeline.checkWithoutData(recipe, workspace));
-        if (!report.valid()) {
-            throw report.problems().get(0).exception();
-        }
+        supervisor.run(Limits.defaults(), workspace -> pipeline.vet(recipe, workspace));
     }
 
     /**
@@ -240,19 +236,7 @@ public final class TransformEngine implements AutoCloseable {
         if (maxRows < 1) {
             throw new IllegalArgumentException("A batch must have room for a row.");
         }
-        return supervisor
-                .run(limits, workspace -> continuous.changes(database, table, subscriber, maxRows, workspace))
-                .map(pending -> new ChangeBatch() {
-                    @Override
-                    public List<Map<String, @Nullable Object>> rows() {
-                        return pending.rows();
-                    }
-
-                    @Override
-                    public void acknowledge() {
-                        supervisor.run(limits, pending.acknowledgement());
-                    }
-                });
+        return supervisor.run(limits, workspace -> continuous.changes(database, table, subscriber, maxRows, workspace));
     }
 
     /** The continuous transforms of the databases that this engine has used, as of its last use of each. It waits for nothing. */

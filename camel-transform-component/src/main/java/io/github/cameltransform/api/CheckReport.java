@@ -12,10 +12,6 @@ public final class CheckReport {
 
     private final List<String> warnings;
 
-    public CheckReport(List<TransformError> problems, List<String> unboundSteps) {
-        this(problems, unboundSteps, List.of());
-    }
-
     public CheckReport(List<TransformError> problems, List<String> unboundSteps, List<String> warnings) {
         this.warnings = List.copyOf(warnings);
         this.problems = List.copyOf(problems);

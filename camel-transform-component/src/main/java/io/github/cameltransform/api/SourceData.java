@@ -21,16 +21,13 @@ public final class SourceData {
         InputStream open() throws IOException;
     }
 
-    /** Where the data is. Later releases may add kinds. */
-    public sealed interface Content {}
+    private sealed interface Content {}
 
-    public record FileContent(Path path) implements Content {}
+    private record FileContent(Path path) implements Content {}
 
-    public record StreamContent(Opener opener) implements Content {}
+    private record StreamContent(Opener opener, boolean decoded) implements Content {}
 
-    public record TextContent(Opener utf8) implements Content {}
-
-    public record RowContent(Iterable<?> rows) implements Content {}
+    private record RowContent(Iterable<?> rows) implements Content {}
 
     private final Content content;
     private final @Nullable Charset charset;
@@ -52,7 +49,7 @@ public final class SourceData {
 
     /** A stream, copied into scratch space. */
     public static SourceData stream(Opener opener) {
-        return new SourceData(new StreamContent(opener), null, null, null);
+        return new SourceData(new StreamContent(opener, false), null, null, null);
     }
 
     public static SourceData bytes(byte[] bytes) {
@@ -66,7 +63,7 @@ public final class SourceData {
 
     /** As {@link #text(String)}, from a stream of UTF-8. */
     public static SourceData text(Opener utf8) {
-        return new SourceData(new TextContent(utf8), null, null, null);
+        return new SourceData(new StreamContent(utf8, true), null, null, null);
     }
 
     /** Maps, records or beans, one a row; or a {@link Table}. They are iterated once. */
@@ -88,8 +85,24 @@ public final class SourceData {
         return new SourceData(content, charset, fileName, contentType);
     }
 
-    public Content content() {
-        return content;
+    /** Present for a file. */
+    public Optional<Path> path() {
+        return content instanceof FileContent file ? Optional.of(file.path()) : Optional.empty();
+    }
+
+    /** Present for a stream, bytes or text. */
+    public Optional<Opener> opener() {
+        return content instanceof StreamContent stream ? Optional.of(stream.opener()) : Optional.empty();
+    }
+
+    /** Present for Java rows. */
+    public Optional<Iterable<?>> rows() {
+        return content instanceof RowContent java ? Optional.of(java.rows()) : Optional.empty();
+    }
+
+    /** Whether it is text that is decoded already, which its opener gives as UTF-8. */
+    public boolean isText() {
+        return content instanceof StreamContent stream && stream.decoded();
     }
 
     public Optional<Charset> charset() {

@@ -25,7 +25,7 @@ final class CheckProducer extends RecipeProducer {
         try {
             recipe = body.get();
         } catch (TransformException notARecipe) {
-            return new CheckReport(List.of(notARecipe.error()), List.of());
+            return new CheckReport(List.of(notARecipe.error()), List.of(), List.of());
         }
         return engine.check(recipe, options);
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The options of an endpoint for a model project. */
 @UriParams
-public class ProjectConfiguration {
+class ProjectConfiguration {
     @UriParam(label = "models", description = "For models and check: the directory of a model project.")
     private @Nullable String project;
 
@@ -59,59 +59,62 @@ public class ProjectConfiguration {
         return fullRefresh ? options.withFullRefresh() : options;
     }
 
-    public @Nullable String getProject() {
+    @Nullable
+    String getProject() {
         return project;
     }
 
-    public void setProject(@Nullable String project) {
+    void setProject(@Nullable String project) {
         this.project = project;
     }
 
-    public @Nullable String getModels() {
+    @Nullable
+    String getModels() {
         return models;
     }
 
-    public void setModels(@Nullable String models) {
+    void setModels(@Nullable String models) {
         this.models = models;
     }
 
-    public @Nullable String getEnv() {
+    @Nullable
+    String getEnv() {
         return env;
     }
 
-    public void setEnv(@Nullable String env) {
+    void setEnv(@Nullable String env) {
         this.env = env;
     }
 
-    public boolean isForce() {
+    boolean isForce() {
         return force;
     }
 
-    public void setForce(boolean force) {
+    void setForce(boolean force) {
         this.force = force;
     }
 
-    public boolean isFullRefresh() {
+    boolean isFullRefresh() {
         return fullRefresh;
     }
 
-    public void setFullRefresh(boolean fullRefresh) {
+    void setFullRefresh(boolean fullRefresh) {
         this.fullRefresh = fullRefresh;
     }
 
-    public boolean isParallel() {
+    boolean isParallel() {
         return parallel;
     }
 
-    public void setParallel(boolean parallel) {
+    void setParallel(boolean parallel) {
         this.parallel = parallel;
     }
 
-    public int getWorkers() {
+    int getWorkers() {
         return workers;
     }
 
-    public void setWorkers(int workers) {
+    void setWorkers(int workers) {
         this.workers = workers;
     }
 }

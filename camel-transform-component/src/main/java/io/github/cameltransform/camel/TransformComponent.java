@@ -96,12 +96,12 @@ public class TransformComponent extends DefaultComponent {
 
     @ManagedAttribute(description = "The count and time of exchanges, for each operation and outcome")
     public TabularData getOutcomes() {
-        return OutcomeTable.of(outcomes.totals());
+        return JmxTables.ofOutcomes(outcomes.totals());
     }
 
     @ManagedAttribute(description = "The state and lag of each continuous transform")
     public TabularData getTransforms() {
-        return TransformTable.of(transforms());
+        return JmxTables.ofTransforms(transforms());
     }
 
     List<TransformStatus> transforms() {

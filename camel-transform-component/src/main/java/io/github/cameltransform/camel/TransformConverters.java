@@ -19,78 +19,78 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets a table, an error or a report go wherever Camel expects text, bytes or a list. Without these it would send {@code toString()}. */
 @Converter(generateLoader = true)
-public final class TransformConverters {
+final class TransformConverters {
     private TransformConverters() {}
 
     @Converter
-    public static InputStream toInputStream(Table table) {
+    static InputStream toInputStream(Table table) {
         return table.openStream();
     }
 
     @Converter
-    public static byte[] toBytes(Table table) throws IOException {
+    static byte[] toBytes(Table table) throws IOException {
         return table.openStream().readAllBytes();
     }
 
     @Converter
-    public static Reader toReader(Table table) {
+    static Reader toReader(Table table) {
         return new InputStreamReader(requireText(table).openStream(), UTF_8);
     }
 
     @Converter
-    public static String toText(Table table) throws IOException {
+    static String toText(Table table) throws IOException {
         return new String(toBytes(requireText(table)), UTF_8);
     }
 
     @Converter
-    public static List<Map<String, @Nullable Object>> toList(Table table) {
+    static List<Map<String, @Nullable Object>> toList(Table table) {
         List<Map<String, @Nullable Object>> rows = new ArrayList<>();
         table.forEach(rows::add);
         return rows;
     }
 
     @Converter
-    public static String toText(TransformError error) {
+    static String toText(TransformError error) {
         return error.toJson();
     }
 
     @Converter
-    public static byte[] toBytes(TransformError error) {
+    static byte[] toBytes(TransformError error) {
         return error.toJson().getBytes(UTF_8);
     }
 
     @Converter
-    public static InputStream toInputStream(TransformError error) {
+    static InputStream toInputStream(TransformError error) {
         return new ByteArrayInputStream(toBytes(error));
     }
 
     @Converter
-    public static String toText(CheckReport report) {
+    static String toText(CheckReport report) {
         return report.toJson();
     }
 
     @Converter
-    public static byte[] toBytes(CheckReport report) {
+    static byte[] toBytes(CheckReport report) {
         return report.toJson().getBytes(UTF_8);
     }
 
     @Converter
-    public static InputStream toInputStream(CheckReport report) {
+    static InputStream toInputStream(CheckReport report) {
         return new ByteArrayInputStream(toBytes(report));
     }
 
     @Converter
-    public static String toText(BuildReport report) {
+    static String toText(BuildReport report) {
         return report.toJson();
     }
 
     @Converter
-    public static byte[] toBytes(BuildReport report) {
+    static byte[] toBytes(BuildReport report) {
         return report.toJson().getBytes(UTF_8);
     }
 
     @Converter
-    public static InputStream toInputStream(BuildReport report) {
+    static InputStream toInputStream(BuildReport report) {
         return new ByteArrayInputStream(toBytes(report));
     }
 

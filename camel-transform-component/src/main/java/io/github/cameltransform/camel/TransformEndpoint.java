@@ -28,7 +28,7 @@ public class TransformEndpoint extends ScheduledPollEndpoint {
             description =
                     "run gives the table; check gives a report of all problems, and computes no row; replay derives the table of a run record again, and compares; query runs one SELECT over the rows of the body; models builds a project; execute runs statements on a database; insert writes the body to one of its tables; changes, the only consumer, delivers the changed rows of a table.")
     @Metadata(required = true)
-    private TransformOperation operation;
+    private final TransformOperation operation;
 
     @UriParam(
             description =
@@ -81,7 +81,7 @@ public class TransformEndpoint extends ScheduledPollEndpoint {
     private int batchSize = 1000;
 
     @UriParam
-    private ProjectConfiguration projectConfiguration = new ProjectConfiguration();
+    private final ProjectConfiguration projectConfiguration = new ProjectConfiguration();
 
     @UriParam
     private TransformConfiguration configuration;
@@ -142,12 +142,8 @@ public class TransformEndpoint extends ScheduledPollEndpoint {
         return ((TransformComponent) getComponent()).engine();
     }
 
-    public TransformOperation getOperation() {
+    TransformOperation getOperation() {
         return operation;
-    }
-
-    public void setOperation(TransformOperation operation) {
-        this.operation = operation;
     }
 
     public @Nullable String getRecipe() {
@@ -230,11 +226,7 @@ public class TransformEndpoint extends ScheduledPollEndpoint {
         this.batchSize = batchSize;
     }
 
-    public ProjectConfiguration getProjectConfiguration() {
+    ProjectConfiguration getProjectConfiguration() {
         return projectConfiguration;
-    }
-
-    public void setProjectConfiguration(ProjectConfiguration projectConfiguration) {
-        this.projectConfiguration = projectConfiguration;
     }
 }

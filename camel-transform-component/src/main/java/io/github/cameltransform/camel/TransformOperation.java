@@ -1,7 +1,7 @@
 package io.github.cameltransform.camel;
 
-/** What a {@code transform:} endpoint does. Later releases may add operations. */
-public enum TransformOperation {
+/** What a {@code transform:} endpoint does. */
+enum TransformOperation {
     RUN,
     CHECK,
     REPLAY,

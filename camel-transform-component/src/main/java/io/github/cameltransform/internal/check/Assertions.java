@@ -99,10 +99,6 @@ public final class Assertions {
                 .toList();
     }
 
-    static String rows(long count) {
-        return count + (count == 1 ? " row" : " rows");
-    }
-
     /** The table in a FROM clause, where the relations are {@link #visible}. */
     String table() {
         return identifier(ownName()) + " as " + identifier(subject.name());
@@ -123,8 +119,8 @@ public final class Assertions {
     private static String breach(Check.Result result, Rows rows) {
         return result.check().text()
                 + (result.check().onWholeTable()
-                        ? " is broken: the table has " + rows(rows.count())
-                        : " is broken by " + rows(result.failures()));
+                        ? " is broken: the table has " + Names.counted(rows.count(), "row")
+                        : " is broken by " + Names.counted(result.failures(), "row"));
     }
 
     private String examples(Check check, Rows rows) {

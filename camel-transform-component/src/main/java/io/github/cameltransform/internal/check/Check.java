@@ -36,7 +36,7 @@ public record Check(
                 .toList();
     }
 
-    public boolean rejects() {
+    boolean rejects() {
         return definition.onFailure() == CheckDefinition.OnFailure.REJECT;
     }
 

@@ -139,7 +139,7 @@ public final class CheckCompiler {
     }
 
     private Expression parse(String text, CheckDefinition check) {
-        return Expression.parse(new Snippet("check " + check.assertion(), Optional.empty(), text), parser);
+        return Expression.parse(Snippet.of("check " + check.assertion(), text), parser);
     }
 
     private List<String> vet(Expression expression) {

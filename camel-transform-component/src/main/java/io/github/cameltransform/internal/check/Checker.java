@@ -82,7 +82,7 @@ public final class Checker {
         List<String> warnings =
                 new ArrayList<>(Assertions.breaches(results, CheckDefinition.OnFailure.WARN, rowsOf(kept)));
         if (rejectedCount > 0) {
-            warnings.add(Assertions.rows(rejectedCount) + " rejected: "
+            warnings.add(Names.counted(rejectedCount, "row") + " rejected: "
                     + String.join("; ", Assertions.breaches(results, CheckDefinition.OnFailure.REJECT, rowsOf(kept))));
         }
         return new Outcome(kept, rejected, results, warnings);

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Yaml;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +24,7 @@ record DraftWriter(String table, String source, RecipePath path, Draft draft) {
 
     private List<String> heading() {
         List<String> lines = new ArrayList<>();
-        lines.add(comment("Written from all of " + path.path() + ": " + TextCasts.rows(draft.rows()) + "."));
+        lines.add(comment("Written from all of " + path.path() + ": " + Names.counted(draft.rows(), "row") + "."));
         lines.add(comment(
                 path.isUnderRoot()
                         ? "The path starts from this recipe's directory, or from --source-root."

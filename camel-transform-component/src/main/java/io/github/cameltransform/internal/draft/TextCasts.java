@@ -6,6 +6,7 @@ import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.CsvOptions;
 import io.github.cameltransform.internal.source.ColumnSurvey;
 import io.github.cameltransform.internal.source.FileSurvey;
+import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -90,7 +91,7 @@ final class TextCasts {
                 .ifPresent(mark -> notes.add(literal(mark.toString()) + " is taken to group thousands."));
         column.markers().forEach((marker, count) -> {
             if (!marker.isEmpty() && !markersOfFile.contains(marker)) {
-                notes.add(literal(marker) + " is taken for no value, in " + rows(count) + ".");
+                notes.add(literal(marker) + " is taken for no value, in " + Names.counted(count, "row") + ".");
             }
         });
         return notes;
@@ -124,7 +125,7 @@ final class TextCasts {
                         + literal(shortened(miss.first())) + "."));
         column.markers().forEach((marker, count) -> {
             if (!marker.isEmpty() && markersInUse.contains(marker)) {
-                notes.add(literal(marker) + " stays text in " + rows(count)
+                notes.add(literal(marker) + " stays text in " + Names.counted(count, "row")
                         + ". If it means no value here too, write nullif("
                         + DraftColumn.reference(source, column.name()) + ", " + literal(marker) + ").");
             }
@@ -142,9 +143,5 @@ final class TextCasts {
         return text.codePointCount(0, text.length()) <= LONGEST_EXAMPLE
                 ? text
                 : text.substring(0, text.offsetByCodePoints(0, LONGEST_EXAMPLE)) + "…";
-    }
-
-    static String rows(long count) {
-        return count + (count == 1 ? " row" : " rows");
     }
 }

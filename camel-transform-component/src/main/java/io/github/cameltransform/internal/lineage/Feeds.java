@@ -11,7 +11,7 @@ import java.util.Set;
  * @param approximate whether some of them may have no part in it
  */
 public record Feeds(Set<Origin> origins, boolean approximate) {
-    public static final Feeds NONE = new Feeds(Set.of(), false);
+    static final Feeds NONE = new Feeds(Set.of(), false);
 
     /** A column of a source, a step or a model. */
     public record Origin(String relation, String column) {

@@ -5,6 +5,7 @@ import io.github.cameltransform.internal.recipe.SourceDefinition.Binding;
 import io.github.cameltransform.internal.recipe.SourceDefinition.Kind;
 import io.github.cameltransform.internal.recipe.SourceDefinition.Origin;
 import io.github.cameltransform.internal.recipe.SourceDefinition.Page;
+import io.github.cameltransform.internal.support.SheetColumns;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.List;
@@ -120,17 +121,13 @@ final class SourceReader {
         if (corners.matches()) {
             XlsxOptions.Range range = new XlsxOptions.Range(
                     Integer.parseInt(corners.group(2)),
-                    column(corners.group(1)),
+                    SheetColumns.number(corners.group(1)),
                     Integer.parseInt(corners.group(4)),
-                    column(corners.group(3)));
+                    SheetColumns.number(corners.group(3)));
             if (range.firstRow() <= range.lastRow() && range.firstColumn() <= range.lastColumn()) {
                 return range;
             }
         }
         throw member.invalid("is not a range. Write its top left and bottom right cells, as in A5:F15.");
-    }
-
-    private static int column(String letters) {
-        return letters.chars().reduce(0, (number, letter) -> number * 26 + letter - 'A' + 1);
     }
 }

@@ -5,7 +5,23 @@ import java.util.List;
 import java.util.Optional;
 
 /** A step as the recipe states it. */
-public record StepDefinition(String id, Body body) {
+public record StepDefinition(String id, Kind kind, Body body) {
+    /** Each has the body of its name. Java 17 can hold a switch to every constant of an enum, but not to every type. */
+    public enum Kind {
+        SQL("sql"),
+        ADD_COLUMNS("addColumns"),
+        DROP_COLUMNS("dropColumns"),
+        RENAME_COLUMNS("renameColumns"),
+        CAST_COLUMNS("castColumns"),
+        QUERY("query");
+
+        /** The one that holds its body in a recipe. */
+        final String member;
+
+        Kind(String member) {
+            this.member = member;
+        }
+    }
 
     public sealed interface Body {}
 

@@ -3,13 +3,15 @@ package io.github.cameltransform.internal.recipe;
 import io.github.cameltransform.api.Dialect;
 import io.github.cameltransform.internal.support.Names;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Reads the members of one step, in our spelling, Teckel's or SeaTunnel's. */
 final class StepReader {
     private static final List<String> IDS = List.of("step_id", "name", "plugin_output");
     private static final List<String> BODIES =
-            List.of("sql", "addColumns", "dropColumns", "renameColumns", "castColumns", "query");
+            Stream.of(StepDefinition.Kind.values()).map(kind -> kind.member).toList();
     private static final List<String> QUERY_OPTIONS = List.of("plugin_input", "engine");
 
     private StepReader() {}
@@ -28,13 +30,16 @@ final class StepReader {
                                     + "."
                             : "has " + String.join(" and ", bodies) + ". Make each a step of its own.");
         }
-        String kind = bodies.get(0);
+        StepDefinition.Kind kind = Stream.of(StepDefinition.Kind.values())
+                .filter(each -> step.has(each.member))
+                .findFirst()
+                .orElseThrow();
         for (String option : QUERY_OPTIONS) {
-            if (step.has(option) && !kind.equals("query")) {
+            if (step.has(option) && kind != StepDefinition.Kind.QUERY) {
                 throw step.required(option).invalid("belongs to a query step. Remove it.");
             }
         }
-        return new StepDefinition(id, body(kind, step));
+        return new StepDefinition(id, kind, body(kind, step));
     }
 
     private static String id(Member member, Member.Members step) {
@@ -48,38 +53,49 @@ final class StepReader {
         return ids.isEmpty() ? step.required("step_id").name() : ids.get(0);
     }
 
-    private static StepDefinition.Body body(String kind, Member.Members step) {
-        Member body = step.required(kind);
-        if (kind.equals("sql") || kind.equals("query")) {
-            String text = body.isNull() ? "" : body.text();
-            return kind.equals("sql")
-                    ? new StepDefinition.Sql(text)
-                    : new StepDefinition.Query(
-                            text,
-                            step.optional("engine").map(StepReader::dialect).orElse(Dialect.ZETA),
-                            step.optional("plugin_input").map(Member::name));
-        }
-        String listName = kind.equals("renameColumns") ? "mappings" : "columns";
+    private static StepDefinition.Body body(StepDefinition.Kind kind, Member.Members step) {
+        Member body = step.required(kind.member);
+        return switch (kind) {
+            case SQL -> new StepDefinition.Sql(sql(body));
+            case QUERY ->
+                new StepDefinition.Query(
+                        sql(body),
+                        step.optional("engine").map(StepReader::dialect).orElse(Dialect.ZETA),
+                        step.optional("plugin_input").map(Member::name));
+            case ADD_COLUMNS -> operation(body, "columns", StepReader::expressions, StepDefinition.AddColumns::new);
+            case DROP_COLUMNS ->
+                operation(body, "columns", list -> list.list(Member::name), StepDefinition.DropColumns::new);
+            case RENAME_COLUMNS -> operation(body, "mappings", StepReader::newNames, StepDefinition.RenameColumns::new);
+            case CAST_COLUMNS -> operation(body, "columns", StepReader::types, StepDefinition.CastColumns::new);
+        };
+    }
+
+    private static String sql(Member body) {
+        return body.isNull() ? "" : body.text();
+    }
+
+    private static <T> StepDefinition.Body operation(
+            Member body,
+            String listName,
+            Function<Member, List<T>> reader,
+            BiFunction<String, List<T>, StepDefinition.Body> maker) {
         Member.Members operation = body.members("from", listName);
         String from = operation.required("from").name();
         Member list = operation.required(listName);
-        if (list.isNull()) {
-            // It is refused as an empty list is, when the step is planned.
-            return kind.equals("renameColumns")
-                    ? new StepDefinition.RenameColumns(from, List.of())
-                    : new StepDefinition.DropColumns(from, List.of());
-        }
-        return switch (kind) {
-            case "addColumns" -> new StepDefinition.AddColumns(from, list.list(item -> item(item, "expression")));
-            case "dropColumns" -> new StepDefinition.DropColumns(from, list.list(Member::name));
-            case "renameColumns" ->
-                new StepDefinition.RenameColumns(
-                        from, list.entries((old, renamed) -> new StepDefinition.Item(old, renamed.name())));
-            default ->
-                new StepDefinition.CastColumns(
-                        from,
-                        RecipeReader.distinct(list, item -> item(item, "targetType"), StepDefinition.Item::column));
-        };
+        // Nothing is refused as an empty list is, when the step is planned.
+        return maker.apply(from, list.isNull() ? List.of() : reader.apply(list));
+    }
+
+    private static List<StepDefinition.Item> expressions(Member list) {
+        return list.list(item -> item(item, "expression"));
+    }
+
+    private static List<StepDefinition.Item> newNames(Member mappings) {
+        return mappings.entries((old, renamed) -> new StepDefinition.Item(old, renamed.name()));
+    }
+
+    private static List<StepDefinition.Item> types(Member list) {
+        return RecipeReader.distinct(list, item -> item(item, "targetType"), StepDefinition.Item::column);
     }
 
     private static StepDefinition.Item item(Member member, String textName) {

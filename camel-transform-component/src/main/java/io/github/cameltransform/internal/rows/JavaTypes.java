@@ -83,7 +83,7 @@ final class JavaTypes {
                 : type;
     }
 
-    static SqlType ofAll(Collection<?> values) {
+    private static SqlType ofAll(Collection<?> values) {
         SqlType type = SqlType.NULL;
         for (Object value : values) {
             type = common(type, of(value));

@@ -30,7 +30,7 @@ record Job(
         Recipe recipe,
         Plan plan,
         Arguments arguments,
-        Engine engine,
+        EngineVersion engine,
         RunOptions options,
         Workspace workspace,
         Stopwatch stopwatch) {

@@ -105,9 +105,13 @@ public final class Pipeline implements AutoCloseable {
                 .confirmed(problems);
     }
 
-    /** As {@link #check}, but looks at no source. */
-    public CheckReport checkWithoutData(Recipe recipe, Workspace workspace) {
-        return report(recipe, Map.of(), workspace, (plan, problems) -> new OpenSources(List.of()));
+    /** Throws the first problem that {@link #check} finds without looking at a source. */
+    public Recipe vet(Recipe recipe, Workspace workspace) {
+        CheckReport report = report(recipe, Map.of(), workspace, (plan, problems) -> new OpenSources(List.of()));
+        if (!report.valid()) {
+            throw report.problems().get(0).exception();
+        }
+        return recipe;
     }
 
     public RowQuery vet(RowQuery query) {
@@ -141,8 +145,8 @@ public final class Pipeline implements AutoCloseable {
         return new Job(recipe, plan, arguments, engine(), options, workspace, stopwatch);
     }
 
-    private Engine engine() {
-        return Engine.thisRelease(vetter.engineVersion());
+    private EngineVersion engine() {
+        return EngineVersion.thisRelease(vetter.engineVersion());
     }
 
     private CheckReport report(
@@ -168,6 +172,6 @@ public final class Pipeline implements AutoCloseable {
         problems.all().stream().filter(TransformError::retryable).findFirst().ifPresent(error -> {
             throw error.exception();
         });
-        return new CheckReport(problems.all(), unbound.orElse(List.of()));
+        return new CheckReport(problems.all(), unbound.orElse(List.of()), List.of());
     }
 }

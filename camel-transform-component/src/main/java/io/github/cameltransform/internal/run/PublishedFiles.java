@@ -45,6 +45,11 @@ record PublishedFiles(Path directory, String name, TableFormat format) {
                 .toList();
     }
 
+    /** Those that a publish may write and that are not hidden. */
+    List<Path> forReaders() {
+        return List.of(table().bytes(), rejects(1).bytes(), record());
+    }
+
     List<Path> ofEveryFormat() {
         return inEveryFormat().flatMap(files -> files.all().stream()).distinct().toList();
     }

@@ -78,11 +78,9 @@ final class Publisher {
         List<Path> inputs = Stream.concat(sources.filesReadInPlace().stream(), job.recipe().file().stream())
                 .toList();
         for (Path output : files.all()) {
-            boolean written = output.equals(files.table().bytes())
-                    || output.equals(files.record())
-                    || output.equals(files.rejects(1).bytes());
+            boolean forReaders = files.forReaders().contains(output);
             if (isOneOf(inputs, output)
-                    || (written && sources.wouldRead(realDirectory.resolve(output.getFileName())))) {
+                    || (forReaders && sources.wouldRead(realDirectory.resolve(output.getFileName())))) {
                 throw ErrorCode.TRANSFORM_SOURCE_INVALID
                         .error(
                                 output

@@ -15,7 +15,6 @@ import io.github.cameltransform.internal.support.Texts;
 import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.table.InferredTable;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** Vets row queries, remembers the sound ones, and binds them to their input. Thread-safe. */
@@ -44,7 +43,7 @@ final class QueryPlanner {
 
     Vetted plan(RowQuery query) {
         return recent.get(query, () -> {
-            Snippet snippet = new Snippet("the query", Optional.empty(), query.sql());
+            Snippet snippet = Snippet.of("the query", query.sql());
             if (!Texts.isStorable(query.sql() + query.input())) {
                 throw snippet.error(
                                 ErrorCode.TRANSFORM_PLAN_INVALID,

@@ -45,7 +45,7 @@ public final class QueryResult {
         ObjectNode asked = Json.object().put("query", select.snippet().text()).put("dialect", "duckdb");
         return seal(
                 derived,
-                recordWriter(asked, Engine.thisRelease(engineVersion)).write(List.of(), none, derived),
+                recordWriter(asked, EngineVersion.thisRelease(engineVersion)).write(List.of(), none, derived),
                 List.of());
     }
 
@@ -66,7 +66,7 @@ public final class QueryResult {
         return stopwatch.time("derive", () -> deriver.derive(sandbox));
     }
 
-    RecordWriter recordWriter(ObjectNode asked, Engine engine) {
+    RecordWriter recordWriter(ObjectNode asked, EngineVersion engine) {
         return new RecordWriter(asked, engine, options, stopwatch);
     }
 

@@ -1,7 +1,5 @@
 package io.github.cameltransform.internal.run;
 
-import static io.github.cameltransform.internal.support.Quote.identifier;
-
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Lineage;
 import io.github.cameltransform.api.RunOptions;
@@ -56,9 +54,7 @@ record RecipeLineage(Plan plan, Arguments arguments, Workspace workspace) {
         for (Relation relation :
                 Stream.concat(known.stream(), binding.steps().stream()).toList()) {
             visible.add(relation);
-            Query describe = new Query()
-                    .with(visible)
-                    .add("select column_name, column_type from (describe " + identifier(relation.name()) + ")");
+            Query describe = new Query().with(visible).describeAsRead(relation);
             List<SqlType.Field> columns = Contract.Returned.fields(Contract.Returned.of(describe.runIn(sandbox)));
             traced.put(
                     Names.key(relation.name()),

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Writes the run record. It is a stored format: a member that changes its meaning needs a new version. */
-record RecordWriter(ObjectNode asked, Engine engine, RunOptions options, Stopwatch stopwatch) {
+record RecordWriter(ObjectNode asked, EngineVersion engine, RunOptions options, Stopwatch stopwatch) {
     static final int RECORD_VERSION = 1;
 
     String fingerprint(List<SourceIdentity> sources) {

@@ -41,7 +41,7 @@ record Replay(StoredRecord recorded) {
     Job.Outcome run(Job job) {
         StoredRecord.Bytes table = recorded.table();
         Optional<StoredRecord.Bytes> rejects = recorded.rejects();
-        Engine engine = recorded.engine();
+        EngineVersion engine = recorded.engine();
         FoundSources found = job.findSources(recorded.readings());
         requireSameSources(job.identify(found), engine.equals(job.engine()) ? OWN_DETAILS : DETAILS);
         Job.Outcome again = job.derive(found);

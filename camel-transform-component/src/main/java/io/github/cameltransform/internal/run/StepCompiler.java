@@ -1,6 +1,5 @@
 package io.github.cameltransform.internal.run;
 
-import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.Objects.requireNonNull;
 
 import io.github.cameltransform.internal.sandbox.DuckDbException;
@@ -104,9 +103,7 @@ final class StepCompiler {
     /** A step that fails here is reported when it is bound. */
     private boolean describe(Relation relation, List<Relation> visible) {
         try {
-            Query query = new Query()
-                    .with(visible)
-                    .add("select column_name, column_type from (describe " + identifier(relation.name()) + ")");
+            Query query = new Query().with(visible).describeAsRead(relation);
             columns.put(Names.key(relation.name()), Contract.Returned.of(query.runIn(sandbox)));
             return true;
         } catch (DuckDbException e) {

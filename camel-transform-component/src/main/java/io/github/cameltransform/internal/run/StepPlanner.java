@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /** Plans one step of any kind. Whatever a front end compiles is parsed and vetted like a written step. */
 record StepPlanner(
@@ -27,20 +28,29 @@ record StepPlanner(
 
     /** The allowance lists the sources, and then the earlier steps. */
     PlannedStep plan(StepDefinition step, Optional<String> defaultInput) {
+        String id = step.id();
         StepDefinition.Body body = step.body();
-        if (body instanceof StepDefinition.Sql sql) {
-            return new PlannedStep.Written(
-                    vetted(step.id(), Snippet.ofStep(step.id(), sql.text()), allowance, problems));
-        }
-        if (body instanceof StepDefinition.Query query) {
-            Snippet snippet = Snippet.ofStep(step.id(), query.text());
-            return query(
-                    step.id(),
-                    snippet,
-                    query.dialect(),
-                    inputOf(snippet, query.input().or(() -> defaultInput)));
-        }
-        return columns(step.id(), (StepDefinition.ColumnOperation) body);
+        return switch (step.kind()) {
+            case SQL -> written(id, (StepDefinition.Sql) body);
+            case QUERY -> query(id, (StepDefinition.Query) body, defaultInput);
+            case ADD_COLUMNS -> addColumns(id, (StepDefinition.AddColumns) body);
+            case DROP_COLUMNS ->
+                columns(id, (StepDefinition.DropColumns) body, (steps, drop) -> steps.drop(drop.columns()));
+            case RENAME_COLUMNS ->
+                columns(id, (StepDefinition.RenameColumns) body, (steps, rename) -> steps.rename(rename.newNames()));
+            case CAST_COLUMNS ->
+                columns(id, (StepDefinition.CastColumns) body, (steps, cast) -> steps.cast(cast.types()));
+        };
+    }
+
+    private PlannedStep written(String id, StepDefinition.Sql sql) {
+        return new PlannedStep.Written(vetted(id, Snippet.ofStep(id, sql.text()), allowance, problems));
+    }
+
+    private PlannedStep query(String id, StepDefinition.Query query, Optional<String> defaultInput) {
+        Snippet snippet = Snippet.ofStep(id, query.text());
+        return query(
+                id, snippet, query.dialect(), inputOf(snippet, query.input().or(() -> defaultInput)));
     }
 
     PlannedStep query(String name, Snippet snippet, Dialect dialect, String input) {
@@ -70,23 +80,23 @@ record StepPlanner(
                 Optional.of(input).filter(other -> names.size() > 1));
     }
 
-    private PlannedStep columns(String id, StepDefinition.ColumnOperation operation) {
+    /** An operation that reads nothing but its input. */
+    private <T extends StepDefinition.ColumnOperation> PlannedStep columns(
+            String id, T operation, BiFunction<ColumnSteps, T, FrontEnd> compiler) {
         Snippet snippet = Snippet.ofStep(id, "");
-        ColumnSteps steps = new ColumnSteps(snippet, operation.from(), allowance.relations());
-        List<String> reads = new ArrayList<>(List.of(Names.key(operation.from())));
-        FrontEnd frontEnd;
-        if (operation instanceof StepDefinition.AddColumns add) {
-            List<Expression> expressions = add.expressions().stream()
-                    .map(item -> expression(id, item, reads))
-                    .toList();
-            frontEnd = steps.add(add.expressions(), expressions, allowance.relations());
-        } else if (operation instanceof StepDefinition.DropColumns drop) {
-            frontEnd = steps.drop(drop.columns());
-        } else if (operation instanceof StepDefinition.RenameColumns rename) {
-            frontEnd = steps.rename(rename.newNames());
-        } else {
-            frontEnd = steps.cast(((StepDefinition.CastColumns) operation).types());
-        }
+        FrontEnd frontEnd =
+                compiler.apply(new ColumnSteps(snippet, operation.from(), allowance.relations()), operation);
+        return deferred(id, snippet, List.of(Names.key(operation.from())), false, frontEnd);
+    }
+
+    private PlannedStep addColumns(String id, StepDefinition.AddColumns add) {
+        Snippet snippet = Snippet.ofStep(id, "");
+        ColumnSteps steps = new ColumnSteps(snippet, add.from(), allowance.relations());
+        List<String> reads = new ArrayList<>(List.of(Names.key(add.from())));
+        List<Expression> expressions = add.expressions().stream()
+                .map(item -> expression(id, item, reads))
+                .toList();
+        FrontEnd frontEnd = steps.add(add.expressions(), expressions, allowance.relations());
         return deferred(id, snippet, List.copyOf(reads), false, frontEnd);
     }
 

@@ -131,8 +131,8 @@ record StoredRecord(ObjectNode json, List<Path> sourceFiles) implements RunRecor
         return values;
     }
 
-    Engine engine() {
-        return new Engine(text("/engine/release"), text("/engine/duckdb"));
+    EngineVersion engine() {
+        return new EngineVersion(text("/engine/release"), text("/engine/duckdb"));
     }
 
     TableFormat format() {

@@ -22,7 +22,7 @@ import io.github.cameltransform.internal.support.Problems;
 import java.util.List;
 
 /** Runs a row query over a file or a stream, with typed binding, into a table. */
-record TableQuery(QueryPlanner.Vetted vetted, Engine engine, RunOptions options, Workspace workspace) {
+record TableQuery(QueryPlanner.Vetted vetted, EngineVersion engine, RunOptions options, Workspace workspace) {
 
     Table run(SourceData data) {
         RowQuery query = vetted.query();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.CsvOptions;
+import io.github.cameltransform.internal.support.Names;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,7 +94,7 @@ final class CsvRows {
                 : header.line().cells().size();
         return errors.invalidAt(
                 line.number(),
-                "the row has " + cells + (cells == 1 ? " cell" : " cells") + ", but "
+                "the row has " + Names.counted(cells, "cell") + ", but "
                         + (options.header() ? "the header" : "the first row") + " on line "
                         + header.line().number() + " has " + expected + "." + CURE);
     }

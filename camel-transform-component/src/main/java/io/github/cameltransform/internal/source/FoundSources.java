@@ -1,7 +1,6 @@
 package io.github.cameltransform.internal.source;
 
 import io.github.cameltransform.api.RunOptions;
-import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.Workspace;
@@ -40,9 +39,10 @@ public final class FoundSources {
             return new CollectionSource(source, supply, workspace);
         }
         Input input = supply.inputOf(source);
-        return input.data().content() instanceof SourceData.RowContent rows
-                ? new RowsSource(source, rows.rows(), workspace)
-                : new SingleSource(source, input, workspace);
+        return input.data()
+                .rows()
+                .<FoundSource>map(rows -> new RowsSource(source, rows, workspace))
+                .orElseGet(() -> new SingleSource(source, input, workspace));
     }
 
     /** Those that can be opened; the problems of the others are added. */

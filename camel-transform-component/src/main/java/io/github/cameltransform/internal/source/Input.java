@@ -23,7 +23,7 @@ record Input(SourceData data, Reading reading) {
     }
 
     Input {
-        if (data.content() instanceof SourceData.TextContent) {
+        if (data.isText()) {
             reading = new Reading(reading.format(), UTF_8, reading.namedTsv());
         }
     }
@@ -34,14 +34,8 @@ record Input(SourceData data, Reading reading) {
 
     /** The user's own file, or a copy of a stream. */
     StoredFile store(SourceErrors errors, Workspace workspace) {
-        if (data.content() instanceof SourceData.FileContent file) {
-            return StoredFile.inPlace(file.path(), errors);
-        }
-        return StoredFile.copyOf(
-                data.content() instanceof SourceData.TextContent text
-                        ? text.utf8()
-                        : ((SourceData.StreamContent) data.content()).opener(),
-                errors,
-                workspace);
+        return data.path()
+                .map(file -> StoredFile.inPlace(file, errors))
+                .orElseGet(() -> StoredFile.copyOf(data.opener().orElseThrow(), errors, workspace));
     }
 }

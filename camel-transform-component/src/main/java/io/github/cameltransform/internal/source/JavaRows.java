@@ -29,7 +29,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads maps, records and beans as rows. */
+/**
+ * Reads maps, records and beans as rows, spelled as Jackson would write them to a file, with their serializers and offsets.
+ * A row query keeps Java's types instead, and so has its own reader in {@code rows}.
+ */
 final class JavaRows {
     private static final ObjectMapper MAPPER = Json.MAPPER
             .copy()

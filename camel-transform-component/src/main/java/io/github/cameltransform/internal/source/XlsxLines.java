@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.source;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.XlsxOptions;
 import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.support.SheetColumns;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -157,7 +158,7 @@ final class XlsxLines implements Line.Reader {
         } else if (formula) {
             throw errors.invalidAt(
                     row,
-                    "cell " + letters(column) + row + " has a formula that was never calculated."
+                    "cell " + SheetColumns.letters(column) + row + " has a formula that was never calculated."
                             + " Open the workbook in a spreadsheet program and save it.");
         }
         return null;
@@ -180,7 +181,7 @@ final class XlsxLines implements Line.Reader {
         if (cell == null) {
             throw errors.invalidAt(
                     row,
-                    "cell " + letters(column) + row + " has a value that does not fit its type."
+                    "cell " + SheetColumns.letters(column) + row + " has a value that does not fit its type."
                             + " Correct it, or fetch or save the workbook again.");
         }
         return cell;
@@ -189,9 +190,5 @@ final class XlsxLines implements Line.Reader {
     private TransformException tooLong() {
         return errors.invalidAt(
                 row, "the row has more than " + Line.MAX_CHARACTERS + " characters. Shorten it, or narrow xlsx.range.");
-    }
-
-    private static String letters(int column) {
-        return column == 0 ? "" : letters((column - 1) / 26) + (char) ('A' + (column - 1) % 26);
     }
 }

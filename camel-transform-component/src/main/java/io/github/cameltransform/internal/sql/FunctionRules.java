@@ -173,7 +173,7 @@ final class FunctionRules {
     JsonNode macroTree(String definition) {
         return macroTrees.computeIfAbsent(
                 definition,
-                text -> parser.parse(new Snippet("the macro " + text, Optional.empty(), "select " + text))
+                text -> parser.parse(Snippet.of("the macro " + text, "select " + text))
                         .tree());
     }
 

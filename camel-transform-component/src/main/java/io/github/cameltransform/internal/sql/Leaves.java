@@ -18,7 +18,7 @@ public final class Leaves {
 
     private Leaves() {}
 
-    /** The value must be cheap to name twice, as a column is.  */
+    /** The value must be cheap to name twice, as a column is. */
     public static String map(String value, SqlType type, Change change) {
         if (type instanceof SqlType.ListOf list) {
             return eachElement(value, element -> map(element, list.element(), change));

@@ -82,6 +82,11 @@ public final class Query {
                 .add("))");
     }
 
+    /** As {@link #describe}, for a relation of the WITH clause as a later step sees it: a repeated name has a number. */
+    public Query describeAsRead(Relation relation) {
+        return add("select column_name, column_type from (describe " + identifier(relation.name()) + ")");
+    }
+
     private static String dual(Relation.Step step) {
         return step.dual()
                 .map(input -> "with dual as (select * from " + identifier(input) + ") ")

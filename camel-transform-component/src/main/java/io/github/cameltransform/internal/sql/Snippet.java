@@ -26,6 +26,11 @@ public record Snippet(String subject, Optional<String> step, String text, Origin
         return new Snippet(subject, step, sql, Origin.COMPILED);
     }
 
+    /** One that belongs to no step. */
+    public static Snippet of(String subject, String text) {
+        return new Snippet(subject, Optional.empty(), text);
+    }
+
     public static Snippet ofStep(String id, String text) {
         return new Snippet("step " + id, Optional.of(id), text);
     }

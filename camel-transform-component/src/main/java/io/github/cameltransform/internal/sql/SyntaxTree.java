@@ -23,7 +23,7 @@ public final class SyntaxTree {
         return type(node).endsWith("_NODE");
     }
 
-    public static boolean isCall(JsonNode node) {
+    static boolean isCall(JsonNode node) {
         return expressionClass(node).equals("FUNCTION") || expressionClass(node).equals("WINDOW");
     }
 
@@ -48,7 +48,7 @@ public final class SyntaxTree {
     }
 
     /** The relations that stand directly in a query, a join or a pivot. */
-    public static List<JsonNode> relationsIn(JsonNode node) {
+    static List<JsonNode> relationsIn(JsonNode node) {
         return switch (type(node)) {
             case "SELECT_NODE" -> List.of(node.path("from_table"));
             case "JOIN" -> List.of(node.path("left"), node.path("right"));

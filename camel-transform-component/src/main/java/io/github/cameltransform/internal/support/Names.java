@@ -52,6 +52,11 @@ public final class Names {
         return names.isEmpty() ? "none" : shown;
     }
 
+    /** A count for a message, such as "1 row" or "2 rows". */
+    public static String counted(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
     /** A sentence that offers the nearest candidate, with a leading space; empty when there are no candidates. */
     public static String suggestion(String name, Collection<String> candidates) {
         String wanted = comparable(name);

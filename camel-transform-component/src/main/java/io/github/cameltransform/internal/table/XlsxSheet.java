@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.support.SheetColumns;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -65,7 +66,7 @@ final class XlsxSheet {
     }
 
     void write(Iterator<List<@Nullable String>> rows, Writer xml, Workspace workspace) throws IOException {
-        xml.write("<worksheet xmlns=\"" + NAMESPACE + "\"><dimension ref=\"A1:" + letters(columns.size())
+        xml.write("<worksheet xmlns=\"" + NAMESPACE + "\"><dimension ref=\"A1:" + SheetColumns.letters(columns.size())
                 + (rowCount + 1) + "\"/><cols>");
         // A number or date that is wider than its column shows as ####.
         for (int i = 1; i <= columns.size(); i++) {
@@ -174,7 +175,7 @@ final class XlsxSheet {
     }
 
     private static String cell(int index, long row, String content) {
-        return "<c r=\"" + letters(index + 1) + row + "\" " + content + "</c>";
+        return "<c r=\"" + SheetColumns.letters(index + 1) + row + "\" " + content + "</c>";
     }
 
     private static int width(DeclaredColumn column) {
@@ -183,10 +184,6 @@ final class XlsxSheet {
             case TIMESTAMP -> 24;
             default -> 18;
         };
-    }
-
-    private static String letters(int column) {
-        return column == 0 ? "" : letters((column - 1) / 26) + (char) ('A' + (column - 1) % 26);
     }
 
     private TransformError tooMuch(String what) {

@@ -93,10 +93,9 @@ public final class RowDiff {
         }
         unpaired.forEach(row -> lines.add(shown("+", row)));
         boolean cut = Math.max(missing.size(), unexpectedCount) > MOST_SHOWN;
-        return Optional.of(
-                "expected " + expectedCount + (expectedCount == 1 ? " row" : " rows") + " and got " + actualCount + ": "
-                        + missing.size() + " missing (-), " + unexpectedCount + " unexpected (+)"
-                        + (cut ? ", of which up to " + MOST_SHOWN + " each are shown" : "") + "\n" + aligned(lines));
+        return Optional.of("expected " + Names.counted(expectedCount, "row") + " and got " + actualCount + ": "
+                + missing.size() + " missing (-), " + unexpectedCount + " unexpected (+)"
+                + (cut ? ", of which up to " + MOST_SHOWN + " each are shown" : "") + "\n" + aligned(lines));
     }
 
     private static List<String> keyOf(List<ComparedColumn.Value> row) {

@@ -6,6 +6,7 @@ import io.github.cameltransform.internal.sandbox.Database;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.TableName;
+import java.util.List;
 import java.util.Optional;
 
 /** Our own tables in a database. They are a stored format: a change of meaning needs a new version, and a migration. */
@@ -15,7 +16,7 @@ public final class StoreFormat {
 
     private StoreFormat() {}
 
-    /** Adds our tables to a database that lacks them.  One at a time, since a build and a write may both be the first. */
+    /** Adds our tables to a database that lacks them. One at a time, since a build and a write may both be the first. */
     public static synchronized void create(Sandbox session) {
         if (versionOf(session).isEmpty()) {
             session.inWriteTransaction(() -> session.update("""
@@ -35,8 +36,16 @@ public final class StoreFormat {
         session.update("delete from _transform.model_state where name = " + literal(table.key()));
     }
 
-    public static boolean isPresent(Sandbox session) {
-        return versionOf(session).isPresent();
+    /** The rows of a query on one of our tables; nothing, if the database does not have that yet. */
+    public static Optional<List<List<String>>> read(String query, Sandbox session) {
+        try {
+            return Optional.of(session.query(query));
+        } catch (DuckDbException e) {
+            if (!e.reason().equals("CATALOG_ERROR")) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
     private record Known() {}
@@ -57,15 +66,7 @@ public final class StoreFormat {
     }
 
     private static Optional<String> versionOf(Sandbox session) {
-        try {
-            return Optional.of(session.query("select max(version) from _transform.format")
-                    .get(0)
-                    .get(0));
-        } catch (DuckDbException e) {
-            if (!e.reason().equals("CATALOG_ERROR")) {
-                throw e;
-            }
-            return Optional.empty();
-        }
+        return read("select max(version) from _transform.format", session)
+                .map(rows -> rows.get(0).get(0));
     }
 }

@@ -21,10 +21,9 @@ public final class StoredMacros {
     private StoredMacros() {}
 
     public static List<Entry> read(Sandbox session) {
-        if (!StoreFormat.isPresent(session)) {
-            return List.of();
-        }
-        return session.query("select name, kind, varying, fingerprint from _transform.macros").stream()
+        return StoreFormat.read("select name, kind, varying, fingerprint from _transform.macros", session)
+                .orElse(List.of())
+                .stream()
                 .map(row ->
                         new Entry(row.get(0), row.get(1).equals("table"), Boolean.parseBoolean(row.get(2)), row.get(3)))
                 .toList();

@@ -85,14 +85,14 @@ final class Casts {
             return Optional.of(value.as(target));
         }
         if (target.equals(VARCHAR)) {
-            return Optional.of(Texts.of(value));
+            return Optional.of(TextValues.of(value));
         }
         if (target.equals(SqlType.JSON) && !source.equals(VARCHAR)) {
             return Optional.of(let(
                     "json", value, whole -> sql(target, "(#1)::JSON", JsonText.of(whole.sql(), source))));
         }
         if (target.equals(BLOB)) {
-            return Optional.of(sql(BLOB, "encode(#1)", Texts.of(value)));
+            return Optional.of(sql(BLOB, "encode(#1)", TextValues.of(value)));
         }
         if (target.equals(DOUBLE) && source.isNumeric()) {
             // Zeta goes by the printed digits, so that the FLOAT 0.1 is the DOUBLE 0.1.
@@ -106,8 +106,8 @@ final class Casts {
 
     /** NULL where the value does not convert. */
     private static Value attempt(Value value, SqlType target) {
-        if (Texts.isText(value.type())) {
-            return let("cast_text", Texts.of(value), text -> fromText(text, target));
+        if (TextValues.isText(value.type())) {
+            return let("cast_text", TextValues.of(value), text -> fromText(text, target));
         }
         if (value.type().isNumeric() && (target.isNumeric() || target.equals(BOOLEAN))) {
             return fromNumber(value, target);

@@ -62,7 +62,7 @@ final class CommonType {
                     convert(sql(map.value(), "struct_extract(_entry, 'value')"), wanted.value()));
         }
         if (target.equals(VARCHAR)) {
-            return Texts.of(value);
+            return TextValues.of(value);
         }
         return target.equals(DOUBLE) ? Numbers.toDouble(value) : value.as(target);
     }

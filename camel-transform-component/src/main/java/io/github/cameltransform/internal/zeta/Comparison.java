@@ -27,8 +27,8 @@ final class Comparison {
                     ? floating(left, operator, right)
                     : exact(Numbers.of(left), operator, Numbers.of(right));
         }
-        if (Texts.isText(one) && Texts.isText(other)) {
-            return plain(Texts.of(left), operator, Texts.of(right));
+        if (TextValues.isText(one) && TextValues.isText(other)) {
+            return plain(TextValues.of(left), operator, TextValues.of(right));
         }
         if (Moments.isMoment(one) || Moments.isMoment(other)) {
             return moments(left, operator, right);
@@ -123,7 +123,9 @@ final class Comparison {
     }
 
     private static Value asMomentLike(Value value, Value other) {
-        return Texts.isText(value.type()) ? Casts.cast(value, Moments.isTime(other.type()) ? TIME : TIMESTAMP) : value;
+        return TextValues.isText(value.type())
+                ? Casts.cast(value, Moments.isTime(other.type()) ? TIME : TIMESTAMP)
+                : value;
     }
 
     private static Refusal incomparable(Value left, Value right) {

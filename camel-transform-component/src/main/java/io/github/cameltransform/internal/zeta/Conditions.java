@@ -34,12 +34,12 @@ final class Conditions {
 
     static Value like(Value text, Value pattern, Optional<Value> escape) {
         if (escape.isEmpty()) {
-            return sql(BOOLEAN, "(#1 like #2)", Texts.of(text), Texts.of(pattern));
+            return sql(BOOLEAN, "(#1 like #2)", TextValues.of(text), TextValues.of(pattern));
         }
         if (!escape.get().literalText("the ESCAPE of LIKE").matches("\\p{ASCII}")) {
             throw Refusal.invalid("has an ESCAPE that is not one ASCII character. Write one such as ESCAPE '!'.");
         }
-        return sql(BOOLEAN, "like_escape(#1, #2, #3)", Texts.of(text), Texts.of(pattern), escape.get());
+        return sql(BOOLEAN, "like_escape(#1, #2, #3)", TextValues.of(text), TextValues.of(pattern), escape.get());
     }
 
     /** CASE: a result for each test, and then the one for ELSE. */

@@ -28,7 +28,7 @@ final class Containers {
         List<Value> keys = new ArrayList<>();
         List<Value> values = new ArrayList<>();
         for (int i = 0; i < arguments.size(); i += 2) {
-            keys.add(Texts.of(arguments.get(i)));
+            keys.add(TextValues.of(arguments.get(i)));
             values.add(arguments.get(i + 1));
         }
         Value list = array(values);

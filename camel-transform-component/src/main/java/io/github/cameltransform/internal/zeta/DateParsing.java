@@ -72,7 +72,7 @@ final class DateParsing {
             }
             return Casts.cast(operand, type);
         }
-        return let("date_text", Texts.of(operand), text -> {
+        return let("date_text", TextValues.of(operand), text -> {
             Value groups = sql(
                     VARCHAR,
                     "regexp_extract(#1, #2, #3)",

@@ -171,7 +171,7 @@ final class ExpressionReader {
             case "=", "!=", "<>", "<", "<=", ">", ">=" -> (left, right) -> Comparison.compare(left, operator, right);
             case "AND", "OR" ->
                 (left, right) -> Value.infix(Conditions.of(left), operator, Conditions.of(right), BOOLEAN);
-            case "||" -> (left, right) -> Value.infix(Texts.of(left), operator, Texts.of(right), VARCHAR);
+            case "||" -> (left, right) -> Value.infix(TextValues.of(left), operator, TextValues.of(right), VARCHAR);
             default -> throw unknown(node);
         };
         Term left = read(node.getLeftExpression());

@@ -43,7 +43,7 @@ final class Functions {
                     "REPLACE",
                     2,
                     3,
-                    a -> sql(VARCHAR, "replace(#1, #2, #3)", a.text(0), a.text(1), Texts.of(a.or(2, EMPTY)))),
+                    a -> sql(VARCHAR, "replace(#1, #2, #3)", a.text(0), a.text(1), TextValues.of(a.or(2, EMPTY)))),
             define("REGEXP_REPLACE", 3, 4, a -> RegexFunctions.replace(a.at(0), a.at(1), a.at(2), a.or(3, EMPTY))),
             define("REGEXP_LIKE", 2, 3, a -> RegexFunctions.like(a.at(0), a.at(1), a.or(2, EMPTY))),
             define("SPLIT", 2, 2, a -> RegexFunctions.split(a.at(0), a.at(1))),
@@ -80,9 +80,9 @@ final class Functions {
     record Definition(String name, int fewest, int most, Function<Given, Value> body) {
         Term call(List<Term> arguments) {
             if (arguments.size() < fewest || arguments.size() > most) {
-                throw Refusal.invalid("calls " + name + " with " + arguments.size()
-                        + (arguments.size() == 1 ? " argument" : " arguments") + ". Give it " + fewest
-                        + (most == fewest ? "" : most == MANY ? " or more" : " or " + most) + ".");
+                throw Refusal.invalid(
+                        "calls " + name + " with " + Names.counted(arguments.size(), "argument") + ". Give it " + fewest
+                                + (most == fewest ? "" : most == MANY ? " or more" : " or " + most) + ".");
             }
             return columns -> {
                 Given given =
@@ -111,7 +111,7 @@ final class Functions {
         }
 
         Value text(int index) {
-            return Texts.of(at(index));
+            return TextValues.of(at(index));
         }
 
         Value floating(int index) {

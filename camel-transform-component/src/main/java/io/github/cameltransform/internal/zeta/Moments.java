@@ -49,7 +49,7 @@ final class Moments {
 
     /** Text is read as a timestamp, since JSON has no other way to hold one. */
     static Value of(Value value) {
-        if (value.isNull() || Texts.isText(value.type())) {
+        if (value.isNull() || TextValues.isText(value.type())) {
             return Casts.cast(value, TIMESTAMP);
         }
         if (!isMoment(value.type())) {
@@ -61,8 +61,8 @@ final class Moments {
     /** Text may also be a time of day. */
     static Value withTime(Value value) {
         return of(
-                Texts.isText(value.type())
-                        ? sql(VARCHAR, "regexp_replace(#1, '^\\d\\d:', '1970-01-01 \\0')", Texts.of(value))
+                TextValues.isText(value.type())
+                        ? sql(VARCHAR, "regexp_replace(#1, '^\\d\\d:', '1970-01-01 \\0')", TextValues.of(value))
                         : value);
     }
 

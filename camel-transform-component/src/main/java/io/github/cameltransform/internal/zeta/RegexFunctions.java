@@ -15,7 +15,7 @@ final class RegexFunctions {
     private RegexFunctions() {}
 
     static Value like(Value text, Value regex, Value flags) {
-        return sql(BOOLEAN, "regexp_matches(#1, #2)", Texts.of(text), withFlags(regex, flags));
+        return sql(BOOLEAN, "regexp_matches(#1, #2)", TextValues.of(text), withFlags(regex, flags));
     }
 
     static Value replace(Value text, Value regex, Value replacement, Value flags) {
@@ -27,22 +27,22 @@ final class RegexFunctions {
         // From Java's $1 and \$ to RE2's \1 and $. A stray $ or \ becomes an escape that RE2 refuses.
         Value rewrite = let(
                 "replacement",
-                Texts.of(replacement),
+                TextValues.of(replacement),
                 written -> sql(
                         VARCHAR,
                         "case when #1 = '' then '' else array_to_string(list_transform(regexp_extract_all(#1, '(?s)\\\\.|\\$\\d|.'), lambda _piece:"
                                 + " case when _piece = '$' or _piece = '\\' then '\\?' when _piece = '\\\\' then _piece"
                                 + " when starts_with(_piece, '$') then '\\' || right(_piece, 1) else right(_piece, 1) end), '') end",
                         written));
-        return sql(VARCHAR, "regexp_replace(#1, #2, #3, 'g')", Texts.of(text), pattern, rewrite);
+        return sql(VARCHAR, "regexp_replace(#1, #2, #3, 'g')", TextValues.of(text), pattern, rewrite);
     }
 
     /** As Java's String.split, which drops empty parts at the end. A separator of one character is just that character. */
     static Value split(Value operand, Value separator) {
         return let(
                 "split",
-                Texts.of(operand),
-                Texts.of(separator),
+                TextValues.of(operand),
+                TextValues.of(separator),
                 (text, between) -> let(
                         "pieces",
                         pieces(text, between),
@@ -69,7 +69,7 @@ final class RegexFunctions {
     private static Value pattern(Value regex) {
         return regex.written()
                 .map(written -> Literals.text(JavaRegex.toRe2(written)))
-                .orElseGet(() -> Texts.of(regex));
+                .orElseGet(() -> TextValues.of(regex));
     }
 
     private static Value withFlags(Value regex, Value flags) {

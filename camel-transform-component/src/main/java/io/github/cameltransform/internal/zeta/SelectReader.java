@@ -29,7 +29,7 @@ final class SelectReader {
         this.input = input;
     }
 
-    static RowSelect read(Snippet query, String input) {
+    static ParsedQuery read(Snippet query, String input) {
         try {
             return new SelectReader(new MaskedText(query), input).select(query);
         } catch (Refusal refusal) {
@@ -39,7 +39,7 @@ final class SelectReader {
         }
     }
 
-    private RowSelect select(Snippet query) {
+    private ParsedQuery select(Snippet query) {
         if (!(parse() instanceof PlainSelect select)) {
             throw Refusal.notInZeta("more than a plain SELECT");
         }
@@ -50,7 +50,7 @@ final class SelectReader {
             throw Refusal.invalid("must read its input by name. Write FROM " + input + ", or FROM dual.");
         }
         requireInput(table);
-        List<RowSelect.Item> items =
+        List<ParsedQuery.Item> items =
                 select.getSelectItems().stream().map(this::item).toList();
         Optional<Term> filter = Optional.ofNullable(select.getWhere()).map(expressions::read);
 
@@ -62,7 +62,7 @@ final class SelectReader {
         if (!understood.toString().equals(select.toString())) {
             throw Refusal.notInZeta("a clause other than SELECT, FROM and WHERE");
         }
-        return new RowSelect(query, input, items, filter);
+        return new ParsedQuery(query, input, items, filter);
     }
 
     // The library's own helpers would parse on a thread of theirs.
@@ -96,18 +96,18 @@ final class SelectReader {
         }
     }
 
-    private RowSelect.Item item(SelectItem<?> item) {
+    private ParsedQuery.Item item(SelectItem<?> item) {
         Expression expression = item.getExpression();
         Alias alias = item.getAlias();
         if (expression instanceof AllColumns && alias == null) {
             if (expression instanceof AllTableColumns qualified) {
                 requireInput(qualified.getTable());
             }
-            return new RowSelect.Star();
+            return new ParsedQuery.Star();
         }
         Term term = expressions.read(expression);
         if (alias == null) {
-            return new RowSelect.Named(
+            return new ParsedQuery.Named(
                     expression instanceof Column column
                             ? text.token(column.getColumnName()).content()
                             : text.restore(expression),
@@ -118,6 +118,6 @@ final class SelectReader {
             throw Refusal.invalid(
                     "has the alias" + text.restore(alias) + ", which is not a name. Write AS and one name.");
         }
-        return new RowSelect.Named(name, term);
+        return new ParsedQuery.Named(name, term);
     }
 }

@@ -15,13 +15,15 @@ final class TextFunctions {
 
     static Value concat(List<Value> values) {
         return sql(
-                VARCHAR, "concat(#1)", Value.join(values.stream().map(Texts::of).toList(), ", "));
+                VARCHAR,
+                "concat(#1)",
+                Value.join(values.stream().map(TextValues::of).toList(), ", "));
     }
 
     static Value concatWithSeparator(Value separator, List<Value> values) {
         return let(
                 "separator",
-                sql(VARCHAR, "coalesce(#1, '')", Texts.of(separator)),
+                sql(VARCHAR, "coalesce(#1, '')", TextValues.of(separator)),
                 between -> sql(
                         VARCHAR,
                         "concat_ws(#1, #2)",
@@ -36,13 +38,13 @@ final class TextFunctions {
     /** A list stands for its elements. */
     private static Value joined(Value value, Value separator) {
         if (!(value.type() instanceof SqlType.ListOf list)) {
-            return Texts.of(value);
+            return TextValues.of(value);
         }
         Value texts = sql(
                 new SqlType.ListOf(VARCHAR),
                 "list_filter(list_transform(#1, lambda _item: #2), lambda _item: _item is not null)",
                 value,
-                Texts.of(sql(list.element(), "_item")));
+                TextValues.of(sql(list.element(), "_item")));
         return let(
                 "items",
                 texts,
@@ -55,7 +57,8 @@ final class TextFunctions {
 
     /** DuckDB's left or right, which would count a negative length from the other end. */
     static Value end(String function, Value text, Value length) {
-        return let("end", length, count -> sql(VARCHAR, "#1(#2, #3)", function, Texts.of(text), atLeastZero(count)));
+        return let(
+                "end", length, count -> sql(VARCHAR, "#1(#2, #3)", function, TextValues.of(text), atLeastZero(count)));
     }
 
     /** DuckDB's lpad or rpad, with only the first character of the padding. */
@@ -67,24 +70,25 @@ final class TextFunctions {
                         VARCHAR,
                         "#1(#2, #3::INTEGER, left(#4 || ' ', 1))",
                         function,
-                        Texts.of(text),
+                        TextValues.of(text),
                         atLeastZero(count),
-                        Texts.of(padding)));
+                        TextValues.of(padding)));
     }
 
     /** DuckDB's trim, ltrim or rtrim. No characters means a space. */
     static Value trim(String function, Value text, Value characters) {
         return let(
                 "trimmed",
-                Texts.of(characters),
-                set -> sql(VARCHAR, "#1(#2, case when #3 = '' then ' ' else #3 end)", function, Texts.of(text), set));
+                TextValues.of(characters),
+                set -> sql(
+                        VARCHAR, "#1(#2, case when #3 = '' then ' ' else #3 end)", function, TextValues.of(text), set));
     }
 
     /** NULL rather than an empty text, as in Zeta. */
     static Value substring(Value operand, Value start, Value length) {
         return let(
                 "substring",
-                Texts.of(operand),
+                TextValues.of(operand),
                 Numbers.whole(start),
                 (text, position) -> let(
                         "range",
@@ -107,8 +111,8 @@ final class TextFunctions {
     static Value locate(Value wanted, Value within, Value start) {
         return let(
                 "locate",
-                Texts.of(wanted),
-                Texts.of(within),
+                TextValues.of(wanted),
+                TextValues.of(within),
                 (part, text) -> let("start", Numbers.whole(start), from -> {
                     Value skipped = sql(BIGINT, "least(greatest(#1 - 1, 0), length(#2))", from, text);
                     Value forwards = let(

@@ -65,7 +65,7 @@ record Value(String sql, SqlType type, Optional<String> written, String operator
         return let(name + "1", first, one -> let(name + "2", second, other -> body.apply(one, other)));
     }
 
-    /** Fails the query, unless the culprit is NULL.  */
+    /** Fails the query, unless the culprit is NULL. */
     static Value failure(SqlType type, String words, Value culprit) {
         return sql(
                 type,

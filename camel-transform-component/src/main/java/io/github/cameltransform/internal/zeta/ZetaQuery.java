@@ -11,7 +11,7 @@ public final class ZetaQuery {
     /** Throws the query's typed error for every fault that shows without the input's columns. */
     public static FrontEnd parse(Snippet query, String input) {
         requireParser(query);
-        RowSelect select = SelectReader.read(query, input);
+        ParsedQuery select = SelectReader.read(query, input);
         select.rehearse();
         return select;
     }

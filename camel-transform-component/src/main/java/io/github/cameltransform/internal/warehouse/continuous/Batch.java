@@ -33,9 +33,10 @@ import java.util.Optional;
 record Batch(String select, Optional<String> parameter, List<SqlType.Field> columns, long count) {
 
     static Batch of(SourceData data, String table, RunOptions options, Sandbox session, Workspace workspace) {
-        if (data.content() instanceof SourceData.RowContent content && !(content.rows() instanceof Table)) {
+        Optional<Iterable<?>> javaRows = data.rows().filter(rows -> !(rows instanceof Table));
+        if (javaRows.isPresent()) {
             workspace.enter(Stage.SOURCE);
-            TextRows rows = TextRows.of(content.rows(), table, workspace::checkpoint);
+            TextRows rows = TextRows.of(javaRows.get(), table, workspace::checkpoint);
             return new Batch(
                     rows.select(),
                     Optional.of(rows.json()),

@@ -2,7 +2,9 @@ package io.github.cameltransform.internal.warehouse.continuous;
 
 import static io.github.cameltransform.internal.support.Quote.literal;
 
+import io.github.cameltransform.api.ChangeBatch;
 import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Stage;
@@ -14,6 +16,7 @@ import io.github.cameltransform.internal.run.QueryResult;
 import io.github.cameltransform.internal.sandbox.Database;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sandbox.Supervisor;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.Allowance;
 import io.github.cameltransform.internal.sql.Fragment;
@@ -24,7 +27,6 @@ import io.github.cameltransform.internal.support.Recent;
 import io.github.cameltransform.internal.support.Texts;
 import io.github.cameltransform.internal.table.TableSql;
 import io.github.cameltransform.internal.warehouse.StoredMacros;
-import io.github.cameltransform.internal.warehouse.Tables;
 import io.github.cameltransform.internal.warehouse.Warehouses;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,17 +43,31 @@ import org.jspecify.annotations.Nullable;
 /** Statements, inserts and subscriptions on database files. Thread-safe. */
 public final class Continuous {
     private final Warehouses warehouses;
+    private final Supervisor supervisor;
     private final Vetter vetter;
     private final Recent<String, Body> bodies = new Recent<>(256);
     private final Map<Database, List<TransformStatus>> statuses = new ConcurrentHashMap<>();
 
-    /** Changes, and the job that acknowledges them. */
-    public record Pending(List<Map<String, @Nullable Object>> rows, Function<Workspace, Boolean> acknowledgement) {}
+    private record Pending(List<Map<String, @Nullable Object>> rows, Runnable acknowledgement) implements ChangeBatch {
+        @Override
+        public void acknowledge() {
+            acknowledgement.run();
+        }
+    }
+
+    /** A statement, and how an error names it. */
+    private record Parsed(Statement statement, Snippet subject) {
+        boolean writes() {
+            return statement instanceof Statement.Write;
+        }
+    }
 
     /** One run's use of a database. */
     private record Visit(Path file, Optional<Database> database, Sandbox session, Workspace workspace) {}
 
-    public Continuous(Warehouses warehouses) {
+    /** The supervisor runs the acknowledgements, which come after the run that gave the changes. */
+    public Continuous(Warehouses warehouses, Supervisor supervisor) {
+        this.supervisor = supervisor;
         this.warehouses = warehouses;
         this.vetter = warehouses.vetter();
     }
@@ -65,39 +81,20 @@ public final class Continuous {
                     .exception();
         }
         Optional<Visit> existing = Optional.of(file).filter(Files::exists).map(present -> visit(present, workspace));
-        List<Snippet> subjects = new ArrayList<>();
-        List<Statement> parsed = new ArrayList<>();
-        StatementParser parser = new StatementParser(
-                vetter,
-                withoutMacros(),
-                StoredMacros.asFunctions(
-                        existing.map(Visit::session).map(StoredMacros::read).orElse(List.of())));
-        for (Fragment text : texts) {
-            workspace.checkpoint();
-            Snippet subject = new Snippet("statement " + (parsed.size() + 1), Optional.empty(), text.text());
-            subjects.add(subject);
-            parsed.add(parser.parse(text, subject));
-            if (parsed.get(parsed.size() - 1) instanceof Statement.Write && !options.writes()) {
-                throw subject.error(
-                                ErrorCode.TRANSFORM_STATEMENT_NOT_SELECT,
-                                "is " + kindOf(subject)
-                                        + ", which writes. Set allowWrites=true, or send only SELECT and SHOW.")
-                        .exception();
-            }
-        }
+        List<Parsed> parsed = parse(texts, existing, options, workspace);
         // Only a write makes the file. To a query, a missing database is an empty one.
-        Visit visit = existing.orElseGet(() -> parsed.stream().anyMatch(Statement.Write.class::isInstance)
+        Visit visit = existing.orElseGet(() -> parsed.stream().anyMatch(Parsed::writes)
                 ? visit(file, workspace)
                 : new Visit(file, Optional.empty(), warehouses.inMemory(workspace), workspace));
         Optional<Table> result = Optional.empty();
         for (int i = 0; i < parsed.size(); i++) {
-            result = run(parsed.get(i), subjects.get(i), i == parsed.size() - 1, visit, options);
+            result = run(parsed.get(i), i == parsed.size() - 1, visit, options);
         }
         return result.orElseThrow();
     }
 
     public long insert(Path file, String table, SourceData data, RunOptions options, Workspace workspace) {
-        Snippet subject = new Snippet("the insert into " + table, Optional.empty(), "");
+        Snippet subject = Snippet.of("the insert into " + table, "");
         TableName name = tableIn(file, table, subject);
         Visit visit = visit(file, workspace);
         Batch batch = Batch.of(data, name.name(), options, visit.session(), workspace);
@@ -108,9 +105,10 @@ public final class Continuous {
                 ledger -> ledger.write(() -> batch.writeTo(Writes.table(ledger.registry(), name, subject), ledger)));
     }
 
-    public Optional<Pending> changes(Path file, String table, String subscriber, int maxRows, Workspace workspace) {
-        Snippet subject = new Snippet("subscriber " + subscriber, Optional.empty(), "");
+    public Optional<ChangeBatch> changes(Path file, String table, String subscriber, int maxRows, Workspace workspace) {
+        Snippet subject = Snippet.of("subscriber " + subscriber, "");
         TableName name = tableIn(file, table, subject);
+        Limits limits = workspace.limits();
         return writing(
                         visit(file, workspace),
                         subject,
@@ -118,10 +116,12 @@ public final class Continuous {
                                 .next(Writes.table(ledger.catchUp(), name, subject), subscriber, maxRows, subject))
                 .map(delivery -> new Pending(
                         delivery.rows(),
-                        later -> writing(
-                                visit(file, later),
-                                subject,
-                                ledger -> new Subscriptions(ledger).acknowledge(delivery))));
+                        () -> supervisor.run(
+                                limits,
+                                later -> writing(
+                                        visit(file, later),
+                                        subject,
+                                        ledger -> new Subscriptions(ledger).acknowledge(delivery)))));
     }
 
     /** As they were when this engine last used each database. */
@@ -129,18 +129,31 @@ public final class Continuous {
         return statuses.values().stream().flatMap(List::stream).toList();
     }
 
-    /** DuckDB might take an unknown table's name for a file's. */
-    static void requireTables(Statement.Read read, Sandbox session) {
-        Set<String> existing =
-                read.tables().isEmpty() ? Set.of() : Tables.kinds(session).keySet();
-        for (String key : read.tables()) {
-            if (!existing.contains(key)) {
-                throw read.select().unknownTable(key, existing).exception();
+    private List<Parsed> parse(
+            List<Fragment> texts, Optional<Visit> existing, RunOptions options, Workspace workspace) {
+        List<StoredMacros.Entry> macros =
+                existing.map(Visit::session).map(StoredMacros::read).orElse(List.of());
+        StatementParser parser = new StatementParser(vetter, withoutMacros(), StoredMacros.asFunctions(macros));
+        List<Parsed> all = new ArrayList<>();
+        for (Fragment text : texts) {
+            workspace.checkpoint();
+            Snippet subject = Snippet.of("statement " + (all.size() + 1), text.text());
+            Parsed parsed = new Parsed(parser.parse(text, subject), subject);
+            if (parsed.writes() && !options.writes()) {
+                throw subject.error(
+                                ErrorCode.TRANSFORM_STATEMENT_NOT_SELECT,
+                                "is " + kindOf(subject)
+                                        + ", which writes. Set allowWrites=true, or send only SELECT and SHOW.")
+                        .exception();
             }
+            all.add(parsed);
         }
+        return all;
     }
 
-    private Optional<Table> run(Statement statement, Snippet subject, boolean isLast, Visit visit, RunOptions options) {
+    private Optional<Table> run(Parsed parsed, boolean isLast, Visit visit, RunOptions options) {
+        Statement statement = parsed.statement();
+        Snippet subject = parsed.subject();
         QueryResult result = new QueryResult("table", options, visit.workspace());
         Function<String, Table> ofOurs = sql -> result.of(
                 vetter.parser().parse(subject.compiledTo(sql)), List.of(), visit.session(), vetter.engineVersion());
@@ -175,7 +188,7 @@ public final class Continuous {
             throw unknown.withDetail(unknown.detail() + " There is no database at " + visit.file() + ".")
                     .exception();
         }
-        requireTables(read, visit.session());
+        read.requireTables(visit.session());
         return Optional.of(result.of(
                 read.select(), List.of(SystemTransforms.relation(registry)), visit.session(), vetter.engineVersion()));
     }
@@ -225,8 +238,7 @@ public final class Continuous {
     private Body bodyOf(Transform transform) {
         String text = transform.definition().body();
         try {
-            return bodies.get(
-                    text, () -> Body.parse(new Snippet("its body", Optional.empty(), text), vetter, withoutMacros()));
+            return bodies.get(text, () -> Body.parse(Snippet.of("its body", text), vetter, withoutMacros()));
         } catch (TransformException e) {
             throw e.error().code() == ErrorCode.TRANSFORM_PLAN_INVALID
                     ? DuckDbException.refusing(e.error().detail())

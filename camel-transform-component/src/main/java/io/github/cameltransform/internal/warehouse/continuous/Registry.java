@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.github.cameltransform.api.TransformStatus;
-import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
@@ -37,19 +36,19 @@ final class Registry {
 
     /** Nothing, for a database that has had no write. */
     static Optional<Registry> read(Sandbox session) {
+        return StoreFormat.read("select kind, name, state from _transform.continuous", session)
+                .map(Registry::of);
+    }
+
+    private static Registry of(List<List<String>> rows) {
         Registry registry = new Registry();
         try {
-            for (List<String> row : session.query("select kind, name, state from _transform.continuous")) {
+            for (List<String> row : rows) {
                 registry.entries.put(
                         new Key(row.get(0), row.get(1)),
                         Json.MAPPER.readValue(row.get(2), requireNonNull(KINDS.get(row.get(0)))));
             }
-            return Optional.of(registry);
-        } catch (DuckDbException e) {
-            if (!e.reason().equals("CATALOG_ERROR")) {
-                throw e;
-            }
-            return Optional.empty();
+            return registry;
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }

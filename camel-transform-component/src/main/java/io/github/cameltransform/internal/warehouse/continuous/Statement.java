@@ -1,9 +1,12 @@
 package io.github.cameltransform.internal.warehouse.continuous;
 
 import io.github.cameltransform.api.TransformStatus;
+import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.Select;
 import io.github.cameltransform.internal.sql.TableName;
+import io.github.cameltransform.internal.warehouse.Tables;
 import java.util.List;
+import java.util.Set;
 
 /** One parsed and vetted statement. Whether its names exist is seen when it runs. */
 sealed interface Statement {
@@ -14,7 +17,18 @@ sealed interface Statement {
         IF
     }
 
-    record Read(Select select, List<String> tables, boolean readsSystem) implements Statement {}
+    record Read(Select select, List<String> tables, boolean readsSystem) implements Statement {
+        /** DuckDB might take an unknown table's name for a file's. */
+        void requireTables(Sandbox session) {
+            Set<String> existing =
+                    tables.isEmpty() ? Set.of() : Tables.kinds(session).keySet();
+            for (String key : tables) {
+                if (!existing.contains(key)) {
+                    throw select.unknownTable(key, existing).exception();
+                }
+            }
+        }
+    }
 
     record ShowCreate(String transform) implements Statement {}
 

@@ -125,6 +125,6 @@ record StatementParser(Vetter vetter, Allowance forBodies, Allowance.OwnFunction
     }
 
     static Snippet snippet(Snippet statement, String part) {
-        return new Snippet(statement.subject(), Optional.empty(), part);
+        return Snippet.of(statement.subject(), part);
     }
 }

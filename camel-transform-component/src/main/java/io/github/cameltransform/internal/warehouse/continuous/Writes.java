@@ -174,7 +174,7 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
     }
 
     private long run(Query query, Statement.Read rows) {
-        Continuous.requireTables(rows, session());
+        rows.requireTables(session());
         try {
             return session().update(query.text());
         } catch (DuckDbException e) {

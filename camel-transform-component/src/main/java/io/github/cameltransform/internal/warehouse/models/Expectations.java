@@ -133,7 +133,7 @@ final class Expectations {
         if (tableType.isPresent()) {
             return Contract.accepts(tableType.get(), actual.sql());
         }
-        Snippet snippet = new Snippet("the type " + wanted, Optional.empty(), "null::" + wanted);
+        Snippet snippet = Snippet.of("the type " + wanted, "null::" + wanted);
         Expression typed = Expression.parse(snippet, vetter.parser());
         vetter.vet(typed.select(), new Allowance(List.of(), List.of(), Allowance.Clock.REAL))
                 .readsOrThrow(new Problems());

@@ -29,14 +29,14 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
     void addBatch(long maxRows) {
         Config config = sql.config();
         String table = model.name().sql();
-        stage(filter(), maxRows);
+        long staged = stage(filter(), maxRows);
         requireFit(BATCH);
         List<String> replaced = new ArrayList<>();
         if (config.partitionBy().isPresent()) {
             List<String> partition = List.of(config.partitionBy().get());
             session.update("create temp table " + PARTITIONS + " as select distinct " + identifier(partition.get(0))
                     + " from " + BATCH);
-            stage(hasMatchIn(PARTITIONS, partition), maxRows);
+            staged = stage(hasMatchIn(PARTITIONS, partition), maxRows);
             replaced.add(hasMatchIn(PARTITIONS, partition));
         }
         if (!config.appends() && !config.uniqueKey().isEmpty()) {
@@ -45,7 +45,7 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
         // A file's column without a value has no type to go by.
         addColumns(column -> Tables.count(BATCH + " where " + identifier(column) + " is not null", session) > 0);
         // No column can be lost, so a merge's update is the same as a delete and an insert.
-        if (Tables.count(BATCH, session) == 0) {
+        if (staged == 0) {
             replaced.clear();
         }
         replaced.forEach(match -> session.update("delete from " + table + " as " + alias() + " where " + match));
@@ -78,7 +78,7 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
     }
 
     /** Throws unless the rows have the columns that the config names and, for a merge, each key once. */
-    void requireFit(String rows) {
+    private void requireFit(String rows) {
         Config config = sql.config();
         List<String> columns = Tables.columns(rows, session).stream()
                 .map(Contract.Returned::name)
@@ -110,7 +110,7 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
     }
 
     // The OFFSET keeps the predicate off the rows that the query itself removes.
-    private void stage(String predicate, long maxRows) {
+    private long stage(String predicate, long maxRows) {
         model.run(
                 new Query()
                         .add("create or replace temp table " + BATCH + " as select * from (select * from ")
@@ -118,7 +118,7 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
                         .add((sql.select().keepsEveryRow() ? "" : " offset 0") + ") as " + alias() + " where "
                                 + predicate + TableSql.onePast(maxRows)),
                 session);
-        model.place().owning(() -> TableSql.requireWithin(maxRows, Tables.count(BATCH, session)));
+        return model.place().owning(() -> TableSql.requireWithin(maxRows, Tables.count(BATCH, session)));
     }
 
     private boolean addColumns(Predicate<String> typeMatters) {

@@ -13,7 +13,6 @@ import io.github.cameltransform.internal.sql.SqlParser;
 import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -99,7 +98,7 @@ record Macro(
         }
 
         private Snippet snippet(Fragment text) {
-            return new Snippet("macro " + name, Optional.empty(), text.text());
+            return Snippet.of("macro " + name, text.text());
         }
     }
 

@@ -123,8 +123,7 @@ final class ModelReader {
             Fragment written = Fragment.of(Config.unquoted(Fragment.of(setting)));
             String predicate =
                     written.replace(Pattern.compile("\\{this}"), name.sql()).replaceFirst("(?i)^where\\b", "");
-            Expression filter =
-                    Expression.parse(new Snippet("incremental_filter", Optional.empty(), predicate), vetter.parser());
+            Expression filter = Expression.parse(Snippet.of("incremental_filter", predicate), vetter.parser());
             addOthers(vet(filter.select()).readsOrThrow(new Problems()));
             parts.add(written.compact());
             return filter;

@@ -21,11 +21,8 @@ record ModelState(String name, Model.Kind kind, String fingerprint, String versi
     /** By the keys of the models. */
     static Map<String, ModelState> readAll(Sandbox session) {
         Map<String, ModelState> states = new HashMap<>();
-        if (!StoreFormat.isPresent(session)) {
-            return states;
-        }
-        for (List<String> row : session.query(
-                "select name, upper(kind), fingerprint, version, row_count, inputs from _transform.model_state")) {
+        String query = "select name, upper(kind), fingerprint, version, row_count, inputs from _transform.model_state";
+        for (List<String> row : StoreFormat.read(query, session).orElse(List.of())) {
             OptionalLong rows =
                     row.get(4).isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(row.get(4)));
             states.put(

@@ -49,7 +49,7 @@ public record Models(Warehouses warehouses) {
             project = new ProjectReader(directory, warehouses, workspace).read(options);
         } catch (TransformException unreadable) {
             workspace.checkpoint();
-            return new CheckReport(List.of(unreadable.error()), List.of());
+            return new CheckReport(List.of(unreadable.error()), List.of(), List.of());
         }
         workspace.enter(Stage.TRANSFORM);
         return new ProjectCheck(project, warehouses, workspace).run();

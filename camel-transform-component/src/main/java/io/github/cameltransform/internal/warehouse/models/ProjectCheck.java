@@ -8,7 +8,6 @@ import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.support.Problems;
-import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.warehouse.Graph;
 import io.github.cameltransform.internal.warehouse.Tables;
 import io.github.cameltransform.internal.warehouse.Warehouses;
@@ -143,7 +142,7 @@ final class ProjectCheck {
     private void standInForOther(String key) {
         TableName table = TableName.ofKey(key);
         try {
-            rehearsal.make(table, Contract.Returned.standIn(Tables.columns(table.sql(), real.orElseThrow())));
+            rehearsal.makeStandIn(table, real.orElseThrow());
         } catch (DuckDbException e) {
             warnings.add(key + " is in the database, but cannot be read: " + e.words());
         }

@@ -11,7 +11,6 @@ import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.support.Names;
-import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.warehouse.Tables;
 import io.github.cameltransform.internal.warehouse.Warehouses;
 import java.nio.file.Files;
@@ -99,7 +98,7 @@ final class ProjectLineage {
         for (String key : others) {
             TableName table = TableName.ofKey(key);
             try {
-                rehearsal.make(table, Contract.Returned.standIn(Tables.columns(table.sql(), real.orElseThrow())));
+                rehearsal.makeStandIn(table, real.orElseThrow());
             } catch (DuckDbException e) {
                 throw e.toError("reading the columns of " + key).exception();
             }

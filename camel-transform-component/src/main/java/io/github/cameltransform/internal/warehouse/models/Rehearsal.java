@@ -98,6 +98,11 @@ final class Rehearsal {
                 + "; create table if not exists " + table.sql() + " as " + select));
     }
 
+    /** Makes an empty table with the columns of its namesake in the project's database. */
+    void makeStandIn(TableName table, Sandbox database) {
+        make(table, Contract.Returned.standIn(Tables.columns(table.sql(), database)));
+    }
+
     List<SqlType.Field> columnsOf(TableName table) {
         return Contract.Returned.fields(Tables.columns(table.sql(), session));
     }

@@ -13,8 +13,8 @@ import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.table.LeafText;
 
 /** Any value as the text that Java prints for it, which is what Zeta joins and casts. */
-final class Texts {
-    private Texts() {}
+final class TextValues {
+    private TextValues() {}
 
     /** Also the types that Zeta does not have and that are read as their text: JSON, UUID and enums. */
     static boolean isText(SqlType type) {
@@ -36,13 +36,13 @@ final class Texts {
             return sql(VARCHAR, "decode(#1)", value);
         }
         if (type.isFloating()) {
-            return let("float_text", value, Texts::floating);
+            return let("float_text", value, TextValues::floating);
         }
         if (type.isFraction()) {
             return sql(VARCHAR, "#1", LeafText.of(value.sql(), type));
         }
         if (Moments.isMoment(type) && !type.equals(DATE)) {
-            return let("moment_text", value, Texts::moment);
+            return let("moment_text", value, TextValues::moment);
         }
         return value.as(VARCHAR);
     }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A query that has been read. Immutable. */
-record RowSelect(Snippet query, String input, List<Item> items, Optional<Term> filter) implements FrontEnd {
+record ParsedQuery(Snippet query, String input, List<Item> items, Optional<Term> filter) implements FrontEnd {
     sealed interface Item {}
 
     record Star() implements Item {}
