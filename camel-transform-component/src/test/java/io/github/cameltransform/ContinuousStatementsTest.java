@@ -273,4 +273,15 @@ class ContinuousStatementsTest extends ProjectFixture {
         sql(tenMegabytes);
         assertThat(log.length()).isLessThan(1000);
     }
+
+    @Test
+    void aKeyedTableReplacesValuesThatHaveParts() {
+        sql(
+                "CREATE TABLE t (k String PRIMARY KEY, s struct(a int), a int[2], u union(n int), l int[]); INSERT INTO t VALUES ('k', {a: 1}, [1, 1], 1, [1])");
+
+        assertThat(
+                        sql(
+                                "INSERT INTO t VALUES ('k', {a: 2}, [2, 2], 2, [2]); SELECT s.a, a[2] AS b, u.n, l[1] AS c FROM t"))
+                .isEqualTo("2,2,2,2");
+    }
 }

@@ -29,10 +29,10 @@ final class SmallMessages implements Comparison.Contest {
     /** The harness's two passes are too few messages for the JIT compiler. */
     private static final int WARM_UP_PASSES = 30;
 
-/** A slow side spends its time in DuckDB, and need not have all of those passes. */
-private static final Duration LONGEST_WARM_UP_PER_MESSAGE = Duration.ofMillis(150);
+    /** A slow side spends its time in DuckDB, and need not have all of those passes. */
+    private static final Duration LONGEST_WARM_UP_PER_MESSAGE = Duration.ofMillis(150);
 
-private record Pair(String name, Target target, Steps baseline, Steps candidate) {}
+    private record Pair(String name, Target target, Steps baseline, Steps candidate) {}
 
     private static final List<Pair> PAIRS = List.of(
             new Pair(

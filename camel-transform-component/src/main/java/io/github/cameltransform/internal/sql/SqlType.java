@@ -1,6 +1,5 @@
 package io.github.cameltransform.internal.sql;
 
-import java.util.UUID;
 import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 

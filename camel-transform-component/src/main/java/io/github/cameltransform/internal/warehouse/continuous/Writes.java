@@ -12,6 +12,7 @@ import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.sql.Snippet;
+import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.table.TableSql;
@@ -102,9 +103,13 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
         ledger.registry().put(table);
     }
 
-    // An upsert fetches each key that the index finds, and a compressed one costs its whole segment.
+    // An upsert fetches each value that it finds or replaces, and a compressed one costs all its neighbours. DuckDB
+    // refuses this for a type with parts.
     private static String storage(LiveTable table, String column) {
-        return Names.keys(table.key()).contains(Names.key(column)) ? " using compression uncompressed" : "";
+        SqlType type = SqlType.Field.find(table.fields(), column).orElseThrow().type();
+        boolean hasParts =
+                type.isNested() || type.sql().startsWith("UNION") || type.sql().equals("VARIANT");
+        return table.isKeyed() && !hasParts ? " using compression uncompressed" : "";
     }
 
     private void dropTable(Statement.DropTable drop) {
