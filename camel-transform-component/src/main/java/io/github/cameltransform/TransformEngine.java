@@ -278,6 +278,11 @@ public final class TransformEngine implements AutoCloseable {
         return supervisor.activeRuns();
     }
 
+    /** What each run under way is doing, in a few words for a person. The words may change between releases. */
+    public List<String> activities() {
+        return supervisor.activities();
+    }
+
     /** The runs that wait for a turn. */
     public int waitingRuns() {
         return supervisor.waitingRuns();

@@ -7,7 +7,10 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.TransformException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -30,6 +33,7 @@ public final class Supervisor implements AutoCloseable {
     private final Supplies supplies;
     private final Turns turns;
     private final ExecutorService threads = Executors.newCachedThreadPool(Supervisor::newThread);
+    private final Set<Workspace> watched = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
     public Supervisor(ScratchSpace scratch, int maxConcurrentRuns) {
@@ -77,6 +81,10 @@ public final class Supervisor implements AutoCloseable {
         return turns.taken();
     }
 
+    public List<String> activities() {
+        return watched.stream().map(Workspace::activity).toList();
+    }
+
     public int waitingRuns() {
         return turns.waiting();
     }
@@ -101,6 +109,7 @@ public final class Supervisor implements AutoCloseable {
 
     private <T> T watch(Workspace workspace, Future<T> job) {
         boolean interrupted = false;
+        watched.add(workspace);
         try {
             while (true) {
                 try {
@@ -120,6 +129,7 @@ public final class Supervisor implements AutoCloseable {
                 }
             }
         } finally {
+            watched.remove(workspace);
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }

@@ -46,6 +46,7 @@ public final class Workspace implements AutoCloseable {
     private volatile long deadline;
 
     private volatile Stage stage = Stage.RECIPE;
+    private volatile @Nullable Supplier<String> activity;
     private volatile ScratchSpace.@Nullable Lease lease;
 
     /** A task that runs beside the run. */
@@ -110,6 +111,25 @@ public final class Workspace implements AutoCloseable {
     public void enter(Stage stage) {
         checkpoint();
         this.stage = stage;
+    }
+
+    /** For work that can say more than its stage. Any thread may ask. */
+    public void describe(Supplier<String> activity) {
+        this.activity = activity;
+    }
+
+    String activity() {
+        Supplier<String> described = activity;
+        return described != null
+                ? described.get()
+                : switch (stage) {
+                    case RECIPE -> "planning";
+                    case SOURCE -> "reading the sources";
+                    case TRANSFORM -> "transforming";
+                    case CHECK -> "checking";
+                    case VERIFY -> "verifying";
+                    case PUBLISH -> "publishing";
+                };
     }
 
     /** A path in scratch space at which there is nothing yet. */

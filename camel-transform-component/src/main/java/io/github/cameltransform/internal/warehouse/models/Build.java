@@ -38,6 +38,7 @@ final class Build {
     private final Map<String, ModelState> states;
     private final Preparation preparation;
     private final Map<String, Outcome> outcomes = new ConcurrentHashMap<>();
+    private final Set<String> begun = ConcurrentHashMap.newKeySet();
     private final Map<String, String> digests = new ConcurrentHashMap<>();
 
     /** Once the run must stop, the model that met that has failed, and the rest are blocked. */
@@ -69,6 +70,7 @@ final class Build {
         Set<String> chosen =
                 named.isEmpty() ? project.models().keySet() : project.graph().withAncestors(named);
         Schedule schedule = new Schedule(project.graph(), chosen);
+        workspace.describe(() -> progress(chosen.size()));
         List<Workspace.Task<Boolean>> helpers = IntStream.range(1, Math.min(options.workers(), chosen.size()))
                 .mapToObj(worker -> warehouses.connect(database, workspace))
                 .map(session -> workspace.fork(() -> work(schedule, session)))
@@ -88,11 +90,21 @@ final class Build {
                 .toList();
     }
 
+    private String progress(int models) {
+        List<String> building = begun.stream()
+                .filter(key -> !outcomes.containsKey(key))
+                .sorted()
+                .toList();
+        return outcomes.size() + " of " + models + " models done"
+                + (building.isEmpty() ? "" : ", building " + String.join(", ", building));
+    }
+
     private boolean work(Schedule schedule, Sandbox session) {
         return schedule.work(key -> outcomes.put(key, outcomeOf(project.model(key), session)));
     }
 
     private Outcome outcomeOf(Model model, Sandbox session) {
+        begun.add(model.key());
         if (model.body() instanceof Model.Faulty faulty) {
             return Outcome.failed(model, faulty.problems());
         }
