@@ -7,6 +7,7 @@ import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -17,8 +18,12 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "check",
-        description = "Lists all problems of a recipe or a project's directory, one a line, and builds nothing.")
-final class CheckCommand implements Callable<Integer> {
+        description = "Lists all problems of a recipe or a project's directory, one a line, and builds nothing.",
+        footer = {
+            "  camel-transform check rain.yaml --source readings=may.csv",
+            "  camel-transform check project --env prod"
+        })
+final class CheckCommand implements Callable<Integer>, ReadsProject {
     @ParentCommand
     private Main main;
 
@@ -35,13 +40,20 @@ final class CheckCommand implements Callable<Integer> {
     private @Nullable String environment;
 
     @Override
+    public Path project() {
+        return recipe.file();
+    }
+
+    @Override
     public Integer call() {
         Logging.warningsOnly();
         RunOptions options = recipe.options(engine.limits());
         boolean isProject = Files.isDirectory(recipe.file());
-        CheckReport report = engine.call(started -> isProject
-                ? started.check(recipe.file(), forProject())
-                : started.check(Recipe.read(recipe.file()), options));
+        CheckReport report = engine.call(
+                main,
+                started -> isProject
+                        ? started.check(recipe.file(), forProject())
+                        : started.check(Recipe.read(recipe.file()), options));
         report.warnings().forEach(warning -> main.err().println("WARN " + warning));
         String lines = report.problems().stream().map(problem -> problem + "\n").collect(joining());
         Outputs.print(lines, main.out());

@@ -4,6 +4,7 @@ import io.github.cameltransform.TransformEngine;
 import io.github.cameltransform.api.Limits;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.camel.util.TimeUtils;
@@ -49,8 +50,8 @@ final class EngineFlags {
         return limits;
     }
 
-    /** Calls the engine. Ctrl-C cancels the call and removes its scratch files. */
-    <T> T call(Function<TransformEngine, T> work) {
+    /** Calls the engine, with progress on a terminal. Ctrl-C cancels the call and removes its scratch files. */
+    <T> T call(Main main, Function<TransformEngine, T> work) {
         // Not before now: the engine's class makes a logger, which fixes the settings of all of them.
         TransformEngine.Builder engine = TransformEngine.builder();
         if (scratchDirectory != null) {
@@ -58,7 +59,14 @@ final class EngineFlags {
         }
         try (TransformEngine started = engine.build()) {
             Runtime.getRuntime().addShutdownHook(new Thread(started::close));
-            return work.apply(started);
+            Optional<StatusLine> line = main.statusLine();
+            if (line.isEmpty()) {
+                return work.apply(started);
+            }
+            try (Progress progress = Progress.start(line.get(), started::activities)) {
+                Runtime.getRuntime().addShutdownHook(new Thread(progress::close));
+                return work.apply(started);
+            }
         }
     }
 

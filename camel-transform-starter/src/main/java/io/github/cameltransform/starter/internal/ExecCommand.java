@@ -1,7 +1,6 @@
 package io.github.cameltransform.starter.internal;
 
 import io.github.cameltransform.api.RunOptions;
-import io.github.cameltransform.api.TableFormat;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -11,7 +10,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "exec", description = "Runs statements on a database, and prints the result of the last.")
+@Command(
+        name = "exec",
+        description = "Runs statements on a database, and prints the result of the last.",
+        footer = "  camel-transform exec --database warehouse.duckdb 'from gold.revenue'")
 final class ExecCommand implements Callable<Integer> {
     @ParentCommand
     private Main main;
@@ -26,8 +28,8 @@ final class ExecCommand implements Callable<Integer> {
             description = "A DuckDB file; a write makes it if it is missing.")
     private Path database = Path.of("");
 
-    @Option(names = "--format", paramLabel = "F", description = "csv (the default), json, ndjson, parquet or xlsx.")
-    private TableFormat format = TableFormat.CSV;
+    @Mixin
+    private final FormatFlag format = new FormatFlag();
 
     @Mixin
     private final EngineFlags engine = new EngineFlags();
@@ -35,12 +37,11 @@ final class ExecCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Logging.warningsOnly();
-        RunOptions options =
-                RunOptions.defaults().withWrites().withFormat(format).withLimits(engine.limits());
-        Outputs.print(
-                engine.call(started -> started.execute(database, statements, options))
-                        .openStream(),
-                main.out());
+        RunOptions options = RunOptions.defaults()
+                .withWrites()
+                .withFormat(format.forStdout(main))
+                .withLimits(engine.limits());
+        format.print(main, engine.call(main, started -> started.execute(database, statements, options)));
         return CommandLine.ExitCode.OK;
     }
 }

@@ -14,7 +14,13 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "init", description = "Prints a recipe for a file, with its dialect, casts and columns filled in.")
+@Command(
+        name = "init",
+        description = "Prints a recipe for a file, with its dialect, casts and columns filled in.",
+        footer = {
+            "  camel-transform init prices.csv > prices.yaml",
+            "  camel-transform init old.csv --set csv.encoding=windows-1252"
+        })
 final class InitCommand implements Callable<Integer> {
     @ParentCommand
     private Main main;
@@ -43,7 +49,9 @@ final class InitCommand implements Callable<Integer> {
         RunOptions options = RunOptions.defaults().withSourceRoot(sourceRoot).withLimits(engine.limits());
         try {
             Outputs.print(
-                    engine.call(started -> started.draft(file, stated, options)).text(), main.out());
+                    engine.call(main, started -> started.draft(file, stated, options))
+                            .text(),
+                    main.out());
         } catch (TransformException failure) {
             TransformError error = failure.error();
             // The readers name the members of a recipe, and there is none yet.

@@ -3,6 +3,7 @@ package io.github.cameltransform.starter.internal;
 import io.github.cameltransform.api.BuildOptions;
 import io.github.cameltransform.api.Lineage;
 import io.github.cameltransform.api.Recipe;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -15,8 +16,12 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "lineage",
-        description = "Shows which source columns feed each column of a recipe or a project's directory.")
-final class LineageCommand implements Callable<Integer> {
+        description = "Shows which source columns feed each column of a recipe or a project's directory.",
+        footer = {
+            "  camel-transform lineage rain.yaml --format json",
+            "  camel-transform lineage project --model gold.revenue > revenue.mmd"
+        })
+final class LineageCommand implements Callable<Integer>, ReadsProject {
     enum Format {
         MERMAID,
         JSON
@@ -47,11 +52,18 @@ final class LineageCommand implements Callable<Integer> {
     private final EngineFlags engine = new EngineFlags();
 
     @Override
+    public Path project() {
+        return recipe.file();
+    }
+
+    @Override
     public Integer call() {
         Logging.warningsOnly();
-        Lineage lineage = engine.call(started -> recipe.isProject(models)
-                ? started.lineage(recipe.file(), forProject())
-                : started.lineage(Recipe.read(recipe.file()), recipe.options(engine.limits())));
+        Lineage lineage = engine.call(
+                main,
+                started -> recipe.isProject(models)
+                        ? started.lineage(recipe.file(), forProject())
+                        : started.lineage(Recipe.read(recipe.file()), recipe.options(engine.limits())));
         Outputs.print(format == Format.JSON ? lineage.toJson() + "\n" : lineage.toMermaid(), main.out());
         return CommandLine.ExitCode.OK;
     }

@@ -8,8 +8,10 @@ import io.github.cameltransform.api.TransformException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -21,6 +23,13 @@ import picocli.CommandLine.ScopeType;
         name = "camel-transform",
         description = "Turns files and messages into tables that can be trusted.",
         mixinStandardHelpOptions = true,
+        abbreviateSynopsis = true,
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  camel-transform init prices.csv > prices.yaml",
+            "  camel-transform run prices.yaml",
+            "  camel-transform run --help"
+        },
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class)
 public final class Main {
@@ -36,7 +45,8 @@ public final class Main {
             QueryCommand.class,
             ModelsCommand.class,
             ExecCommand.class,
-            ServeCommand.class);
+            ServeCommand.class,
+            CompletionCommand.class);
 
     @Option(
             names = "--json-errors",
@@ -45,29 +55,47 @@ public final class Main {
     boolean jsonErrors;
 
     private final OutputStream out;
+    private final OutputStream errBytes;
     private final PrintWriter err;
+    private final Terminals terminals;
+    private final Optional<StatusLine> statusLine;
 
-    Main(OutputStream out, OutputStream err) {
-        this.out = out;
-        this.err = new PrintWriter(err, true, UTF_8);
+    Main(OutputStream out, OutputStream err, Terminals terminals) {
+        this.terminals = terminals;
+        this.statusLine = terminals.err() && !terminals.dumb() ? Optional.of(new StatusLine(err)) : Optional.empty();
+        this.out = terminals.out() ? new VisibleOutput(out) : out;
+        this.errBytes = terminals.err() ? new VisibleOutput(statusLine.isPresent() ? statusLine.get() : err) : err;
+        this.err = new PrintWriter(errBytes, true, UTF_8);
     }
 
     public static void main(String[] arguments) {
         HeadStart.begin();
         // Not System.out, which hides a failed write.
-        System.exit(new Main(new FileOutputStream(FileDescriptor.out), System.err).execute(arguments));
+        Main main = new Main(new FileOutputStream(FileDescriptor.out), System.err, Terminals.ofThisProcess());
+        if (main.terminals.err()) {
+            // The log quotes people's text too, and must erase the status line.
+            System.setErr(new PrintStream(main.errBytes, true, UTF_8));
+        }
+        System.exit(main.execute(arguments));
     }
 
     int execute(String... arguments) {
+        return commandLine(arguments)
+                .setOut(new PrintWriter(out, true, UTF_8))
+                .setErr(err)
+                .setParameterExceptionHandler((mistake, given) -> UsageErrors.report(mistake, err))
+                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, command.getCommand()))
+                .execute(Stream.of(arguments).map(Main::unlikeAFlag).toArray(String[]::new));
+    }
+
+    /** Has the command that the arguments name, or else all of them. */
+    CommandLine commandLine(String... arguments) {
         CommandLine line = new CommandLine(this);
         commandsFor(arguments).forEach(line::addSubcommand);
-        return line.setOut(new PrintWriter(out, true, UTF_8))
-                .setErr(err)
+        // Picocli's own colours would be spelled out like anybody's escapes.
+        return line.setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExpandAtFiles(false)
-                .setParameterExceptionHandler((mistake, given) -> UsageErrors.report(mistake, err))
-                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure))
-                .execute(Stream.of(arguments).map(Main::unlikeAFlag).toArray(String[]::new));
+                .setExpandAtFiles(false);
     }
 
     // Picocli inspects every command that it is given, which would show in the time of a small run.
@@ -95,11 +123,19 @@ public final class Main {
         return err;
     }
 
-    private int report(Exception failure) {
+    Terminals terminals() {
+        return terminals;
+    }
+
+    Optional<StatusLine> statusLine() {
+        return statusLine;
+    }
+
+    private int report(Exception failure, Object command) {
         Throwable deepest = failure;
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof TransformException typed) {
-                return report(typed.error());
+                return report(typed.error(), command);
             }
             deepest = cause;
         }
@@ -110,9 +146,10 @@ public final class Main {
         return CommandLine.ExitCode.USAGE;
     }
 
-    private int report(TransformError error) {
+    private int report(TransformError error, Object command) {
         err.println(error);
-        error.excerpt().ifPresent(excerpt -> err.print(excerpt.indent(4)));
+        Optional<String> excerpt = terminals.err() ? Excerpts.of(error, command) : error.excerpt();
+        excerpt.ifPresent(lines -> err.print(lines.indent(4)));
         if (jsonErrors) {
             err.println(error.toJson());
         }

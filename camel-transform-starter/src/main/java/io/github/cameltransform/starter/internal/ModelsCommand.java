@@ -18,8 +18,14 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "models", description = "Builds the models of a project that are out of date.")
-final class ModelsCommand implements Callable<Integer> {
+@Command(
+        name = "models",
+        description = "Builds the models of a project that are out of date.",
+        footer = {
+            "  camel-transform models --project project --parallel",
+            "  camel-transform models gold.revenue --force"
+        })
+final class ModelsCommand implements Callable<Integer>, ReadsProject {
     private static final int DEFAULT_WORKERS = 4;
 
     @ParentCommand
@@ -62,11 +68,16 @@ final class ModelsCommand implements Callable<Integer> {
     private final EngineFlags engine = new EngineFlags();
 
     @Override
+    public Path project() {
+        return project;
+    }
+
+    @Override
     public Integer call() {
         Logging.warningsOnly();
         BuildOptions options = options();
         try {
-            print(engine.call(started -> started.build(project, options)));
+            print(engine.call(main, started -> started.build(project, options)));
         } catch (TransformException failure) {
             failure.error().report().ifPresent(this::print);
             throw failure;

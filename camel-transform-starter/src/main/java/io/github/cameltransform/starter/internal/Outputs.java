@@ -3,6 +3,7 @@ package io.github.cameltransform.starter.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -38,6 +39,14 @@ final class Outputs implements AutoCloseable {
         try {
             bytes.transferTo(out);
             out.flush();
+        } catch (IOException e) {
+            throw unwritable("standard output", e);
+        }
+    }
+
+    static void printAligned(Table table, OutputStream out) {
+        try {
+            new AlignedTable(table).writeTo(out);
         } catch (IOException e) {
             throw unwritable("standard output", e);
         }

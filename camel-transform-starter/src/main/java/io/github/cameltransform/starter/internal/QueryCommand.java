@@ -3,9 +3,11 @@ package io.github.cameltransform.starter.internal;
 import io.github.cameltransform.api.Dialect;
 import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
-import io.github.cameltransform.api.TableFormat;
 import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -14,7 +16,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "query", description = "Runs one SELECT over the rows of a file, and prints them in their order.")
+@Command(
+        name = "query",
+        description = "Runs one SELECT over the rows of a file, and prints them in their order.",
+        footer = "  camel-transform query 'select site, mm from dual where mm <= 1' may.csv")
 final class QueryCommand implements Callable<Integer> {
     @ParentCommand
     private Main main;
@@ -31,17 +36,30 @@ final class QueryCommand implements Callable<Integer> {
     @Option(names = "--input", paramLabel = "NAME", description = "A second name by which the query may read the file.")
     private @Nullable String input;
 
-    @Option(names = "--format", paramLabel = "F", description = "csv (the default), json, ndjson, parquet or xlsx.")
-    private TableFormat format = TableFormat.CSV;
+    @Mixin
+    private final FormatFlag format = new FormatFlag();
 
     @Mixin
     private final EngineFlags engine = new EngineFlags();
 
     private Dialect dialect = Dialect.DUCKDB;
 
-    @Option(names = "--engine", paramLabel = "E", description = "duckdb (the default), or zeta for SeaTunnel's SQL.")
+    @Option(
+            names = "--engine",
+            paramLabel = "E",
+            completionCandidates = Dialects.class,
+            description = "duckdb (the default), or zeta for SeaTunnel's SQL.")
     void dialect(String name) {
         dialect = Dialect.named(name);
+    }
+
+    static final class Dialects implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Stream.of(Dialect.values())
+                    .map(each -> each.name().toLowerCase(Locale.ROOT))
+                    .iterator();
+        }
     }
 
     @Override
@@ -49,11 +67,9 @@ final class QueryCommand implements Callable<Integer> {
         Logging.warningsOnly();
         RowQuery plain = RowQuery.of(sql).withDialect(dialect);
         RowQuery query = input == null ? plain : plain.withInput(input);
-        RunOptions options = RunOptions.defaults().withFormat(format).withLimits(engine.limits());
-        Outputs.print(
-                engine.call(started -> started.query(query, SourceFlags.data(file), options))
-                        .openStream(),
-                main.out());
+        RunOptions options =
+                RunOptions.defaults().withFormat(format.forStdout(main)).withLimits(engine.limits());
+        format.print(main, engine.call(main, started -> started.query(query, SourceFlags.data(file), options)));
         return CommandLine.ExitCode.OK;
     }
 }

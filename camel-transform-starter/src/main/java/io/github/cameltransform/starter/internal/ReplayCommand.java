@@ -13,7 +13,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "replay", description = "Derives the table of a run record again, and compares it.")
+@Command(
+        name = "replay",
+        description = "Derives the table of a run record again, and compares it.",
+        footer = "  camel-transform replay tables/rain.run.json --source readings=may.csv")
 final class ReplayCommand implements Callable<Integer> {
     @ParentCommand
     private Main main;
@@ -32,7 +35,8 @@ final class ReplayCommand implements Callable<Integer> {
         Logging.warningsOnly();
         RunOptions options = sources.options(Path.of(".")).withLimits(engine.limits());
         try (InputStream stored = Files.newInputStream(record)) {
-            Outputs.print(Summary.ofReplayed(engine.call(started -> started.replay(stored, options))), main.out());
+            Outputs.print(
+                    Summary.ofReplayed(engine.call(main, started -> started.replay(stored, options))), main.out());
         } catch (IOException e) {
             throw ErrorCode.RUN_RECIPE_INVALID
                     .error("the run record " + record + " cannot be opened. Check its path and permissions.")

@@ -7,6 +7,7 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
 import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,7 +20,13 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "run", description = "Runs a recipe, and prints its table.")
+@Command(
+        name = "run",
+        description = "Runs a recipe, and prints its table.",
+        footer = {
+            "  camel-transform run rain.yaml --source readings=may.csv",
+            "  camel-transform run rain.yaml --format parquet --out rain.parquet"
+        })
 final class RunCommand implements Callable<Integer> {
     @ParentCommand
     private Main main;
@@ -30,8 +37,8 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     private final EngineFlags engine = new EngineFlags();
 
-    @Option(names = "--format", paramLabel = "F", description = "csv (the default), json, ndjson, parquet or xlsx.")
-    private TableFormat format = TableFormat.CSV;
+    @Mixin
+    private final FormatFlag format = new FormatFlag();
 
     @Option(names = "--out", paramLabel = "FILE", description = "Writes the table here, whole or not at all.")
     private @Nullable Path out;
@@ -62,7 +69,7 @@ final class RunCommand implements Callable<Integer> {
         Logging.warningsOnly();
         RunOptions options = options();
         Recipe document = Recipe.read(recipe.file());
-        Table table = engine.call(started -> started.run(document, options));
+        Table table = engine.call(main, started -> started.run(document, options));
 
         List<Path> inputs = Stream.of(List.of(recipe.file()), table.runRecord().sourceFiles(), published(table))
                 .flatMap(List::stream)
@@ -72,30 +79,46 @@ final class RunCommand implements Callable<Integer> {
                 outputs.stage(out, table.openStream());
             }
             if (rejects != null) {
-                outputs.stage(
-                        rejects,
-                        table.rejects()
-                                .orElseThrow(() -> new IllegalArgumentException(
-                                        "--rejects needs a check with on_failure: reject, and the recipe has none."))
-                                .openStream());
+                outputs.stage(rejects, rejectedRows(table));
             }
             if (record != null) {
                 outputs.stage(
                         record, new ByteArrayInputStream((table.runRecord().toJson() + "\n").getBytes(UTF_8)));
             }
-            if (out == null) {
-                Outputs.print(publishTo == null ? table.openStream() : Summary.ofPublished(table), main.out());
+            if (printsTable()) {
+                format.print(main, table);
+            } else if (out == null) {
+                Outputs.print(Summary.ofPublished(table), main.out());
             }
             outputs.commit();
         }
         return CommandLine.ExitCode.OK;
     }
 
+    private boolean printsTable() {
+        return out == null && publishTo == null;
+    }
+
+    private TableFormat showableFormat() {
+        if ((out != null && Terminals.isAt(out)) || (rejects != null && Terminals.isAt(rejects))) {
+            return format.forTerminal();
+        }
+        return printsTable() ? format.forStdout(main) : format.value();
+    }
+
+    // The table may be published by now, so it is too late to fail.
+    private InputStream rejectedRows(Table table) {
+        if (table.rejects().isEmpty()) {
+            main.err().println("WARN --rejects gets an empty file, since no check has on_failure: reject.");
+        }
+        return table.rejects().map(Table::openStream).orElseGet(InputStream::nullInputStream);
+    }
+
     private List<Path> published(Table table) {
         Path directory = publishTo;
         return directory == null
                 ? List.of()
-                : Stream.of(format.id(), "rejects." + format.id(), "run.json")
+                : Stream.of(table.format().id(), "rejects." + table.format().id(), "run.json")
                         .map(suffix -> directory.resolve(table.name() + "." + suffix))
                         .filter(Files::exists)
                         .toList();
@@ -105,7 +128,7 @@ final class RunCommand implements Callable<Integer> {
         if (publishTo != null && publishTo.toString().isEmpty()) {
             throw UsageErrors.invalidValue("--publish-to", "it is empty. Write . for the working directory.");
         }
-        RunOptions options = recipe.options(engine.limits()).withFormat(format);
+        RunOptions options = recipe.options(engine.limits()).withFormat(showableFormat());
         options = spreadsheetSafe ? options.withSpreadsheetSafety() : options;
         options = publishTo == null ? options : options.withPublishTo(publishTo);
         return noVerify ? options.withoutVerification() : options;

@@ -20,7 +20,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "serve", description = "Runs the *.camel.yaml routes and application.properties of a directory.")
+@Command(
+        name = "serve",
+        description = "Runs the *.camel.yaml routes and application.properties of a directory.",
+        footer = "  camel-transform serve routes --max-idle 60")
 final class ServeCommand implements Callable<Integer> {
     /** Camel's own 45 is longer than the 30 that Kubernetes allows between SIGTERM and SIGKILL. */
     private static final int SHUTDOWN_SECONDS = 20;

@@ -2,6 +2,7 @@ package io.github.cameltransform.starter.internal;
 
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.TestReport;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -13,8 +14,9 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "test",
-        description = "Runs the tests of a recipe or a project's directory, and shows the rows that differ.")
-final class TestCommand implements Callable<Integer> {
+        description = "Runs the tests of a recipe or a project's directory, and shows the rows that differ.",
+        footer = {"  camel-transform test rain.yaml", "  camel-transform test project --model gold.revenue"})
+final class TestCommand implements Callable<Integer>, ReadsProject {
     private static final int FAILED = 1;
 
     @ParentCommand
@@ -30,11 +32,20 @@ final class TestCommand implements Callable<Integer> {
     private final EngineFlags engine = new EngineFlags();
 
     @Override
+    public Path project() {
+        return recipe.file();
+    }
+
+    @Override
     public Integer call() {
         Logging.warningsOnly();
-        TestReport report = engine.call(started -> recipe.isProject(models)
-                ? started.test(recipe.file(), recipe.forProject(engine.limits()).withModels(models))
-                : started.test(Recipe.read(recipe.file()), recipe.options(engine.limits())));
+        TestReport report = engine.call(
+                main,
+                started -> recipe.isProject(models)
+                        ? started.test(
+                                recipe.file(),
+                                recipe.forProject(engine.limits()).withModels(models))
+                        : started.test(Recipe.read(recipe.file()), recipe.options(engine.limits())));
         Outputs.print(report + "\n", main.out());
         return report.passed() ? CommandLine.ExitCode.OK : FAILED;
     }

@@ -10,9 +10,14 @@ import java.util.stream.Stream;
 record Outcome(int exit, String out, String err) {
     /** Runs the command line in this process. */
     static Outcome of(Object... arguments) {
+        return on(Terminals.NONE, arguments);
+    }
+
+    /** As if these streams were terminals. */
+    static Outcome on(Terminals terminals, Object... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int exit = new Main(out, err)
+        int exit = new Main(out, err, terminals)
                 .execute(Stream.of(arguments).map(String::valueOf).toArray(String[]::new));
         return new Outcome(exit, out.toString(UTF_8), err.toString(UTF_8));
     }

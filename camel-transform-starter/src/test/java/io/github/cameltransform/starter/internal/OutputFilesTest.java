@@ -116,7 +116,8 @@ class OutputFilesTest {
         closed.close();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
 
-        assertThat(new Main(closed, err).execute("run", recipe.toString())).isEqualTo(1);
+        assertThat(new Main(closed, err, Terminals.NONE).execute("run", recipe.toString()))
+                .isEqualTo(1);
         assertThat(err.toString(UTF_8)).startsWith("TRANSFORM_STORE_UNAVAILABLE: standard output");
     }
 

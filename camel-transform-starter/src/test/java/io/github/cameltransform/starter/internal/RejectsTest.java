@@ -45,11 +45,14 @@ class RejectsTest {
     }
 
     @Test
-    void theFlagNeedsACheckThatRejects() throws IOException {
-        assertThat(Outcome.of("run", Samples.recipe(directory, Samples.GOOD_SQL), "--rejects", rejects)
-                        .failure(2))
-                .contains("on_failure: reject");
-        assertThat(rejects).hasContent("earlier");
+    void withoutACheckThatRejectsTheFileIsEmptyAndThePublishedRunSucceeds() throws IOException {
+        Path tables = directory.resolve("tables");
+        Outcome run = Outcome.of(
+                "run", Samples.recipe(directory, Samples.GOOD_SQL), "--rejects", rejects, "--publish-to", tables);
+
+        assertThat(run.result()).contains("\"changed\":true");
+        assertThat(run.err()).contains("WARN", "on_failure: reject");
+        assertThat(rejects).isEmptyFile();
     }
 
     @ParameterizedTest

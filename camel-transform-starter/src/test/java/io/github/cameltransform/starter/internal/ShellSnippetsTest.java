@@ -1,11 +1,14 @@
 package io.github.cameltransform.starter.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cameltransform.starter.manual.From;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -14,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The manual's shell snippets. Bash runs each, and the commands that it would start are then run in this process. */
 class ShellSnippetsTest {
     private static final String NOTES_ITS_ARGUMENTS =
-            "#!/bin/sh\nprintf '%s\\0' \"$@\" >>calls; printf '\\1' >>calls\n";
+            "#!/bin/sh\nprintf '%s\\0' \"$@\" >>calls; printf '\\1' >>calls; echo \"output of $*\"\n";
 
     @TempDir
     Path here;
@@ -70,6 +73,65 @@ class ShellSnippetsTest {
         assertThat(lastOutputOf(command)).contains("\"row_count\":1");
     }
 
+    @Test
+    void theFirstRun(@From(page = "docs/command-line.md", holding = "examples/") String command) throws Exception {
+        copyExample("file-drop", "examples/file-drop");
+
+        assertThat(lastOutputOf(command)).startsWith("site,month,rain_mm\nharbour,");
+    }
+
+    @Test
+    void aFirstRecipe(@From(page = "docs/init.md", holding = "prices.csv") String commands) throws Exception {
+        write("prices.csv", "item;price\ntea;12,50\n");
+
+        assertThat(lastOutputOf(commands)).isEqualTo("item,price\ntea,12.50\n");
+    }
+
+    @Test
+    void statedOptions(@From(page = "docs/init.md", holding = "--set") String commands) throws Exception {
+        Files.writeString(here.resolve("districts.csv"), "name\nTromsø\n", Charset.forName("windows-1252"));
+        Path sheet = write("sheet.yaml", """
+                transformation: [{name: all, sql: "select 'row ' || range as a from range(10, 30)"}]
+                table: {name: other, columns: [{name: a, type: string}]}
+                """);
+        Outcome.of("run", sheet, "--format", "xlsx", "--out", here.resolve("deaths.xlsx"))
+                .result();
+
+        assertThat(lastOutputOf(commands)).contains("A5:F15", "row 13");
+    }
+
+    @Test
+    void aFailedTest(
+            @From(page = "docs/testing.md", holding = "step_id") String recipe,
+            @From(page = "docs/testing.md", holding = "FAIL") String session)
+            throws Exception {
+        Outcome failed = Outcome.of("test", write("rain.yaml", recipe));
+
+        assertThat("$ camel-transform test rain.yaml\n" + failed.out()).isEqualTo(session);
+    }
+
+    @Test
+    void lineage(
+            @From(page = "docs/lineage.md", holding = "camel-transform lineage") String commands,
+            @From(page = "docs/lineage.md", holding = "\"columns\"") String json)
+            throws Exception {
+        write("orders.yaml", """
+                sources: [{name: orders, rows: [{price: 2, qty: 3}]}]
+                transformation: [{name: totals, sql: "select price::int * qty::int as total from orders"}]
+                table: {columns: [{name: total, type: integer}]}
+                """);
+        copyExample("layers/project", "project");
+        copyExample("layers/samples", "project/drop");
+        Files.move(here.resolve("project/drop/1-monday.csv"), here.resolve("project/drop/sales.csv"));
+
+        assertThat(lastOutputOf(commands.lines().findFirst().orElseThrow())).isEqualToIgnoringWhitespace(json);
+        lastOutputOf(commands);
+        assertThat(here.resolve("revenue.mmd"))
+                .content()
+                .startsWith("flowchart")
+                .contains("gold.revenue");
+    }
+
     private String lastOutputOf(String script) throws IOException, InterruptedException {
         write("calls", "");
         assertThat(write("camel-transform", NOTES_ITS_ARGUMENTS).toFile().setExecutable(true))
@@ -79,13 +141,40 @@ class ShellSnippetsTest {
         String output = "";
         for (String call : Files.readString(here.resolve("calls")).split("\0\1", 0)) {
             // This process cannot change its working directory.
-            String located = call.startsWith("models") ? call + "\0--project\0." : call;
+            String command = call.split("\0", 2)[0];
+            String located = call
+                    + switch (command) {
+                        case "models" -> "\0--project\0.";
+                        case "init" -> "\0--source-root\0.";
+                        default -> "";
+                    };
             output = Outcome.of(Stream.of(located.split("\0", -1))
                             .map(this::fromHere)
                             .toArray())
                     .result();
+            redirect(call, output);
         }
         return output;
+    }
+
+    /** Puts the output in the files where the script has sent the stand-in's. */
+    private void redirect(String call, String output) throws IOException {
+        byte[] standIn = ("output of " + call.replace('\0', ' ') + "\n").getBytes(UTF_8);
+        for (String name : Samples.namesIn(here)) {
+            Path file = here.resolve(name);
+            if (Files.isRegularFile(file) && Arrays.equals(Files.readAllBytes(file), standIn)) {
+                write(name, output);
+            }
+        }
+    }
+
+    private void copyExample(String directory, String target) throws IOException {
+        Path example = Path.of("../examples", directory);
+        try (Stream<Path> files = Files.walk(example)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                write(target + "/" + example.relativize(file), Files.readString(file));
+            }
+        }
     }
 
     /** Makes an argument absolute if it names a file, alone or after {@code NAME=}. */

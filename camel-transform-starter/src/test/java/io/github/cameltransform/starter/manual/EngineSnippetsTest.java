@@ -1,6 +1,7 @@
 package io.github.cameltransform.starter.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.github.cameltransform.TransformEngine;
@@ -74,6 +75,25 @@ class EngineSnippetsTest {
         snippet.configure();
 
         assertThat(here.resolve("monthly_rain.csv")).hasContent(Routes.MONTHLY_RAIN);
+    }
+
+    @Test
+    void testsFromJUnit(
+            @From(page = "docs/testing.md", holding = "assertPassed") String java,
+            @From(page = "docs/testing.md", holding = "step_id") String recipe,
+            @From(page = "docs/testing.md", holding = "model: gold.revenue") String modelTests)
+            throws Exception {
+        for (String file : Manual.files("examples/layers/project", "")) {
+            write(file.replace("examples/layers/", ""), Manual.read(file));
+        }
+        write("project/tests/revenue.yml", modelTests);
+        JavaSnippet snippet = SnippetCompiler.instance(java);
+        snippet.projectDirectory = here.resolve("project");
+        snippet.recipeFile = write("rain.yaml", recipe.replace("rain_mm: 0", "rain_mm: null"));
+        snippet.configure();
+
+        write("rain.yaml", recipe);
+        assertThatThrownBy(snippet::configure).hasMessageContaining("adds up each site");
     }
 
     @Test

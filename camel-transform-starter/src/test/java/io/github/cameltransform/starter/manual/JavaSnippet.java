@@ -13,6 +13,7 @@ public abstract class JavaSnippet extends RouteBuilder {
     protected Recipe recipe;
     protected RunOptions options;
     protected Path recipeFile;
+    protected Path projectDirectory;
     protected Path csvFile;
     protected Path tables;
 

@@ -22,7 +22,7 @@ final class Manual {
     static final Path ROOT = Path.of("..");
 
     /** Every other page is checked, a new one too. */
-    private static final Set<String> UNCHECKED_PAGES = Set.of("docs/command-line.md", "docs/performance.md");
+    private static final Set<String> UNCHECKED_PAGES = Set.of("docs/performance.md");
 
     private static final Pattern FENCED = Pattern.compile("(?ms)^ *(```+|~~~+)(\\w*)[^\\n]*\\n(.*?)^ *\\1");
 
