@@ -16,9 +16,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -156,14 +154,16 @@ public final class ScratchSpace {
         Files.deleteIfExists(directory.resolveSibling(directory.getFileName() + LOCK_SUFFIX));
     }
 
-    static void removeTree(Path directory) throws IOException {
-        if (Files.exists(directory, LinkOption.NOFOLLOW_LINKS)) {
-            try (Stream<Path> tree = Files.walk(directory)) {
-                for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(path);
+    // A DuckDB that is closing may be deleting its own spill files meanwhile.
+    static void removeTree(Path path) throws IOException {
+        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+            try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
+                for (Path child : children) {
+                    removeTree(child);
                 }
             }
         }
+        Files.deleteIfExists(path);
     }
 
     // java.io.File, because it takes a file that DuckDB has just deleted as empty, not as an error.
