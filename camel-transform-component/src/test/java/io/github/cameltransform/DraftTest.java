@@ -49,9 +49,12 @@ class DraftTest {
             02/13/2024 / 01/03/2024                    | date      | 2024-01-03 / 2024-02-13                     |
             01/02/2024 / 03/04/2024                    | string    | 01/02/2024 / 03/04/2024                     | day or the month
             2024-03-01 10:00 / n/a                     | timestamp | 2024-03-01T10:00Z / null                    | taken as UTC
-            2024-03-01T10:00:00+01:00 / n/a            | timestamp | 2024-03-01T09:00Z / null                    | nulls: ["", n/a]
+            2024-03-01T10:00:00+01:00 / n/a            | timestamp | 2024-03-01T09:00Z / null                    | nulls: ["", n/a, nil]
             $1.50 / $2                                 | string    | $1.50 / $2                                  | carry a unit
             TRUE / false                               | boolean   | false / true                                |
+            12E3 / 1234                                | float     | 1234.0 / 12000.0                            | such as '12E3' are taken
+            nil / 3                                    | integer   | 3 / null                                    | 'nil' is taken for no value, in 1 row
+            0001-01-01T00:00:00+02:00 / ?              | string    | 0001-01-01T00:00:00+02:00 / ?               |
             M / 3                                      | integer   | 3 / null                                    | 'M' is taken for no value
             M / F                                      | string    | F / M                                       | 'M' stays text
             """.replace("%s", "0".repeat(40));
@@ -82,6 +85,23 @@ class DraftTest {
             assertThat(values).containsExactlyInAnyOrder(column.get(2).split(" / "));
             assertThat(recipe.text()).contains(column.get(3));
         }
+    }
+
+    @Test
+    void aGuessIsNotedOnlyWhereTheFileLeavesDoubt() throws IOException {
+        assertThat(draft("t.tsv", "k\tn\na\t1.234\nb\t950\n", Map.of()).text()).contains("If it groups thousands");
+        assertThat(draft("t.csv", "k,n,e\na,1.234,1.5e3\nb,0.95,1e3\nc,1,1\n", Map.of()).text())
+                .doesNotContain("thousands", "exponent");
+        assertThat(draft("t.csv", "k,1960,1961,1962\na,1,2,3\n", Map.of()).text()).doesNotContain("looks like data");
+    }
+
+    @Test
+    void theSampleTestPassesOnNestedParquet() throws IOException {
+        Path file = Files.copy(Path.of("src/test/resources/list-of-doubles.parquet"), directory.resolve("t.parquet"));
+        Recipe recipe = draft(file, Map.of());
+
+        assertThat(run(recipe)).hasSize(1);
+        assertItsSampleTestPasses(recipe);
     }
 
     @Test
@@ -152,6 +172,7 @@ class DraftTest {
         Table table = run(recipe);
 
         assertItsSampleTestPasses(recipe);
+        assertThat(recipe.text()).contains(format == TableFormat.XLSX ? "--set xlsx.sheet=" : "from all of");
         assertThat(Recipes.text(table)).isEqualTo(csv);
         assertThat(table.columns())
                 .extracting(column -> column.type().id())

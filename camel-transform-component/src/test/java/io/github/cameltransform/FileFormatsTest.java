@@ -122,6 +122,13 @@ class FileFormatsTest {
     }
 
     @Test
+    void aParquetDecimalThatWouldLoseDigitsIsRefused() throws IOException {
+        byte[] file = Files.readAllBytes(Path.of("src/test/resources/wide-decimal.parquet"));
+        assertThat(select("from t", "d:string").source("t").refusal(with(file, "t.parquet")).detail())
+                .contains("column d has decimals of 76 digits", "Write it as text");
+    }
+
+    @Test
     void aLargeCleanFileIsReadWhereItLies(@TempDir Path directory) throws IOException {
         Path file = Files.writeString(directory.resolve("t.csv"), "k,v\n" + "é,\"b\"\n".repeat(400_000));
         RunOptions noRoomForACopy =

@@ -65,11 +65,19 @@ class ProjectTestsTest extends ProjectFixture {
                   - {name: finer, model: daily, given: {landing.orders: [{amount: 1.25, code: EUR}]}, expect: [{eur: 1.25}]}
                   - {name: never rounded, model: daily, given: {clean.orders: [{eur: 1.234}]}, expect: [{eur: 1.23}]}
                   - {name: misspelt, model: daily, given: {clean.orders: [{euro: 1}]}, expect: []}
+                  - {name: no date, model: daily, given: {landing.orders: [{day: hello}]}, expect: []}
+                  - {name: no number, model: daily, given: {landing.orders: [{id: hello}]}, expect: []}
+                  - name: text stays text
+                    model: daily
+                    given:
+                      landing.orders: [{amount: 2, code: "1.5"}, {amount: 4, code: "1.25"}]
+                      rates: [{code: "1.5", rate: 1}, {code: x, rate: ""}]
+                    expect: [{eur: 2}]
                   - {name: of another model, model: events, expect: []}
                 """);
 
         assertThat(engine.test(project, DEFAULTS.withModels(List.of("daily"))).toString())
-                .containsSubsequence("would round 1.234", "given names euro", "3 passed, 2 failed");
+                .containsSubsequence("would round 1.234", "given names euro", "FAIL  marts.daily: no date", "FAIL  marts.daily: no number", "4 passed, 4 failed");
     }
 
     @Test

@@ -71,6 +71,8 @@ class RecipeTestsTest {
             binding: typed, csv: {decimal_separator: ","}       | [{a: "1,5"}]         | a = 1.5
             binding: typed, path: no.parquet                    | [{a: 2024-03-01}]    | typeof(a) = 'DATE'
             binding: typed                                      | [{a: {x: [1]}}]      | a.x[1] = 1
+            path: no.csv                                        | [{a: {x: 1}, b: ""}] | (a ->> 'x') = '1' and b is null
+            columns: [a]                                        | [{a: 1, b: 2}]       | b = '2'
             kind: stream                                        | [{message: {x: 1}}]  | (message ->> 'x') = '1' and epoch is null
             kind: collection, glob: "*.csv"                     | [{a: 1, page_id: p}] | page_id = 'p' and page_url is null
             """)
@@ -81,6 +83,14 @@ class RecipeTestsTest {
                         "v:boolean",
                         "- {name: it, given: {t: " + rows + "}, expect: [{v: true}]}")
                 .assertPassed();
+    }
+
+    @Test
+    void anExpectedTimestampIsNeverRounded() {
+        assertThat(test("", "select timestamptz '2024-03-01' as v", "v:timestamp", """
+                - {name: zeros, expect: [{v: "2024-03-01T00:00:00.000000000Z"}]}
+                - {name: finer, expect: [{v: "2024-03-01T00:00:00.000000999Z"}]}
+                """).toString()).containsSubsequence("ok    zeros", "FAIL  finer", "only microseconds");
     }
 
     @Test
@@ -95,6 +105,7 @@ class RecipeTestsTest {
                 - {name: a misspelt column, given: {t: []}, expect: [{m: 1}]}
                 - {name: a bad value, given: {t: []}, expect: [{n: one}]}
                 - {name: a check on rows, given: {t: [{n: 0}]}, expect: [{n: 0}]}
+                - {name: a misspelt given column, given: {t: [{nn: 1}]}, expect: [{n: null}]}
                 - {name: no rows, given: {t: []}, expect: []}
                 - {name: rejects and row counts, given: {t: [{n: 1}, {n: 99}]}, expect: [{n: 10}]}
                 checks: [row_count > 1000, n <> 0, {assert: n < 100, on_failure: reject}]
@@ -107,9 +118,10 @@ class RecipeTestsTest {
                         "The nearest is n",
                         "holds a whole number",
                         "TRANSFORM_CHECK_FAILED",
+"given names nn",
                         "ok    no rows",
                         "ok    rejects",
-                        "2 passed, 5 failed");
+                        "2 passed, 6 failed");
     }
 
     @ParameterizedTest

@@ -24,7 +24,10 @@ record DraftWriter(String table, String source, RecipePath path, Draft draft) {
 
     private List<String> heading() {
         List<String> lines = new ArrayList<>();
-        lines.add(comment("Written from all of " + path.path() + ": " + Names.counted(draft.rows(), "row") + "."));
+        lines.add(comment("Written from " + partRead() + " of " + path.path() + ": " + Names.counted(draft.rows(), "row") + "."));
+        if (draft.format() == InputFormat.XLSX) {
+            lines.add(comment("No other sheet was read. For another, run init with --set xlsx.sheet=NAME."));
+        }
         lines.add(comment(
                 path.isUnderRoot()
                         ? "The path starts from this recipe's directory, or from --source-root."
@@ -33,6 +36,12 @@ record DraftWriter(String table, String source, RecipePath path, Draft draft) {
             lines.add(comment("That is past the usual ceiling: run it with --max-rows " + draft.rows() + "."));
         }
         return lines;
+    }
+
+    private String partRead() {
+        JsonNode dialect = draft.dialect();
+        String range = dialect.has("range") ? dialect.path("range").asText() + " in " : "";
+        return dialect.has("sheet") ? range + "the sheet " + dialect.path("sheet").asText() : "all";
     }
 
     private List<String> sources() {

@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.draft;
 import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 
+import java.util.stream.IntStream;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
@@ -117,9 +118,8 @@ public final class Drafts {
 
     // The cast changes nothing in this file. It gives the type to a test's rows, which have none of their own.
     private String pinned(SqlType.Field column) {
-        boolean isLeft = column.type().isNested() || column.type().equals(SqlType.VARCHAR);
         return DraftColumn.reference(source.name(), column.name())
-                + (isLeft ? "" : "::" + column.type().sql());
+                + (column.type().equals(SqlType.VARCHAR) ? "" : "::" + column.type().sql());
     }
 
     private Optional<String> doubtAboutHeader(FileSurvey survey, List<DraftColumn> columns) {
@@ -135,7 +135,19 @@ public final class Drafts {
         return Optional.of("the header looks like data. If it is, run init with --set csv.header=false")
                 .filter(doubt -> isCsv
                         && !typed.isEmpty()
+                        && !isRunOfYears(columns)
                         && typed.stream().allMatch(column -> column.name().matches("-?\\d[\\d.,:/ TZ+-]*")));
+    }
+
+    // A wide table has a column for each year, or for every fifth.
+    private static boolean isRunOfYears(List<DraftColumn> columns) {
+        int[] years = columns.stream()
+                .map(DraftColumn::name)
+                .filter(name -> name.matches("(1[5-9]|2[01])\\d\\d"))
+                .mapToInt(Integer::parseInt)
+                .toArray();
+        return years.length >= 3
+                && IntStream.range(2, years.length).allMatch(i -> years[i] - years[i - 1] == years[1] - years[0]);
     }
 
     /** The members of {@code csv} or {@code xlsx}. */

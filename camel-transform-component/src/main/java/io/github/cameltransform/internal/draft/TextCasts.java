@@ -62,7 +62,7 @@ final class TextCasts {
         }
         Optional<String> typed = typed(column, text);
         return typed.isPresent()
-                ? new Cast(column, typed.get(), notesOnCast(column))
+                ? new Cast(column, typed.get(), notesOnCast(column, text))
                 : new Cast(column, reference, notesOnText(column, text));
     }
 
@@ -83,14 +83,27 @@ final class TextCasts {
                         || (first.equals(CsvOptions.Spelling.PLAIN) && pointIsUsual));
     }
 
-    private List<String> notesOnCast(ColumnSurvey column) {
+    private List<String> notesOnCast(ColumnSurvey column, String text) {
         List<String> notes = new ArrayList<>();
         column.numberSpellings().stream()
                 .findFirst()
                 .flatMap(CsvOptions.Spelling::thousandsSeparator)
                 .ifPresent(mark -> notes.add(literal(mark.toString()) + " is taken to group thousands."));
+        if (column.hasUnmarked()) {
+            column.numberSpellings().stream()
+                    .filter(spelling -> spelling.decimalSeparator() != column.numberSpellings().get(0).decimalSeparator())
+                    .findFirst()
+                    .flatMap(spelling -> column.asNumber(spelling, text))
+                    .ifPresent(sql -> notes.addAll(List.of(
+                            "The point is taken to start three decimals, but some values have none. If it groups thousands, write:",
+                            "  " + sql)));
+        }
+        column.bareExponent()
+                .filter(any -> !column.numberSpellings().isEmpty())
+                .ifPresent(value -> notes.add("Values such as " + literal(shortened(value))
+                        + " are taken for numbers with an exponent. If they are codes, drop the cast and declare a string."));
         column.markers().forEach((marker, count) -> {
-            if (!marker.isEmpty() && !markersOfFile.contains(marker)) {
+            if (!marker.isEmpty()) {
                 notes.add(literal(marker) + " is taken for no value, in " + Names.counted(count, "row") + ".");
             }
         });

@@ -6,6 +6,7 @@ import static io.github.cameltransform.internal.sql.SyntaxTree.qualifiedName;
 import static io.github.cameltransform.internal.sql.SyntaxTree.texts;
 import static io.github.cameltransform.internal.sql.SyntaxTree.type;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.internal.sql.SyntaxTree;
 import io.github.cameltransform.internal.support.Names;
@@ -99,8 +100,14 @@ record ExpressionTracer(QueryTracer queries, Map<String, MacroBody> macros) {
     }
 
     private Feeds subquery(JsonNode node, Scope scope) {
-        Shape shape = queries.shapeOf(node.path("subquery").path("node"), scope);
-        return node.path("subquery_type").asText().endsWith("EXISTS")
+        JsonNode query = node.path("subquery").path("node");
+        boolean isExists = node.path("subquery_type").asText().endsWith("EXISTS");
+        // Without a LIMIT or an OFFSET, neither repeats nor order decide whether there is a row.
+        if (isExists && query.path("modifiers").valueStream().noneMatch(modifier -> type(modifier).startsWith("LIMIT"))) {
+            query = query.<ObjectNode>deepCopy().put("setop_all", true).without("modifiers");
+        }
+        Shape shape = queries.shapeOf(query, scope);
+        return isExists
                 ? shape.rows()
                 : shape.values().plus(shape.rows());
     }

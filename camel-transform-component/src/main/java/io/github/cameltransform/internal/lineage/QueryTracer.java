@@ -5,6 +5,7 @@ import static io.github.cameltransform.internal.sql.SyntaxTree.qualifiedName;
 import static io.github.cameltransform.internal.sql.SyntaxTree.texts;
 import static io.github.cameltransform.internal.sql.SyntaxTree.type;
 
+import io.github.cameltransform.internal.sql.SyntaxTree;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.internal.sql.Select;
 import io.github.cameltransform.internal.sql.SqlType;
@@ -73,27 +74,76 @@ public final class QueryTracer {
         Scope scope = outer.inside(from(query.path("from_table"), outer));
         List<Slot> slots = new ArrayList<>();
         List<Slot> aliases = new ArrayList<>();
+        Feeds groupedByAll = Feeds.NONE;
         for (JsonNode item : query.path("select_list")) {
             List<Slot> given = new SelectItems(expressions, scope.withAliases(aliases)).slotsOf(item);
             slots.addAll(given);
+            if (query.path("aggregate_handling").asText().equals("FORCE_AGGREGATES")) {
+                // The parse does not say whether a call is an aggregate, and so no key.
+                Feeds key = Shape.of(given).values();
+                boolean mayAggregate = !key.origins().isEmpty() && SyntaxTree.descendants(item).stream().anyMatch(SyntaxTree::isCall);
+                groupedByAll = groupedByAll.plus(mayAggregate ? key.inDoubt() : key);
+            }
             if (item.has("alias")) {
                 aliases.addAll(given);
             }
         }
         Feeds rows = scope.from().rows();
-        for (String clause : List.of("where_clause", "group_expressions", "having", "qualify", "modifiers")) {
-            rows = rows.plus(expressions.feedsOf(query.path(clause), scope.withAliases(aliases)));
+        Scope clauses = scope.withAliases(aliases);
+        for (String clause : List.of("where_clause", "having", "qualify")) {
+            rows = rows.plus(expressions.feedsOf(query.path(clause), clauses));
         }
-        return new Shape(slots, rows);
+        for (JsonNode key : query.path("group_expressions")) {
+            rows = rows.plus(ordinal(key, Shape.of(slots)).orElseGet(() -> expressions.feedsOf(key, clauses)));
+        }
+        return modified(query, new Shape(slots, rows.plus(groupedByAll)), clauses);
+    }
+
+    /** After DISTINCT, ORDER BY and LIMIT, which can mean the query's own columns without naming them. */
+    private Shape modified(JsonNode query, Shape shape, Scope scope) {
+        Feeds rows = shape.rows();
+        for (JsonNode modifier : query.path("modifiers")) {
+            List<JsonNode> keys = new ArrayList<>();
+            modifier.path("orders").forEach(order -> keys.add(order.path("expression")));
+            modifier.path("distinct_on_targets").forEach(keys::add);
+            for (JsonNode key : keys) {
+                rows = rows.plus(sortKey(key, shape, scope));
+            }
+            if (keys.isEmpty()) {
+                rows = rows.plus(type(modifier).equals("DISTINCT_MODIFIER") ? shape.values() : expressions.feedsOf(modifier, scope));
+            }
+        }
+        return new Shape(shape.slots(), rows);
+    }
+
+    private Feeds sortKey(JsonNode key, Shape shape, Scope scope) {
+        if (type(key).equals("STAR") && key.path("columns").asBoolean() && !key.has("expr")) {
+            return shape.values();
+        }
+        return switch (type(key)) {
+            case "COLLATE" -> sortKey(key.path("child"), shape, scope);
+            case "POSITIONAL_REFERENCE" -> shape.feedsAt(key.path("index").asInt() - 1);
+            default -> ordinal(key, shape).orElseGet(() -> expressions.feedsOf(key, scope));
+        };
+    }
+
+    private static Optional<Feeds> ordinal(JsonNode key, Shape shape) {
+        return Optional.of(key.path("literal"))
+                .filter(literal -> literal.path("kind").asText().equals("INTEGER"))
+                .map(literal -> literal.path("text").asInt() - 1)
+                .filter(position -> position >= 0)
+                .map(shape::feedsAt);
     }
 
     private Shape setOperation(JsonNode query, Scope scope) {
-        return query.path("children")
+        Shape shape = query.path("children")
                 .valueStream()
                 .map(side -> shapeOf(side, scope))
                 .reduce((left, right) ->
                         SetOperations.combine(query.path("setop_type").asText(), left, right))
                 .orElseThrow();
+        Feeds distinct = query.path("setop_all").asBoolean() ? Feeds.NONE : shape.values();
+        return modified(query, new Shape(shape.slots(), shape.rows().plus(distinct)), scope.inside(From.of(new From.Table("", Optional.empty(), shape))));
     }
 
     // Each round can carry a value into one more column, and feeds only grow.

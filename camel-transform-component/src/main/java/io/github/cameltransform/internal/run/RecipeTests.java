@@ -1,5 +1,9 @@
 package io.github.cameltransform.internal.run;
 
+import io.github.cameltransform.internal.recipe.StepDefinition;
+import io.github.cameltransform.internal.check.Check;
+import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Table;
@@ -60,7 +64,10 @@ record RecipeTests(Plan plan, RunOptions options, BiFunction<RunOptions, Workspa
             Optional<GivenSource> given = test.given().stream()
                     .filter(rows -> Names.key(rows.name()).equals(Names.key(source.name())))
                     .findFirst()
-                    .map(rows -> GivenSource.of(source, GivenSource.formatOf(source, options), rows));
+                    .map(rows -> {
+                        GivenSource.requireKnownColumns(source, rows, this::mayRead);
+                        return GivenSource.of(source, GivenSource.formatOf(source, options), rows);
+                    });
             sources.add(given.map(GivenSource::definition).orElse(source));
             if (given.isPresent()) {
                 supplied = supplied.withSource(source.name(), given.get().data());
@@ -77,6 +84,35 @@ record RecipeTests(Plan plan, RunOptions options, BiFunction<RunOptions, Workspa
         Job job = new Job(
                 whole.recipe(), tested, whole.arguments(), whole.engine(), supplied, workspace, whole.stopwatch());
         return job.seal(job.derive(job.findSources(Map.of())));
+    }
+
+    // By its words, since steps in other dialects have no parse yet. A star can carry a column to the table unnamed.
+    private boolean mayRead(String column) {
+        Pattern word = Pattern.compile("(?<![\\p{L}\\d_])" + Pattern.quote(Names.key(column)) + "(?![\\p{L}\\d_])");
+        return Stream.of(
+                        plan.definition().steps().stream().flatMap(step -> textsOf(step.body())),
+                        plan.checks().stream().map(Check::predicate),
+                        plan.table().orElseThrow().columns().stream().map(declared -> declared.name()))
+                .flatMap(texts -> texts)
+                .anyMatch(text -> word.matcher(Names.key(text).replace("\"\"", "\"")).find());
+    }
+
+    private static Stream<String> textsOf(StepDefinition.Body body) {
+        if (body instanceof StepDefinition.Sql sql) {
+            return Stream.of(sql.text());
+        }
+        if (body instanceof StepDefinition.Query query) {
+            return Stream.of(query.text());
+        }
+        if (body instanceof StepDefinition.AddColumns add) {
+            return add.expressions().stream().map(StepDefinition.Item::text);
+        }
+        if (body instanceof StepDefinition.RenameColumns rename) {
+            return rename.newNames().stream().map(StepDefinition.Item::column);
+        }
+        return body instanceof StepDefinition.CastColumns cast
+                ? cast.types().stream().map(StepDefinition.Item::column)
+                : ((StepDefinition.DropColumns) body).columns().stream();
     }
 
     private static void requireData(List<SourceDefinition> sources, RunOptions options) {

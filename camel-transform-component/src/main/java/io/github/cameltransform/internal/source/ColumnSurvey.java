@@ -22,6 +22,8 @@ public final class ColumnSurvey {
     private static final Pattern NUMBER_WITH_SIGN =
             Pattern.compile("(?=.*\\d)(?=.*[\\p{Sc}%])[\\p{Sc}\\p{Zs}%\\d.,+-]{2,40}");
 
+    private static final Pattern BARE_EXPONENT = Pattern.compile("\\d+[eE]\\d+");
+
     private static final int LONGEST_MARKER = 7;
 
     /** Past these, a column is text and no near miss. */
@@ -35,6 +37,9 @@ public final class ColumnSurvey {
     private long values;
     private long misfits;
     private String firstMisfit = "";
+    private String bareExponent = "";
+    private boolean floatExponent;
+    private boolean unmarked;
     private boolean padded;
     private boolean marked;
     private boolean allJson = true;
@@ -68,7 +73,13 @@ public final class ColumnSurvey {
                 text));
         boolean mayBeNumber = cell.kind() == Cell.Kind.UNTYPED || cell.kind() == Cell.Kind.NUMBER;
         spellings.values().removeIf(numbers -> !mayBeNumber || !numbers.accept(text));
-        marked |= text.indexOf('.') >= 0 || text.indexOf(',') >= 0;
+        boolean hasMark = text.indexOf('.') >= 0 || text.indexOf(',') >= 0;
+        marked |= hasMark;
+        unmarked |= !hasMark;
+        if (!spellings.isEmpty() && !floatExponent && (text.indexOf('e') >= 0 || text.indexOf('E') >= 0)) {
+            floatExponent = cell.kind() != Cell.Kind.UNTYPED || !BARE_EXPONENT.matcher(text).matches();
+            bareExponent = bareExponent.isEmpty() ? text : bareExponent;
+        }
         if (misfits <= MOST_MISFITS && !(mayBeNumber && eachNumber.accept(text)) && misfits++ == 0) {
             firstMisfit = text;
         }
@@ -114,6 +125,16 @@ public final class ColumnSurvey {
     /** Whether a value has a point or a comma. */
     public boolean isMarked() {
         return marked;
+    }
+
+    /** Whether a value has neither a point nor a comma. */
+    public boolean hasUnmarked() {
+        return unmarked;
+    }
+
+    /** A value such as 12E3, if no value with an exponent has a point or a sign. */
+    public Optional<String> bareExponent() {
+        return Optional.of(bareExponent).filter(value -> !value.isEmpty() && !floatExponent);
     }
 
     /** SQL for the numbers in one of their spellings; nothing, when every type would lose a digit. */

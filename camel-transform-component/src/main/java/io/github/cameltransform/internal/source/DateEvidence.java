@@ -1,5 +1,8 @@
 package io.github.cameltransform.internal.source;
 
+import java.time.ZoneOffset;
+import java.time.LocalTime;
+import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,7 +36,7 @@ final class DateEvidence {
 
     private boolean acceptNew(String text) {
         Matcher iso = YEAR_FIRST.matcher(text);
-        yearFirst = yearFirst && iso.matches() && exists(iso.group(1), iso.group(3), iso.group(4));
+        yearFirst = yearFirst && iso.matches() && exists(iso.group(1), iso.group(3), iso.group(4)) && isWithinYears(iso);
         if (yearFirst) {
             timed |= iso.group(5) != null;
             zoned |= iso.group(6) != null;
@@ -66,6 +69,18 @@ final class DateEvidence {
 
     static String yearLast(String text, String dayAndMonth) {
         return "strptime(translate(" + text + ", '-.', '//'), '" + dayAndMonth + "/%Y')::date";
+    }
+
+    // An offset can carry the first or the last day out of the years that a table holds.
+    private static boolean isWithinYears(Matcher iso) {
+        if (iso.group(6) == null || !(iso.group(1).equals("0001") || iso.group(1).equals("9999"))) {
+            return true;
+        }
+        int year = LocalDate.parse(iso.group(1) + "-" + iso.group(3) + "-" + iso.group(4))
+                .atTime(LocalTime.parse(iso.group(5).substring(1, 6)))
+                .minusSeconds(ZoneOffset.of(iso.group(6)).getTotalSeconds())
+                .getYear();
+        return year >= 1 && year <= 9999;
     }
 
     private static boolean exists(String year, String month, String day) {

@@ -2,6 +2,8 @@ package io.github.cameltransform.internal.source;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.function.Predicate;
+import io.github.cameltransform.api.ErrorCode;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import de.siegmar.fastcsv.writer.CsvWriter;
@@ -42,9 +44,12 @@ public record GivenSource(SourceDefinition definition, SourceData data) {
         boolean nested = given.rows().stream()
                 .flatMap(row -> row.cells().stream())
                 .anyMatch(cell -> cell.json().startsWith("{") || cell.json().startsWith("["));
+        // Nested values show that a source which is CSV only by default is not, and typed binding keeps their parts.
+        boolean isJson = nested && source.isTyped() && source.format().isEmpty()
+                && source.origin() instanceof SourceDefinition.FromCaller;
         SourceData data;
         InputFormat written = InputFormat.JSON;
-        if (format == InputFormat.CSV && !nested && !columns.isEmpty()) {
+        if (format == InputFormat.CSV && !isJson && !columns.isEmpty()) {
             written = InputFormat.CSV;
             data = SourceData.text(csv(columns, given.rows()));
         } else if (source.isTyped() && (format == InputFormat.PARQUET || format == InputFormat.XLSX)) {
@@ -95,6 +100,22 @@ public record GivenSource(SourceDefinition definition, SourceData data) {
         }
         SourceData named = SourceData.text("").withFileName(path);
         return source.format().orElse(path.isEmpty() ? Formats.of(named, options) : Formats.of(named));
+    }
+
+    /** A misspelt name would leave the column that was meant NULL, and the test might pass. */
+    public static void requireKnownColumns(SourceDefinition source, TestDefinition.Given given, Predicate<String> isRead) {
+        List<String> listed = columnsOf(source, new TestDefinition.Given(given.name(), List.of()));
+        for (String column : given.columns()) {
+            if (!source.columns().isEmpty() && !Names.keys(listed).contains(Names.key(column)) && !isRead.test(column)) {
+                throw ErrorCode.RUN_RECIPE_INVALID
+                        .error("given names " + column + ", which source " + source.name()
+                                + " does not list and no step reads." + Names.suggestion(column, listed)
+                                + " Mend the name, or add it to the source's columns.")
+                        .withSource(source.name())
+                        .withColumn(column)
+                        .exception();
+            }
+        }
     }
 
     private static List<String> columnsOf(SourceDefinition source, TestDefinition.Given given) {

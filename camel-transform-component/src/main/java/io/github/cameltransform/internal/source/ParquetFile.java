@@ -4,6 +4,7 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 import static io.github.cameltransform.internal.support.Quote.literal;
 import static java.util.stream.Collectors.joining;
 
+import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
@@ -57,9 +58,29 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
                             + field.name().replaceFirst("_\\d+$", "") + ". Rename one.");
                 }
             }
+            requireExactDecimals(file, sandbox, errors);
             return fields;
         } catch (DuckDbException e) {
             throw e.isExhaustion() ? e : damaged(e, file, errors);
+        }
+    }
+
+    // DuckDB reads a wider decimal as a double, under either binding.
+    private static void requireExactDecimals(Path file, Sandbox sandbox, SourceErrors errors) {
+        String column = "";
+        int partsToCome = 0;
+        for (List<String> part : sandbox.query("select name, coalesce(num_children, 0), coalesce(precision, 0) from parquet_schema("
+                + literal(file) + ") where column_id > 0 order by column_id")) {
+            // The schema lists each column before its parts.
+            column = partsToCome == 0 ? part.get(0) : column;
+            partsToCome = Math.max(0, partsToCome - 1) + Integer.parseInt(part.get(1));
+            if (Integer.parseInt(part.get(2)) > SqlType.Decimal.MAX_PRECISION) {
+                throw errors.error("cannot be read: column " + column + " has decimals of " + part.get(2)
+                                + " digits, which would be rounded. Write it as text, or as a decimal of at most "
+                                + SqlType.Decimal.MAX_PRECISION + " digits.")
+                        .withColumn(column)
+                        .exception();
+            }
         }
     }
 

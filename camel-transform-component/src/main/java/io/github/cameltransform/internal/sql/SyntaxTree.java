@@ -23,7 +23,7 @@ public final class SyntaxTree {
         return type(node).endsWith("_NODE");
     }
 
-    static boolean isCall(JsonNode node) {
+    public static boolean isCall(JsonNode node) {
         return expressionClass(node).equals("FUNCTION") || expressionClass(node).equals("WINDOW");
     }
 

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record ComparedColumn(String name, ColumnType type) {
     static final String NULL = "NULL";
 
+    private static final Pattern FINER_THAN_MICROS = Pattern.compile("\\.\\d{6}0*[1-9]");
     private static final Pattern PLAIN_TEXT =
             Pattern.compile("(?!(?i:null)$)[^\\p{C}\\p{Z}\"]++( [^\\p{C}\\p{Z}\"]++)*+");
 
@@ -37,6 +38,14 @@ public record ComparedColumn(String name, ColumnType type) {
     }
 
     Value expected(TestDefinition.Row row) {
+        String text = row.valueOf(name).map(TestDefinition.Cell::text).orElse("");
+        if (type == ColumnType.TIMESTAMP && FINER_THAN_MICROS.matcher(text).find()) {
+            throw ErrorCode.RUN_RECIPE_INVALID
+                    .error("expect gives " + name + " the value " + quoted(text)
+                            + ", but a timestamp holds only microseconds. Write at most six decimals.")
+                    .withColumn(name)
+                    .exception();
+        }
         return row.valueOf(name)
                 .map(cell -> valueOf(type == ColumnType.JSON ? cell.json() : cell.text())
                         .orElseThrow(() -> ErrorCode.RUN_RECIPE_INVALID

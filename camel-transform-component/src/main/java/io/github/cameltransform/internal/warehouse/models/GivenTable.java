@@ -3,6 +3,9 @@ package io.github.cameltransform.internal.warehouse.models;
 import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 
+import io.github.cameltransform.internal.source.ParquetFile;
+import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.RunOptions;
@@ -32,29 +35,48 @@ record GivenTable(TableName name, TestDefinition.Given given, List<SqlType.Field
     /** A seed's or a source's rows are read as its file would be. A model's are cast to its types. */
     void make(Optional<Model> model, Rehearsal rehearsal, Workspace workspace) {
         requireKnownColumns();
-        List<String> names = SqlType.Field.names(columns);
         Optional<Model.Data> data =
                 model.map(Model::body).filter(Model.Data.class::isInstance).map(Model.Data.class::cast);
-        boolean isCast = data.isEmpty() && !columns.isEmpty();
-        SourceDefinition source = data.map(Model.Data::source)
-                .orElse(SourceDefinition.supplied(
-                        name.toString(), isCast ? SourceDefinition.Binding.TEXT : SourceDefinition.Binding.TYPED));
+        SourceDefinition source = data.map(Model.Data::source).orElse(SourceDefinition.typed(name.toString()));
         // Where nothing says what the types are, they are those of a format that has dates.
         InputFormat format = data.map(GivenTable::formatOf).orElse(InputFormat.PARQUET);
-        GivenSource rows = GivenSource.of(columns.isEmpty() ? source : source.withColumns(names), format, given);
-        String landed = Landing.of(
-                        FoundSources.of(
-                                rows.definition(),
-                                RunOptions.defaults().withSource(source.name(), rows.data()),
-                                workspace),
-                        rehearsal.session(),
-                        workspace)
-                .select();
+        BiFunction<SourceDefinition, TestDefinition.Given, String> land = (definition, rows) -> {
+            GivenSource read = GivenSource.of(definition, format, rows);
+            RunOptions options = RunOptions.defaults().withSource(definition.name(), read.data());
+            return Landing.of(FoundSources.of(read.definition(), options, workspace), rehearsal.session(), workspace)
+                    .select();
+        };
         try {
-            rehearsal.make(name, columns.isEmpty() ? landed : isCast ? cast(landed) : widened(landed));
+            if (columns.isEmpty()) {
+                rehearsal.make(name, land.apply(source, given));
+            } else if (data.isEmpty()) {
+                rehearsal.make(name, cast(land.apply(listed(source, SourceDefinition.Binding.TEXT), given)));
+            } else {
+                // Text keeps its spelling, while numbers and dates need the reader, which knows how the file spells them.
+                TableName text = new TableName("given as text", name.toString());
+                TableName typed = new TableName("given as typed", name.toString());
+                rehearsal.make(text, land.apply(listed(source, SourceDefinition.Binding.TEXT), given));
+                rehearsal.make(typed, land.apply(listed(source, source.binding()), withTextMasked()));
+                rehearsal.make(name, widened(text, typed, rehearsal.columnsOf(typed)));
+            }
         } catch (DuckDbException e) {
             throw e.toError("reading the given rows of " + name).exception();
         }
+    }
+
+    private SourceDefinition listed(SourceDefinition source, SourceDefinition.Binding binding) {
+        return new SourceDefinition(source.name(), source.origin(), source.kind(), binding, source.format(), SqlType.Field.names(columns), source.csv(), source.xlsx());
+    }
+
+    // The typed reader would refuse text that looks like a date in no clear order.
+    private TestDefinition.Given withTextMasked() {
+        UnaryOperator<TestDefinition.Cell> mask = cell -> cell.text().matches("(?s).*\\d.*")
+                        && SqlType.Field.find(columns, cell.column()).orElseThrow().type().equals(SqlType.VARCHAR)
+                ? new TestDefinition.Cell(cell.column(), "text", "\"text\"")
+                : cell;
+        return new TestDefinition.Given(given.name(), given.rows().stream()
+                .map(row -> new TestDefinition.Row(row.cells().stream().map(mask).toList()))
+                .toList());
     }
 
     private static InputFormat formatOf(Model.Data data) {
@@ -64,28 +86,30 @@ record GivenTable(TableName name, TestDefinition.Given given, List<SqlType.Field
     }
 
     private String cast(String landed) {
-        return select(column -> new ExactCast(column.name()).of(identifier(column.name()), column.type()), landed);
+        return select(column -> new ExactCast(column.name()).of(identifier(column.name()), column.type()), "(" + landed + ")");
     }
 
-    // The file's types are inferred from its values, so they are only the least that a column has: 2 beside 1.50 is a
-    // decimal.
-    private String widened(String landed) {
-        Function<SqlType.Field, String> typedNull =
-                column -> "null::" + column.type().sql();
-        return select(
-                        column -> {
-                            boolean hasValue = given.rows().stream()
-                                    .anyMatch(row -> row.valueOf(column.name()).isPresent());
-                            return hasValue ? identifier(column.name()) : typedNull.apply(column);
-                        },
-                        landed)
-                + " union all " + select(typedNull, landed) + " where false";
+    // The file's types are inferred from its values, so a number's is only the least that it has: 2 beside 1.50 is a decimal.
+    private String widened(TableName text, TableName typed, List<SqlType.Field> read) {
+        Function<SqlType.Field, String> value = column -> {
+            String name = identifier(column.name());
+            SqlType known = column.type();
+            SqlType found = SqlType.Field.find(read, column.name()).orElseThrow().type();
+            if (known.equals(SqlType.VARCHAR)) {
+                return "spelled." + name;
+            }
+            return (known.isNumeric() && found.isNumeric()) || (known.isNested() && found.isNested())
+                    ? "typed." + name
+                    : new ExactCast(column.name()).of(ParquetFile.asText("typed." + name, found.sql()), known);
+        };
+        return select(value, text.sql() + " spelled positional join " + typed.sql() + " typed")
+                + " union all " + select(column -> "null::" + column.type().sql(), typed.sql()) + " where false";
     }
 
-    private String select(Function<SqlType.Field, String> value, String landed) {
+    private String select(Function<SqlType.Field, String> value, String from) {
         return columns.stream()
                 .map(column -> value.apply(column) + " as " + identifier(column.name()))
-                .collect(joining(", ", "select ", " from (" + landed + ")"));
+                .collect(joining(", ", "select ", " from " + from));
     }
 
     private void requireKnownColumns() {
