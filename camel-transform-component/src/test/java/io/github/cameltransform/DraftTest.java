@@ -90,9 +90,11 @@ class DraftTest {
     @Test
     void aGuessIsNotedOnlyWhereTheFileLeavesDoubt() throws IOException {
         assertThat(draft("t.tsv", "k\tn\na\t1.234\nb\t950\n", Map.of()).text()).contains("If it groups thousands");
-        assertThat(draft("t.csv", "k,n,e\na,1.234,1.5e3\nb,0.95,1e3\nc,1,1\n", Map.of()).text())
+        assertThat(draft("t.csv", "k,n,e\na,1.234,1.5e3\nb,0.95,1e3\nc,1,1\n", Map.of())
+                        .text())
                 .doesNotContain("thousands", "exponent");
-        assertThat(draft("t.csv", "k,1960,1961,1962\na,1,2,3\n", Map.of()).text()).doesNotContain("looks like data");
+        assertThat(draft("t.csv", "k,1960,1961,1962\na,1,2,3\n", Map.of()).text())
+                .doesNotContain("looks like data");
     }
 
     @Test

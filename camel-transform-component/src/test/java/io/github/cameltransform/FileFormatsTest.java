@@ -124,7 +124,10 @@ class FileFormatsTest {
     @Test
     void aParquetDecimalThatWouldLoseDigitsIsRefused() throws IOException {
         byte[] file = Files.readAllBytes(Path.of("src/test/resources/wide-decimal.parquet"));
-        assertThat(select("from t", "d:string").source("t").refusal(with(file, "t.parquet")).detail())
+        assertThat(select("from t", "d:string")
+                        .source("t")
+                        .refusal(with(file, "t.parquet"))
+                        .detail())
                 .contains("column d has decimals of 76 digits", "Write it as text");
     }
 

@@ -77,7 +77,12 @@ class ProjectTestsTest extends ProjectFixture {
                 """);
 
         assertThat(engine.test(project, DEFAULTS.withModels(List.of("daily"))).toString())
-                .containsSubsequence("would round 1.234", "given names euro", "FAIL  marts.daily: no date", "FAIL  marts.daily: no number", "4 passed, 4 failed");
+                .containsSubsequence(
+                        "would round 1.234",
+                        "given names euro",
+                        "FAIL  marts.daily: no date",
+                        "FAIL  marts.daily: no number",
+                        "4 passed, 4 failed");
     }
 
     @Test

@@ -90,7 +90,9 @@ class RecipeTestsTest {
         assertThat(test("", "select timestamptz '2024-03-01' as v", "v:timestamp", """
                 - {name: zeros, expect: [{v: "2024-03-01T00:00:00.000000000Z"}]}
                 - {name: finer, expect: [{v: "2024-03-01T00:00:00.000000999Z"}]}
-                """).toString()).containsSubsequence("ok    zeros", "FAIL  finer", "only microseconds");
+                """)
+                        .toString())
+                .containsSubsequence("ok    zeros", "FAIL  finer", "only microseconds");
     }
 
     @Test
@@ -118,7 +120,7 @@ class RecipeTestsTest {
                         "The nearest is n",
                         "holds a whole number",
                         "TRANSFORM_CHECK_FAILED",
-"given names nn",
+                        "given names nn",
                         "ok    no rows",
                         "ok    rejects",
                         "2 passed, 6 failed");

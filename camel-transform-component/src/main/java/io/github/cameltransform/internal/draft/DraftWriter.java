@@ -24,7 +24,8 @@ record DraftWriter(String table, String source, RecipePath path, Draft draft) {
 
     private List<String> heading() {
         List<String> lines = new ArrayList<>();
-        lines.add(comment("Written from " + partRead() + " of " + path.path() + ": " + Names.counted(draft.rows(), "row") + "."));
+        lines.add(comment(
+                "Written from " + partRead() + " of " + path.path() + ": " + Names.counted(draft.rows(), "row") + "."));
         if (draft.format() == InputFormat.XLSX) {
             lines.add(comment("No other sheet was read. For another, run init with --set xlsx.sheet=NAME."));
         }
@@ -41,7 +42,9 @@ record DraftWriter(String table, String source, RecipePath path, Draft draft) {
     private String partRead() {
         JsonNode dialect = draft.dialect();
         String range = dialect.has("range") ? dialect.path("range").asText() + " in " : "";
-        return dialect.has("sheet") ? range + "the sheet " + dialect.path("sheet").asText() : "all";
+        return dialect.has("sheet")
+                ? range + "the sheet " + dialect.path("sheet").asText()
+                : "all";
     }
 
     private List<String> sources() {

@@ -3,7 +3,6 @@ package io.github.cameltransform.internal.draft;
 import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 
-import java.util.stream.IntStream;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
@@ -33,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** From a file to a recipe that reads it. */
@@ -119,7 +119,9 @@ public final class Drafts {
     // The cast changes nothing in this file. It gives the type to a test's rows, which have none of their own.
     private String pinned(SqlType.Field column) {
         return DraftColumn.reference(source.name(), column.name())
-                + (column.type().equals(SqlType.VARCHAR) ? "" : "::" + column.type().sql());
+                + (column.type().equals(SqlType.VARCHAR)
+                        ? ""
+                        : "::" + column.type().sql());
     }
 
     private Optional<String> doubtAboutHeader(FileSurvey survey, List<DraftColumn> columns) {

@@ -91,7 +91,8 @@ final class TextCasts {
                 .ifPresent(mark -> notes.add(literal(mark.toString()) + " is taken to group thousands."));
         if (column.hasUnmarked()) {
             column.numberSpellings().stream()
-                    .filter(spelling -> spelling.decimalSeparator() != column.numberSpellings().get(0).decimalSeparator())
+                    .filter(spelling -> spelling.decimalSeparator()
+                            != column.numberSpellings().get(0).decimalSeparator())
                     .findFirst()
                     .flatMap(spelling -> column.asNumber(spelling, text))
                     .ifPresent(sql -> notes.addAll(List.of(
@@ -100,8 +101,10 @@ final class TextCasts {
         }
         column.bareExponent()
                 .filter(any -> !column.numberSpellings().isEmpty())
-                .ifPresent(value -> notes.add("Values such as " + literal(shortened(value))
-                        + " are taken for numbers with an exponent. If they are codes, drop the cast and declare a string."));
+                .ifPresent(
+                        value -> notes.add(
+                                "Values such as " + literal(shortened(value))
+                                        + " are taken for numbers with an exponent. If they are codes, drop the cast and declare a string."));
         column.markers().forEach((marker, count) -> {
             if (!marker.isEmpty()) {
                 notes.add(literal(marker) + " is taken for no value, in " + Names.counted(count, "row") + ".");

@@ -6,8 +6,8 @@ import static io.github.cameltransform.internal.sql.SyntaxTree.qualifiedName;
 import static io.github.cameltransform.internal.sql.SyntaxTree.texts;
 import static io.github.cameltransform.internal.sql.SyntaxTree.type;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.internal.sql.SyntaxTree;
 import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayList;
@@ -103,13 +103,14 @@ record ExpressionTracer(QueryTracer queries, Map<String, MacroBody> macros) {
         JsonNode query = node.path("subquery").path("node");
         boolean isExists = node.path("subquery_type").asText().endsWith("EXISTS");
         // Without a LIMIT or an OFFSET, neither repeats nor order decide whether there is a row.
-        if (isExists && query.path("modifiers").valueStream().noneMatch(modifier -> type(modifier).startsWith("LIMIT"))) {
+        if (isExists
+                && query.path("modifiers")
+                        .valueStream()
+                        .noneMatch(modifier -> type(modifier).startsWith("LIMIT"))) {
             query = query.<ObjectNode>deepCopy().put("setop_all", true).without("modifiers");
         }
         Shape shape = queries.shapeOf(query, scope);
-        return isExists
-                ? shape.rows()
-                : shape.values().plus(shape.rows());
+        return isExists ? shape.rows() : shape.values().plus(shape.rows());
     }
 
     private Feeds lambda(JsonNode node, Scope scope, Optional<Feeds> each) {

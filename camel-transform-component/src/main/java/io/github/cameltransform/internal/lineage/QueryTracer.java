@@ -5,10 +5,10 @@ import static io.github.cameltransform.internal.sql.SyntaxTree.qualifiedName;
 import static io.github.cameltransform.internal.sql.SyntaxTree.texts;
 import static io.github.cameltransform.internal.sql.SyntaxTree.type;
 
-import io.github.cameltransform.internal.sql.SyntaxTree;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.internal.sql.Select;
 import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.sql.SyntaxTree;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayList;
@@ -81,7 +81,8 @@ public final class QueryTracer {
             if (query.path("aggregate_handling").asText().equals("FORCE_AGGREGATES")) {
                 // The parse does not say whether a call is an aggregate, and so no key.
                 Feeds key = Shape.of(given).values();
-                boolean mayAggregate = !key.origins().isEmpty() && SyntaxTree.descendants(item).stream().anyMatch(SyntaxTree::isCall);
+                boolean mayAggregate = !key.origins().isEmpty()
+                        && SyntaxTree.descendants(item).stream().anyMatch(SyntaxTree::isCall);
                 groupedByAll = groupedByAll.plus(mayAggregate ? key.inDoubt() : key);
             }
             if (item.has("alias")) {
@@ -110,7 +111,10 @@ public final class QueryTracer {
                 rows = rows.plus(sortKey(key, shape, scope));
             }
             if (keys.isEmpty()) {
-                rows = rows.plus(type(modifier).equals("DISTINCT_MODIFIER") ? shape.values() : expressions.feedsOf(modifier, scope));
+                rows = rows.plus(
+                        type(modifier).equals("DISTINCT_MODIFIER")
+                                ? shape.values()
+                                : expressions.feedsOf(modifier, scope));
             }
         }
         return new Shape(shape.slots(), rows);
@@ -143,7 +147,10 @@ public final class QueryTracer {
                         SetOperations.combine(query.path("setop_type").asText(), left, right))
                 .orElseThrow();
         Feeds distinct = query.path("setop_all").asBoolean() ? Feeds.NONE : shape.values();
-        return modified(query, new Shape(shape.slots(), shape.rows().plus(distinct)), scope.inside(From.of(new From.Table("", Optional.empty(), shape))));
+        return modified(
+                query,
+                new Shape(shape.slots(), shape.rows().plus(distinct)),
+                scope.inside(From.of(new From.Table("", Optional.empty(), shape))));
     }
 
     // Each round can carry a value into one more column, and feeds only grow.

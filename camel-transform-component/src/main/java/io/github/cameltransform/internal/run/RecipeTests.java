@@ -1,14 +1,12 @@
 package io.github.cameltransform.internal.run;
 
-import io.github.cameltransform.internal.recipe.StepDefinition;
-import io.github.cameltransform.internal.check.Check;
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.internal.check.Check;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.recipe.StepDefinition;
 import io.github.cameltransform.internal.recipe.TestDefinition;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.source.GivenSource;
@@ -25,6 +23,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a recipe's tests, each as a whole run in which some sources have the test's rows. */
@@ -94,7 +94,8 @@ record RecipeTests(Plan plan, RunOptions options, BiFunction<RunOptions, Workspa
                         plan.checks().stream().map(Check::predicate),
                         plan.table().orElseThrow().columns().stream().map(declared -> declared.name()))
                 .flatMap(texts -> texts)
-                .anyMatch(text -> word.matcher(Names.key(text).replace("\"\"", "\"")).find());
+                .anyMatch(text ->
+                        word.matcher(Names.key(text).replace("\"\"", "\"")).find());
     }
 
     private static Stream<String> textsOf(StepDefinition.Body body) {

@@ -77,7 +77,8 @@ public final class ColumnSurvey {
         marked |= hasMark;
         unmarked |= !hasMark;
         if (!spellings.isEmpty() && !floatExponent && (text.indexOf('e') >= 0 || text.indexOf('E') >= 0)) {
-            floatExponent = cell.kind() != Cell.Kind.UNTYPED || !BARE_EXPONENT.matcher(text).matches();
+            floatExponent = cell.kind() != Cell.Kind.UNTYPED
+                    || !BARE_EXPONENT.matcher(text).matches();
             bareExponent = bareExponent.isEmpty() ? text : bareExponent;
         }
         if (misfits <= MOST_MISFITS && !(mayBeNumber && eachNumber.accept(text)) && misfits++ == 0) {

@@ -1,9 +1,9 @@
 package io.github.cameltransform.internal.source;
 
-import java.time.ZoneOffset;
-import java.time.LocalTime;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.YearMonth;
+import java.time.ZoneOffset;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,8 @@ final class DateEvidence {
 
     private boolean acceptNew(String text) {
         Matcher iso = YEAR_FIRST.matcher(text);
-        yearFirst = yearFirst && iso.matches() && exists(iso.group(1), iso.group(3), iso.group(4)) && isWithinYears(iso);
+        yearFirst =
+                yearFirst && iso.matches() && exists(iso.group(1), iso.group(3), iso.group(4)) && isWithinYears(iso);
         if (yearFirst) {
             timed |= iso.group(5) != null;
             zoned |= iso.group(6) != null;
@@ -73,7 +74,8 @@ final class DateEvidence {
 
     // An offset can carry the first or the last day out of the years that a table holds.
     private static boolean isWithinYears(Matcher iso) {
-        if (iso.group(6) == null || !(iso.group(1).equals("0001") || iso.group(1).equals("9999"))) {
+        if (iso.group(6) == null
+                || !(iso.group(1).equals("0001") || iso.group(1).equals("9999"))) {
             return true;
         }
         int year = LocalDate.parse(iso.group(1) + "-" + iso.group(3) + "-" + iso.group(4))

@@ -2,12 +2,11 @@ package io.github.cameltransform.internal.source;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.function.Predicate;
-import io.github.cameltransform.api.ErrorCode;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
+import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
@@ -30,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +45,9 @@ public record GivenSource(SourceDefinition definition, SourceData data) {
                 .flatMap(row -> row.cells().stream())
                 .anyMatch(cell -> cell.json().startsWith("{") || cell.json().startsWith("["));
         // Nested values show that a source which is CSV only by default is not, and typed binding keeps their parts.
-        boolean isJson = nested && source.isTyped() && source.format().isEmpty()
+        boolean isJson = nested
+                && source.isTyped()
+                && source.format().isEmpty()
                 && source.origin() instanceof SourceDefinition.FromCaller;
         SourceData data;
         InputFormat written = InputFormat.JSON;
@@ -103,10 +105,13 @@ public record GivenSource(SourceDefinition definition, SourceData data) {
     }
 
     /** A misspelt name would leave the column that was meant NULL, and the test might pass. */
-    public static void requireKnownColumns(SourceDefinition source, TestDefinition.Given given, Predicate<String> isRead) {
+    public static void requireKnownColumns(
+            SourceDefinition source, TestDefinition.Given given, Predicate<String> isRead) {
         List<String> listed = columnsOf(source, new TestDefinition.Given(given.name(), List.of()));
         for (String column : given.columns()) {
-            if (!source.columns().isEmpty() && !Names.keys(listed).contains(Names.key(column)) && !isRead.test(column)) {
+            if (!source.columns().isEmpty()
+                    && !Names.keys(listed).contains(Names.key(column))
+                    && !isRead.test(column)) {
                 throw ErrorCode.RUN_RECIPE_INVALID
                         .error("given names " + column + ", which source " + source.name()
                                 + " does not list and no step reads." + Names.suggestion(column, listed)

@@ -4,13 +4,13 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 import static io.github.cameltransform.internal.support.Quote.literal;
 import static java.util.stream.Collectors.joining;
 
-import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Grant;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Quote;
 import io.github.cameltransform.internal.support.Recent;
@@ -69,8 +69,9 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
     private static void requireExactDecimals(Path file, Sandbox sandbox, SourceErrors errors) {
         String column = "";
         int partsToCome = 0;
-        for (List<String> part : sandbox.query("select name, coalesce(num_children, 0), coalesce(precision, 0) from parquet_schema("
-                + literal(file) + ") where column_id > 0 order by column_id")) {
+        for (List<String> part :
+                sandbox.query("select name, coalesce(num_children, 0), coalesce(precision, 0) from parquet_schema("
+                        + literal(file) + ") where column_id > 0 order by column_id")) {
             // The schema lists each column before its parts.
             column = partsToCome == 0 ? part.get(0) : column;
             partsToCome = Math.max(0, partsToCome - 1) + Integer.parseInt(part.get(1));

@@ -3,9 +3,6 @@ package io.github.cameltransform.internal.warehouse.models;
 import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 
-import io.github.cameltransform.internal.source.ParquetFile;
-import java.util.function.UnaryOperator;
-import java.util.function.BiFunction;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.RunOptions;
@@ -17,6 +14,7 @@ import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.source.Formats;
 import io.github.cameltransform.internal.source.FoundSources;
 import io.github.cameltransform.internal.source.GivenSource;
+import io.github.cameltransform.internal.source.ParquetFile;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.support.Names;
@@ -24,7 +22,9 @@ import io.github.cameltransform.internal.warehouse.ExactCast;
 import io.github.cameltransform.internal.warehouse.Landing;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Makes a table of a test's rows.
@@ -52,7 +52,8 @@ record GivenTable(TableName name, TestDefinition.Given given, List<SqlType.Field
             } else if (data.isEmpty()) {
                 rehearsal.make(name, cast(land.apply(listed(source, SourceDefinition.Binding.TEXT), given)));
             } else {
-                // Text keeps its spelling, while numbers and dates need the reader, which knows how the file spells them.
+                // Text keeps its spelling, while numbers and dates need the reader, which knows how the file spells
+                // them.
                 TableName text = new TableName("given as text", name.toString());
                 TableName typed = new TableName("given as typed", name.toString());
                 rehearsal.make(text, land.apply(listed(source, SourceDefinition.Binding.TEXT), given));
@@ -65,18 +66,32 @@ record GivenTable(TableName name, TestDefinition.Given given, List<SqlType.Field
     }
 
     private SourceDefinition listed(SourceDefinition source, SourceDefinition.Binding binding) {
-        return new SourceDefinition(source.name(), source.origin(), source.kind(), binding, source.format(), SqlType.Field.names(columns), source.csv(), source.xlsx());
+        return new SourceDefinition(
+                source.name(),
+                source.origin(),
+                source.kind(),
+                binding,
+                source.format(),
+                SqlType.Field.names(columns),
+                source.csv(),
+                source.xlsx());
     }
 
     // The typed reader would refuse text that looks like a date in no clear order.
     private TestDefinition.Given withTextMasked() {
         UnaryOperator<TestDefinition.Cell> mask = cell -> cell.text().matches("(?s).*\\d.*")
-                        && SqlType.Field.find(columns, cell.column()).orElseThrow().type().equals(SqlType.VARCHAR)
+                        && SqlType.Field.find(columns, cell.column())
+                                .orElseThrow()
+                                .type()
+                                .equals(SqlType.VARCHAR)
                 ? new TestDefinition.Cell(cell.column(), "text", "\"text\"")
                 : cell;
-        return new TestDefinition.Given(given.name(), given.rows().stream()
-                .map(row -> new TestDefinition.Row(row.cells().stream().map(mask).toList()))
-                .toList());
+        return new TestDefinition.Given(
+                given.name(),
+                given.rows().stream()
+                        .map(row -> new TestDefinition.Row(
+                                row.cells().stream().map(mask).toList()))
+                        .toList());
     }
 
     private static InputFormat formatOf(Model.Data data) {
@@ -86,15 +101,19 @@ record GivenTable(TableName name, TestDefinition.Given given, List<SqlType.Field
     }
 
     private String cast(String landed) {
-        return select(column -> new ExactCast(column.name()).of(identifier(column.name()), column.type()), "(" + landed + ")");
+        return select(
+                column -> new ExactCast(column.name()).of(identifier(column.name()), column.type()),
+                "(" + landed + ")");
     }
 
-    // The file's types are inferred from its values, so a number's is only the least that it has: 2 beside 1.50 is a decimal.
+    // The file's types are inferred from its values, so a number's is only the least that it has: 2 beside 1.50 is a
+    // decimal.
     private String widened(TableName text, TableName typed, List<SqlType.Field> read) {
         Function<SqlType.Field, String> value = column -> {
             String name = identifier(column.name());
             SqlType known = column.type();
-            SqlType found = SqlType.Field.find(read, column.name()).orElseThrow().type();
+            SqlType found =
+                    SqlType.Field.find(read, column.name()).orElseThrow().type();
             if (known.equals(SqlType.VARCHAR)) {
                 return "spelled." + name;
             }
@@ -102,8 +121,8 @@ record GivenTable(TableName name, TestDefinition.Given given, List<SqlType.Field
                     ? "typed." + name
                     : new ExactCast(column.name()).of(ParquetFile.asText("typed." + name, found.sql()), known);
         };
-        return select(value, text.sql() + " spelled positional join " + typed.sql() + " typed")
-                + " union all " + select(column -> "null::" + column.type().sql(), typed.sql()) + " where false";
+        return select(value, text.sql() + " spelled positional join " + typed.sql() + " typed") + " union all "
+                + select(column -> "null::" + column.type().sql(), typed.sql()) + " where false";
     }
 
     private String select(Function<SqlType.Field, String> value, String from) {
