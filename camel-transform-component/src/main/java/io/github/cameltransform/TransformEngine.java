@@ -23,6 +23,7 @@ import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.testing.TestRun;
 import io.github.cameltransform.internal.warehouse.Warehouses;
 import io.github.cameltransform.internal.warehouse.continuous.Continuous;
+import io.github.cameltransform.internal.warehouse.continuous.Ledgers;
 import io.github.cameltransform.internal.warehouse.models.Models;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -51,6 +52,8 @@ public final class TransformEngine implements AutoCloseable {
 
     private final Pipeline pipeline;
     private final Warehouses warehouses;
+    private final Ledgers ledgers;
+    private final Models models;
     private final Continuous continuous;
     private final Supervisor supervisor;
 
@@ -97,7 +100,9 @@ public final class TransformEngine implements AutoCloseable {
         this.supervisor = supervisor;
         this.pipeline = new Pipeline(functions);
         this.warehouses = new Warehouses(pipeline.vetter(), functions);
-        this.continuous = new Continuous(warehouses, supervisor);
+        this.ledgers = new Ledgers(warehouses);
+        this.models = new Models(warehouses, ledgers);
+        this.continuous = new Continuous(warehouses, ledgers, supervisor);
         for (SqlFunction function : functions) {
             if (!function.name().matches("[A-Za-z]\\w*") || pipeline.vetter().isBuiltIn(function.name())) {
                 close();
@@ -188,8 +193,8 @@ public final class TransformEngine implements AutoCloseable {
     /** Builds the models of a project that are out of date. If one fails, the error {@linkplain io.github.cameltransform.api.TransformError#report has the report}. */
     public BuildReport build(Path project, BuildOptions options) {
         try {
-            return logWarnings(supervisor.run(
-                    options.limits(), workspace -> new Models(warehouses).build(project, options, workspace)));
+            return logWarnings(
+                    supervisor.run(options.limits(), workspace -> models.build(project, options, workspace)));
         } catch (TransformException failure) {
             failure.error().report().ifPresent(TransformEngine::logWarnings);
             throw failure;
@@ -204,19 +209,17 @@ public final class TransformEngine implements AutoCloseable {
 
     /** Every problem of a project that can be found without building it. It needs no database, and changes none. */
     public CheckReport check(Path project, BuildOptions options) {
-        return supervisor.run(options.limits(), workspace -> new Models(warehouses).check(project, options, workspace));
+        return supervisor.run(options.limits(), workspace -> models.check(project, options, workspace));
     }
 
     /** As {@link #test(Recipe, RunOptions)}, for a project's {@code tests/}, or those of the named models. It opens no database. */
     public TestReport test(Path project, BuildOptions options) {
-        return TestRun.of(
-                supervisor, options.limits(), workspace -> new Models(warehouses).tests(project, options, workspace));
+        return TestRun.of(supervisor, options.limits(), workspace -> models.tests(project, options, workspace));
     }
 
     /** Which columns feed those of every model, or of the named ones and what they read. It changes no database. */
     public Lineage lineage(Path project, BuildOptions options) {
-        return supervisor.run(
-                options.limits(), workspace -> new Models(warehouses).lineage(project, options, workspace));
+        return supervisor.run(options.limits(), workspace -> models.lineage(project, options, workspace));
     }
 
     /** Runs statements on a database file, which the engine then holds until it closes. The result is that of the last. */
@@ -241,7 +244,7 @@ public final class TransformEngine implements AutoCloseable {
 
     /** The continuous transforms of the databases that this engine has used, as of its last use of each. It waits for nothing. */
     public List<TransformStatus> transforms() {
-        return continuous.transforms();
+        return ledgers.transforms();
     }
 
     /**
@@ -275,8 +278,7 @@ public final class TransformEngine implements AutoCloseable {
     /** Cancels the runs under way, and waits until they have cleaned up. Finished tables stay readable. */
     @Override
     public void close() {
-        supervisor.close();
-        warehouses.close();
+        supervisor.close(workspace -> warehouses.close(database -> ledgers.finish(database, workspace)));
         pipeline.close();
     }
 }

@@ -47,7 +47,7 @@ class ContinuousKillTest extends ProjectFixture {
     void everyAcknowledgedStepIsThereAndNoneIsHalfThere(@TempDir Path scratch) throws Exception {
         Random random = new Random(SEED);
         List<Process> children = new ArrayList<>();
-        ContinuousScript.setUp(engine, database());
+        ContinuousScript.setUp(engine, database(), ContinuousScript.Size.SOME_LARGE);
         int steps = 0;
         try {
             for (int kill = 0; kill < KILLS; kill++) {

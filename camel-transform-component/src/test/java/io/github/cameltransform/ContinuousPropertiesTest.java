@@ -47,6 +47,9 @@ class ContinuousPropertiesTest extends ProjectFixture {
 
         private void apply(Map<String, ?> change) {
             long key = (Long) requireNonNull(change.get("k"));
+            if (key >= ContinuousScript.FIRST_FILLER) {
+                return;
+            }
             if ("delete".equals(change.get("_op"))) {
                 copy.remove(key);
             } else {
@@ -58,7 +61,7 @@ class ContinuousPropertiesTest extends ProjectFixture {
 
     /** {@code -Dcontinuous.seeds=N} searches further. */
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("continuous.seeds", 3));
+        return LongStream.range(0, Long.getLong("continuous.seeds", 4));
     }
 
     @ParameterizedTest
@@ -69,7 +72,8 @@ class ContinuousPropertiesTest extends ProjectFixture {
         List<Subscriber> subscribers =
                 Stream.of("latest", "evens", "checked").map(Subscriber::new).toList();
         StringJoiner done = new StringJoiner(";\n");
-        ContinuousScript.setUp(engine, database());
+        ContinuousScript.Size size = seed % 2 == 0 ? ContinuousScript.Size.SMALL : ContinuousScript.Size.SOME_LARGE;
+        ContinuousScript.setUp(engine, database(), size);
 
         for (int i = 0; i < STEPS; i++) {
             ContinuousScript.Step step = script.next();
@@ -86,16 +90,19 @@ class ContinuousPropertiesTest extends ProjectFixture {
                 }
                 // A batch that is never acknowledged has to come again.
                 case 1 -> subscriber.poll(3);
-                case 2, 3, 4 -> subscriber.take(1 + random.nextInt(5));
+                case 2, 3, 4 -> subscriber.take(random.nextInt(4) == 0 ? 20_000 : 1 + random.nextInt(5));
                 default -> {}
             }
-            assertThat(ContinuousScript.facts(engine, database()))
-                    .as("seed %d:%n%s", seed, done)
-                    .containsExactlyElementsOf(script.model.facts());
+            // A read merges, so large tables are left alone for some steps.
+            if (size == ContinuousScript.Size.SMALL || random.nextInt(4) == 0 || i == STEPS - 1) {
+                assertThat(ContinuousScript.facts(engine, database()))
+                        .as("seed %d:%n%s", seed, done)
+                        .containsExactlyElementsOf(script.model.facts());
+            }
         }
 
         for (Subscriber subscriber : subscribers) {
-            for (int batches = 0; subscriber.take(50); batches++) {
+            for (int batches = 0; subscriber.take(20_000); batches++) {
                 assertThat(batches).as("the changes come to an end").isLessThan(STEPS);
             }
             assertThat(subscriber.copy.values())

@@ -29,6 +29,14 @@ final class ContinuousScript {
     private static final long BAD = 1000;
     private static final int KEYS = 8;
 
+    /** Keys from here on only make a table large enough for its changes to wait. The model does not know them. */
+    static final int FIRST_FILLER = 100;
+
+    enum Size {
+        SMALL,
+        SOME_LARGE
+    }
+
     // The order in which a keyed source is first evaluated is unspecified, so nothing here depends on it: keys
     // collide only in rows from the appending table, and no body that can fail follows such an evaluation.
     private static final List<Definition> DEFINITIONS = List.of(
@@ -89,9 +97,15 @@ final class ContinuousScript {
     }
 
     /** Gives a new database what the model starts with. */
-    static void setUp(TransformEngine engine, Path database) {
+    static void setUp(TransformEngine engine, Path database, Size size) {
         StringJoiner statements = new StringJoiner(";\n").add("CREATE TABLE events (k Int64, v Int64)");
         KEYED.forEach(table -> statements.add("CREATE TABLE " + table + " (k Int64, v Int64, PRIMARY KEY (k))"));
+        if (size == Size.SOME_LARGE) {
+            // With a value that passes no filter on the way to a table that is followed.
+            Stream.of("stock", "latest", "evens")
+                    .forEach(table -> statements.add(
+                            "INSERT INTO " + table + " SELECT " + FIRST_FILLER + " + i, -99 FROM range(10000) t(i)"));
+        }
         DEFINITIONS.forEach(definition -> statements.add(definition.sql()));
         engine.execute(database, statements.toString(), WRITES);
     }
@@ -99,7 +113,8 @@ final class ContinuousScript {
     /** What the database holds, spelled as {@link ContinuousModel#facts()}. */
     static List<String> facts(TransformEngine engine, Path database) {
         String sql = Stream.concat(Stream.of("events"), KEYED.stream())
-                .map(table -> " UNION ALL SELECT '" + table + "', k::VARCHAR, v FROM " + table)
+                .map(table ->
+                        " UNION ALL SELECT '" + table + "', k::VARCHAR, v FROM " + table + " WHERE k < " + FIRST_FILLER)
                 .collect(joining("", "SELECT name, state, lag::BIGINT AS n FROM system.transforms", ""));
         return Recipes.text(engine.execute(database, sql, RunOptions.defaults()))
                 .lines()
@@ -155,7 +170,7 @@ final class ContinuousScript {
     private Step delete(String table) {
         int remainder = random.nextInt(3);
         model.delete(table, row -> row.k() % 3 == remainder);
-        return statement("DELETE FROM " + table + " WHERE k % 3 = " + remainder);
+        return statement("DELETE FROM " + table + " WHERE k < " + FIRST_FILLER + " AND k % 3 = " + remainder);
     }
 
     private Step control() {

@@ -79,6 +79,9 @@ class DatabaseFileTest extends ProjectFixture {
             Files.copy(bytes, database());
         }
 
+        assertThat(rows("from stock where held > 0"))
+                .as("a change that waited in the log")
+                .isEqualTo("7,3");
         assertThat(rows("select k, twice(n) from m.history order by n")).isEqualTo("a,2 b,4");
         assertThat(build(DEFAULTS.withForce())).isEqualTo("m.latest, seeds.batch");
         assertThat(rows("from m.history order by n")).isEqualTo("a,1 b,2");

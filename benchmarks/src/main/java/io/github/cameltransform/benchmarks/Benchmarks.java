@@ -45,10 +45,9 @@ public final class Benchmarks {
                             ZetaFile.comparison(STREAM_ROWS),
                             ModelBuilds.whole(MODEL_ROWS),
                             ModelBuilds.unchanged(MODEL_ROWS),
-                            ModelBuilds.planning(),
-                            ContinuousBatches.besideJdbc(TABLE_ROWS / 100),
-                            ContinuousBatches.growth(TABLE_ROWS / 100, TABLE_ROWS),
-                            Growth.ofPages(PAGES)),
+                            ModelBuilds.planning()),
+                    ContinuousBatches.comparisons(TABLE_ROWS / 100, TABLE_ROWS),
+                    List.of(Growth.ofPages(PAGES)),
                     Stream.of(SalesFile.values())
                             .map(kind -> Growth.ofRows(kind, STREAM_ROWS))
                             .toList(),

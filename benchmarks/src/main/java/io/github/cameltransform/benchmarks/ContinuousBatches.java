@@ -3,6 +3,7 @@ package io.github.cameltransform.benchmarks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Locale;
 
 /** What a batch through one continuous transform costs: beside hand-written SQL, and as the tables grow. */
@@ -22,50 +23,71 @@ final class ContinuousBatches implements Comparison.Contest {
             this.symbols = symbols;
         }
 
-        void send() throws SQLException {
-            for (int i = 0; i < BATCHES; i++) {
+        void send(int batchesPerRead) throws SQLException {
+            for (int batch = 1; batch <= BATCHES; batch++) {
                 tables.insert(PriceTables.ticks(sent + 1, BATCH, symbols));
                 sent += BATCH;
+                if (batch % batchesPerRead == 0) {
+                    tables.value("SELECT price FROM quotes WHERE symbol = 'S1'");
+                }
             }
         }
 
-        /** The same at any size: the rows added to each table, and the quotes of the last batch. */
+        /** The same at any size: the rows added to the quotes, and each table's rows of the last batch. */
         String digest() throws SQLException {
-            return tables.value("SELECT concat_ws(' ', (SELECT count(*) FROM ticks) - " + symbols
-                    + ", (SELECT count(*) FROM quotes) - " + symbols
-                    + ", count(*), sum(price)) AS digest FROM quotes WHERE price > " + (sent - BATCH));
+            String last = "(SELECT count(*) || ' ' || sum(price) FROM %s WHERE price > " + (sent - BATCH) + ")";
+            return tables.value("SELECT concat_ws(' ', count(*) - " + symbols + ", " + last.formatted("ticks") + ", "
+                    + last.formatted("quotes") + ") AS digest FROM quotes");
         }
+    }
+
+    private interface Sides {
+        List<Side> in(Path directory) throws IOException, SQLException;
     }
 
     private final Side baseline;
     private final Side candidate;
+    private final int batchesPerRead;
 
-    private ContinuousBatches(Side baseline, Side candidate) {
-        this.baseline = baseline;
-        this.candidate = candidate;
+    private ContinuousBatches(List<Side> sides, int batchesPerRead) {
+        this.baseline = sides.get(0);
+        this.candidate = sides.get(1);
+        this.batchesPerRead = batchesPerRead;
     }
 
-    static Comparison besideJdbc(int rows) {
-        int symbols = Math.max(BATCH, rows);
+    static List<Comparison> comparisons(int fewRows, int manyRows) {
+        int few = Math.max(BATCH, fewRows);
+        int many = Math.max(BATCH, manyRows);
+        Sides besideJdbc = directory -> List.of(
+                new Side(new PricesByHand(PriceTables.newFile(directory, "prices-by-hand"), few), few),
+                transformed(directory, "prices", few, PricesByTransform.Ticks.APPENDING));
+        Sides growth = growth(few, many, PricesByTransform.Ticks.APPENDING);
+        return List.of(
+                streamed("continuous-batch", besideJdbc),
+                streamed("continuous-growth", growth),
+                streamed("continuous-keyed-growth", growth(few, many, PricesByTransform.Ticks.KEYED)),
+                readEachTime("continuous-read-batch", besideJdbc),
+                readEachTime("continuous-read-growth", growth));
+    }
+
+    /** A round ends with a read, so it pays for every merge of its rows. */
+    private static Comparison streamed(String name, Sides sides) {
+        return new Comparison(name, 2, directory -> new ContinuousBatches(sides.in(directory), BATCHES));
+    }
+
+    private static Comparison readEachTime(String name, Sides sides) {
         return new Comparison(
-                "continuous-batch",
-                2,
-                directory -> new ContinuousBatches(
-                        new Side(new PricesByHand(PriceTables.newFile(directory, "prices-by-hand"), symbols), symbols),
-                        transformed(directory, "prices", symbols)));
+                name, new Target.None(), false, directory -> new ContinuousBatches(sides.in(directory), 1));
     }
 
-    static Comparison growth(int few, int many) {
-        return new Comparison(
-                "continuous-growth",
-                2,
-                directory -> new ContinuousBatches(
-                        transformed(directory, "prices", Math.max(BATCH, few)),
-                        transformed(directory, "prices-many", Math.max(BATCH, many))));
+    private static Sides growth(int few, int many, PricesByTransform.Ticks ticks) {
+        return directory -> List.of(
+                transformed(directory, "prices", few, ticks), transformed(directory, "prices-many", many, ticks));
     }
 
-    private static Side transformed(Path directory, String name, int symbols) throws IOException {
-        return new Side(new PricesByTransform(PriceTables.newFile(directory, name), symbols), symbols);
+    private static Side transformed(Path directory, String name, int symbols, PricesByTransform.Ticks ticks)
+            throws IOException {
+        return new Side(new PricesByTransform(PriceTables.newFile(directory, name), symbols, ticks), symbols);
     }
 
     @Override
@@ -74,17 +96,18 @@ final class ContinuousBatches implements Comparison.Contest {
                         Locale.ROOT, "%d batches of %,d rows into tables of %,d", BATCHES, BATCH, candidate.symbols)
                 + (baseline.symbols == candidate.symbols
                         ? ""
-                        : String.format(Locale.ROOT, ", beside %,d", baseline.symbols));
+                        : String.format(Locale.ROOT, ", beside %,d", baseline.symbols))
+                + (batchesPerRead == 1 ? ", each then read" : "");
     }
 
     @Override
     public void baseline() throws SQLException {
-        baseline.send();
+        baseline.send(batchesPerRead);
     }
 
     @Override
     public void candidate() throws SQLException {
-        candidate.send();
+        candidate.send(batchesPerRead);
     }
 
     @Override

@@ -14,13 +14,19 @@ final class PricesByTransform implements PriceTables {
     private final TransformEngine engine = TransformEngine.create();
     private final Path file;
 
-    PricesByTransform(Path file, int symbols) {
+    /** A transform from keyed ticks also retracts. */
+    enum Ticks {
+        APPENDING,
+        KEYED
+    }
+
+    PricesByTransform(Path file, int symbols, Ticks ticks) {
         this.file = file;
         engine.execute(file, """
-                CREATE TABLE ticks (symbol String, price Float64);
+                CREATE TABLE ticks (symbol String %s, price Float64);
                 CREATE TABLE quotes (symbol String, price Float64, PRIMARY KEY (symbol));
                 CREATE TRANSFORM latest INTO quotes AS SELECT symbol, price FROM ticks WHERE price > 0
-                """, WRITES);
+                """.formatted(ticks == Ticks.KEYED ? "PRIMARY KEY" : ""), WRITES);
         PriceTables.filling(symbols).forEach(piece -> engine.execute(file, "INSERT INTO ticks " + piece, WRITES));
     }
 

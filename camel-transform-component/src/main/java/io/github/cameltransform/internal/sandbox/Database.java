@@ -21,6 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
@@ -50,6 +52,7 @@ public final class Database {
     private final Optional<Path> file;
     private final Gate builds = new Gate();
     private final Gate writes = new Gate();
+    private final ReadWriteLock rowsInUse = new ReentrantReadWriteLock();
 
     private final Set<String> functions = new HashSet<>();
     private final Map<Class<?>, Object> facts = new ConcurrentHashMap<>();
@@ -73,6 +76,11 @@ public final class Database {
     /** For one write at a time to the tables that transforms follow. */
     public Gate writes() {
         return writes;
+    }
+
+    /** Shared by those who read the rows of written tables. A commit that leaves those rows behind their log must hold it alone. */
+    public ReadWriteLock rowsInUse() {
+        return rowsInUse;
     }
 
     /** The first session opens the file, under its limits. So does the first after a fatal error, or after the file was deleted. */

@@ -1,18 +1,21 @@
 package io.github.cameltransform.internal.sandbox;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.cameltransform.internal.support.IoFailures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** The database files that one engine has used. It holds them until it closes, and shares them with the process's other engines. */
-public final class Databases implements AutoCloseable {
+public final class Databases {
     private static final Map<Path, Shared> OF_PROCESS = new HashMap<>();
 
     private record Shared(Database database, Set<Databases> holders) {}
@@ -28,14 +31,20 @@ public final class Databases implements AutoCloseable {
         }
     }
 
-    @Override
-    public void close() {
+    /** Those that no other engine holds are closed, after their last use if their file is still there. */
+    public void close(Consumer<Database> lastUse) {
         synchronized (OF_PROCESS) {
-            for (Iterator<Shared> each = OF_PROCESS.values().iterator(); each.hasNext(); ) {
-                Shared shared = each.next();
+            for (Path file : List.copyOf(OF_PROCESS.keySet())) {
+                Shared shared = requireNonNull(OF_PROCESS.get(file));
                 if (shared.holders().remove(this) && shared.holders().isEmpty()) {
-                    each.remove();
-                    shared.database().close();
+                    OF_PROCESS.remove(file);
+                    try {
+                        if (Files.exists(file)) {
+                            lastUse.accept(shared.database());
+                        }
+                    } finally {
+                        shared.database().close();
+                    }
                 }
             }
         }

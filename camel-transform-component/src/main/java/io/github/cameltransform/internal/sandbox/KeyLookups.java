@@ -1,5 +1,7 @@
 package io.github.cameltransform.internal.sandbox;
 
+import java.util.function.LongSupplier;
+
 /** Has DuckDB find a batch's keys through a table's index where that is cheaper than a scan. By itself it scans past fifty. */
 public final class KeyLookups {
     /** Finding one key costs about as much as scanning this many. */
@@ -14,13 +16,11 @@ public final class KeyLookups {
 
     private KeyLookups() {}
 
-    /** For the session's next statements, which join the table to about this many keys. */
-    public static void prepare(String table, long keys, Sandbox session) {
+    /** For the session's next statements, which join a table of so many rows to about this many keys. */
+    public static void prepare(long keys, LongSupplier rows, Sandbox session) {
         if (keys > ALWAYS_LOOKED_UP) {
-            long rows = Long.parseLong(
-                    session.query("select count(*) from " + table).get(0).get(0));
-            session.define(
-                    "set session " + MOST_LOOKED_UP + " = " + Math.max(ALWAYS_LOOKED_UP, rows / ROWS_PER_LOOKUP));
+            session.define("set session " + MOST_LOOKED_UP + " = "
+                    + Math.max(ALWAYS_LOOKED_UP, rows.getAsLong() / ROWS_PER_LOOKUP));
         }
     }
 }

@@ -18,6 +18,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Runs each job on a thread of the engine's while the caller's thread watches its ceilings. */
@@ -89,13 +90,21 @@ public final class Supervisor implements AutoCloseable {
         return turns.waiting();
     }
 
-    /** Cancels the runs under way, and waits until they have cleaned up. */
     @Override
     public void close() {
+        close(workspace -> {});
+    }
+
+    /** Cancels the runs under way, waits until they have cleaned up, and then does one last job on this thread. */
+    public void close(Consumer<Workspace> lastJob) {
         closed = true;
         turns.awaitIdle();
-        supplies.close();
-        threads.shutdown();
+        try (Workspace workspace = new Workspace(supplies, Limits.defaults(), Runnable::run, Optional.empty())) {
+            lastJob.accept(workspace);
+        } finally {
+            supplies.close();
+            threads.shutdown();
+        }
     }
 
     private void refuseIfStopping() {

@@ -50,8 +50,12 @@ public final class StoreFormat {
 
     private record Known() {}
 
+    static boolean isKnown(Database database) {
+        return database.recall(Known.class).isPresent();
+    }
+
     static void requireKnown(Database database, Sandbox session) {
-        if (database.recall(Known.class).isPresent()) {
+        if (isKnown(database)) {
             return;
         }
         versionOf(session)

@@ -8,9 +8,10 @@ import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.Vetter;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** One engine's way into database files. Thread-safe. */
-public final class Warehouses implements AutoCloseable {
+public final class Warehouses {
     private final Databases databases = new Databases();
     private final Vetter vetter;
     private final List<SqlFunction> functions;
@@ -44,8 +45,12 @@ public final class Warehouses implements AutoCloseable {
         return workspace.sandboxes().connectInMemory(functions);
     }
 
-    @Override
-    public void close() {
-        databases.close();
+    /** The last use is of each database that is open, of a known format, and about to be closed. */
+    public void close(Consumer<Database> lastUse) {
+        databases.close(database -> {
+            if (StoreFormat.isKnown(database)) {
+                lastUse.accept(database);
+            }
+        });
     }
 }

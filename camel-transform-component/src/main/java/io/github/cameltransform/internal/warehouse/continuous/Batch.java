@@ -90,9 +90,7 @@ record Batch(String select, Optional<String> parameter, List<SqlType.Field> colu
                 + values + ", " + table.position() + " + row_number() over (), 'upsert' from (" + select + ")";
         Sandbox session = ledger.session();
         return ledger.accept(
-                table,
-                parameter.isPresent() ? session.update(staging, parameter.get()) : session.update(staging),
-                Ledger.Changes.UPSERTS);
+                table, parameter.isPresent() ? session.update(staging, parameter.get()) : session.update(staging));
     }
 
     private static String value(SqlType.Field column, SqlType to) {

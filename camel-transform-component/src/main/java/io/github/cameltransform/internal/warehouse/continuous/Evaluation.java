@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.internal.sql.Query;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -15,25 +16,35 @@ record Evaluation(Transform.Definition definition, Body body, LiveTable source, 
     private static final String EVENTS = "\"the.events\"";
     private static final String PREVIOUS_OP = "\"the.previous\"";
 
-    Query staging(String changes, Ledger.Changes kind) {
-        String columns = LiveTable.list(definition.columns());
-        boolean retracts = kind == Ledger.Changes.ANY;
-        // The OFFSET keeps the body's filter off rows that are not among these changes.
-        Query query = new Query()
-                .add("insert into " + target.log() + " (" + columns + ", _position, _op) with "
-                        + (retracts ? CHANGES + " as (" + changes + "), " : "")
+    Query adding(String changes) {
+        return intoLog("", "(" + changes + ")")
+                .add(numbering() + "), 'upsert' from ")
+                .add(body.numbered());
+    }
+
+    Query addingAndRetracting(String changes) {
+        String upserts = "select " + columns() + ", " + Body.FROM_POSITION + ", 'upsert' as _op from " + OUT;
+        return intoLog(CHANGES + " as (" + changes + "), ", CHANGES)
+                .add(", " + OUT + " as ")
+                .add(body.numbered())
+                .add(numbering() + ", _op), _op from (" + withRetractions(upserts) + ")");
+    }
+
+    // The OFFSET keeps the body's filter off rows that are not among these changes.
+    private Query intoLog(String firstCte, String changes) {
+        return new Query()
+                .add("insert into " + target.log() + " (" + columns() + ", _position, _op) with " + firstCte
                         + identifier(source.name().name()) + " as (select " + source.columnList() + ", _position from "
-                        + (retracts ? CHANGES : "(" + changes + ")") + " where _op = 'upsert' offset 0)");
-        String numbered = " select " + columns + ", " + target.position() + " + row_number() over (order by "
+                        + changes + " where _op = 'upsert' offset 0)");
+    }
+
+    private String numbering() {
+        return " select " + columns() + ", " + target.position() + " + row_number() over (order by "
                 + Body.FROM_POSITION;
-        return retracts
-                ? query.add(", " + OUT + " as ")
-                        .add(body.numbered())
-                        .add(numbered + ", _op), _op from ("
-                                + withRetractions("select " + columns + ", " + Body.FROM_POSITION
-                                        + ", 'upsert' as _op from " + OUT)
-                                + ")")
-                : query.add(numbered + "), 'upsert' from ").add(body.numbered());
+    }
+
+    private String columns() {
+        return LiveTable.list(definition.columns());
     }
 
     /**
@@ -41,10 +52,7 @@ record Evaluation(Transform.Definition definition, Body body, LiveTable source, 
      * changes, or else in the target.
      */
     private String withRetractions(String upserts) {
-        List<String> passed = IntStream.range(0, target.key().size())
-                .filter(i -> !definition.keyOrigins().get(i).isEmpty())
-                .mapToObj(target.key()::get)
-                .toList();
+        List<String> passed = keys(origin -> !origin.isEmpty());
         String withoutResult = "select "
                 + each(
                         passed,
@@ -61,19 +69,29 @@ record Evaluation(Transform.Definition definition, Body body, LiveTable source, 
                 + " from (" + upserts + " union all by name " + withoutResult + ") window w as (partition by "
                 + LiveTable.list(passed)
                 + " order by " + Body.FROM_POSITION + ")";
-        String inTarget = EVENTS + " as c join " + target.name().sql() + " as t on "
+        String inTarget = EVENTS + " as c join (" + target.keyHistory() + ") as t on "
                 + each(passed, " and ", key -> "t." + identifier(key) + " = c." + identifier(key));
         return "with " + EVENTS + " as (" + events + ") select * from " + EVENTS + " where _op = 'upsert'"
                 + deletes(EVENTS + " as c", "= 'upsert'", previous)
-                + deletes(inTarget, "is null", key -> "t." + identifier(key));
+                + deletes(inTarget, "is null", key -> "t." + identifier(key))
+                + " group by all having arg_max(t._op, t._position) = 'upsert'";
     }
 
     private String deletes(String from, String previousOp, UnaryOperator<String> earlier) {
         return " union all by name select "
                 + each(target.key(), ", ", key -> earlier.apply(key) + " as " + identifier(key)) + ", "
                 + Body.FROM_POSITION + ", 'delete' as _op from " + from + " where " + PREVIOUS_OP + " " + previousOp
-                + " and (c._op = 'delete' or "
-                + each(target.key(), " or ", key -> "c." + identifier(key) + " <> " + earlier.apply(key)) + ")";
+                + " and (c._op = 'delete'"
+                + each(keys(String::isEmpty), "", key -> " or c." + identifier(key) + " <> " + earlier.apply(key))
+                + ")";
+    }
+
+    /** The columns of the target's key, by the one of the source's that each is. */
+    private List<String> keys(Predicate<String> origin) {
+        return IntStream.range(0, target.key().size())
+                .filter(i -> origin.test(definition.keyOrigins().get(i)))
+                .mapToObj(target.key()::get)
+                .toList();
     }
 
     private static String each(List<String> columns, String separator, UnaryOperator<String> sql) {

@@ -4,31 +4,30 @@ import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.api.TransformStatus;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
-import io.github.cameltransform.internal.sandbox.KeyLookups;
 import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sql.Query;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
- * The one path of every change: into its table's log with the next positions, from there into the table, and on through
- * the transforms. Rows and positions commit together. The caller has passed the database's gate for writes.
+ * The one path of every change: into its table's log with the next positions, and from there on through the transforms
+ * and into the table's rows. Changes and positions commit together. The caller has passed the database's gate for writes.
  */
 final class Ledger {
     private static final long MOST_CAUGHT_UP_AT_ONCE = 100_000;
 
     private final Sandbox session;
+    private final Lock unread;
     private final Function<Transform, Body> bodies;
     private Registry registry;
     private boolean sure = true;
 
-    enum Changes {
-        UPSERTS,
-        ANY
-    }
-
-    Ledger(Registry registry, Sandbox session, Function<Transform, Body> bodies) {
+    /** The lock can be had only while nobody reads the tables' rows. */
+    Ledger(Registry registry, Sandbox session, Lock unread, Function<Transform, Body> bodies) {
+        this.unread = unread;
         this.registry = registry;
         this.session = session;
         this.bodies = bodies;
@@ -51,9 +50,16 @@ final class Ledger {
     <T> T commit(Supplier<T> work) {
         Registry before = registry;
         registry = before.copy();
+        AtomicBoolean locked = new AtomicBoolean();
         try {
             return session.inWriteTransaction(() -> {
                 T result = work.get();
+                merges().thoseDue(before);
+                // Changes may wait only if no reader is under way, and none begins before they are committed.
+                locked.set(!registry.unmerged().isEmpty() && unread.tryLock());
+                if (!locked.get()) {
+                    merges().all();
+                }
                 trim(before);
                 registry.save(before, session);
                 return result;
@@ -62,7 +68,23 @@ final class Ledger {
             registry = before;
             sure = false;
             throw e;
+        } finally {
+            if (locked.get()) {
+                unread.unlock();
+            }
         }
+    }
+
+    /** For use within a commit. */
+    Merges merges() {
+        return new Merges(registry, session);
+    }
+
+    Registry mergeAll() {
+        return commit(() -> {
+            merges().all();
+            return registry;
+        });
     }
 
     /** Commits a write and what follows from it as one. If only a transform fails, the write is done again and goes alone. */
@@ -106,24 +128,20 @@ final class Ledger {
      *
      * @param staged how many there are
      */
-    long accept(LiveTable table, long staged, Changes kind) {
-        if (staged == 0) {
-            return 0;
+    long accept(LiveTable table, long staged) {
+        if (staged > 0 && !table.isKeyed()) {
+            session.update(table.append(staged));
         }
-        if (table.isKeyed()) {
-            KeyLookups.prepare(table.name().sql(), staged, session);
-        }
-        session.update(table.taking(staged, kind));
-        registry.put(table.at(table.position() + staged));
+        registry.put(table.after(staged));
         return staged;
     }
 
-    /** Evaluates a new transform over what its source holds now. */
+    /** Evaluates a new transform over what its source holds now, all of which has been merged. */
     long start(Transform transform) {
         LiveTable source = registry.sourceOf(transform);
         String rows = "select *, rowid as _position, 'upsert' as _op from "
                 + source.name().sql();
-        return evaluate(transform, rows, source.position(), Changes.UPSERTS);
+        return advance(transform, evaluation(transform).adding(rows), source.position());
     }
 
     // Halving finds the bad row, so that all before it take effect and none after.
@@ -163,8 +181,12 @@ final class Ledger {
 
     private long follow(Transform transform, long most) {
         long upTo = transform.position() + Math.min(most, registry.lag(transform));
-        Changes kind = retracts(transform.definition()) ? Changes.ANY : Changes.UPSERTS;
-        return evaluate(transform, registry.sourceOf(transform).changes(transform.position(), upTo), upTo, kind);
+        String changes = registry.sourceOf(transform).changes(transform.position(), upTo);
+        if (!retracts(transform.definition())) {
+            return advance(transform, evaluation(transform).adding(changes), upTo);
+        }
+        merges().prepareLookups(registry.targetOf(transform), upTo - transform.position());
+        return advance(transform, evaluation(transform).addingAndRetracting(changes), upTo);
     }
 
     // Where the target's key is wider than the source's, another transform's rows could not be told from this one's.
@@ -176,15 +198,16 @@ final class Ledger {
                 && (writers == 1 || !definition.keyOrigins().contains(""));
     }
 
-    private long evaluate(Transform transform, String changes, long upTo, Changes kind) {
-        LiveTable target = registry.targetOf(transform);
-        if (kind == Changes.ANY) {
-            KeyLookups.prepare(target.name().sql(), upTo - transform.position(), session);
-        }
-        Evaluation evaluation =
-                new Evaluation(transform.definition(), bodies.apply(transform), registry.sourceOf(transform), target);
-        long emitted =
-                accept(target, session.update(evaluation.staging(changes, kind).text()), kind);
+    private Evaluation evaluation(Transform transform) {
+        return new Evaluation(
+                transform.definition(),
+                bodies.apply(transform),
+                registry.sourceOf(transform),
+                registry.targetOf(transform));
+    }
+
+    private long advance(Transform transform, Query staging, long upTo) {
+        long emitted = accept(registry.targetOf(transform), session.update(staging.text()));
         registry.put(transform.advanced(upTo, emitted));
         return emitted;
     }

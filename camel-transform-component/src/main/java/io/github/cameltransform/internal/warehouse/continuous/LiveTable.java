@@ -15,11 +15,19 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * A table that takes writes. Its log has the same columns, and holds each change that some reader has yet to see.
+ * A table that takes writes. Its log has the same columns, and holds each change that its rows or some reader have yet to see.
  *
  * @param position the number of changes that it has had
+ * @param unmerged how many of the last of those are in the log alone, and not yet in the rows of a keyed table
+ * @param unmergedBytes their size, as text
  */
-record LiveTable(TableName name, List<Contract.Returned> columns, List<String> key, long position) {
+record LiveTable(
+        TableName name,
+        List<Contract.Returned> columns,
+        List<String> key,
+        long position,
+        long unmerged,
+        long unmergedBytes) {
     static final String POSITION = "_position";
     static final String OP = "_op";
 
@@ -28,8 +36,17 @@ record LiveTable(TableName name, List<Contract.Returned> columns, List<String> k
         return !key.isEmpty();
     }
 
-    LiveTable at(long newPosition) {
-        return new LiveTable(name, columns, key, newPosition);
+    /** With more changes in its log. */
+    LiveTable after(long changes) {
+        return new LiveTable(name, columns, key, position + changes, isKeyed() ? unmerged + changes : 0, unmergedBytes);
+    }
+
+    LiveTable heavierBy(long bytes) {
+        return new LiveTable(name, columns, key, position, unmerged, unmergedBytes + bytes);
+    }
+
+    LiveTable merged() {
+        return new LiveTable(name, columns, key, position, 0, 0);
     }
 
     /** As a statement would name it. */
@@ -65,29 +82,37 @@ record LiveTable(TableName name, List<Contract.Returned> columns, List<String> k
         return "select * from " + log() + " where " + POSITION + " > " + after + " and " + POSITION + " <= " + upTo;
     }
 
-    /** The statement that applies the next changes in the log. A scan keeps the order in which they were logged. */
-    String taking(long count, Ledger.Changes kind) {
-        String changes = "(" + changes(position, position + count) + ")";
-        if (!isKeyed()) {
-            return "insert into " + name.sql() + " select " + columnList() + " from " + changes;
-        }
+    /** The statement that appends the next changes in the log to the rows. A scan keeps the order in which they were logged. */
+    String append(long count) {
+        return "insert into " + name.sql() + " select " + columnList() + " from (" + changes(position, position + count)
+                + ")";
+    }
+
+    /** A SELECT of keys, positions and operations. A key is in the table if the last of its operations is an upsert. */
+    String keyHistory() {
+        return "select " + list(key) + ", 0 as _position, 'upsert' as _op from " + name.sql() + " union all select "
+                + list(key) + ", _position, _op from (" + changes(position - unmerged, position) + ")";
+    }
+
+    /** The statement that applies the unmerged changes to the rows. */
+    String merge() {
         List<String> values = columnNames().stream()
                 .filter(column -> !Names.keys(key).contains(Names.key(column)))
                 .map(Quote::identifier)
                 .toList();
-        boolean deletes = kind == Ledger.Changes.ANY;
-        String latest = Stream.concat(values.stream(), deletes ? Stream.of(OP) : Stream.empty())
+
+        String latest = Stream.concat(values.stream(), Stream.of(OP))
                 .map(column -> ", arg_max_null(" + column + ", " + POSITION + ") as " + column)
                 .collect(joining());
-        return "merge into " + name.sql() + " as t using (select " + list(key) + latest + " from " + changes
-                + " group by " + list(key) + ") as c on " + sameKey("t", "c")
-                + (deletes ? " when matched and c._op = 'delete' then delete" : "")
+        return "merge into " + name.sql() + " as t using (select " + list(key) + latest + " from ("
+                + changes(position - unmerged, position) + ") group by " + list(key) + ") as c on " + sameKey("t", "c")
+                + " when matched and c._op = 'delete' then delete"
                 + (values.isEmpty()
                         ? ""
                         : values.stream()
                                 .map(column -> column + " = c." + column)
                                 .collect(joining(", ", " when matched then update set ", "")))
-                + " when not matched" + (deletes ? " and c._op = 'upsert'" : "") + " then insert values ("
+                + " when not matched and c._op = 'upsert' then insert values ("
                 + columnNames().stream()
                         .map(column -> "c." + identifier(column))
                         .collect(joining(", ")) + ")";

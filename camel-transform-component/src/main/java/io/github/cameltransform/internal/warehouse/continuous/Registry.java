@@ -107,7 +107,13 @@ final class Registry {
                 .toList();
     }
 
-    /** The position up to which every reader has seen the table's changes. */
+    List<LiveTable> unmerged() {
+        return all(LiveTable.class).stream()
+                .filter(table -> table.unmerged() > 0)
+                .toList();
+    }
+
+    /** The position up to which its own rows and every reader have seen the table's changes. */
     long seenByAll(LiveTable table) {
         String key = table.name().key();
         return Stream.concat(
@@ -117,7 +123,7 @@ final class Registry {
                         all(Subscriber.class).stream()
                                 .filter(reader -> reader.table().equals(key))
                                 .map(Subscriber::position))
-                .reduce(table.position(), Math::min);
+                .reduce(table.position() - table.unmerged(), Math::min);
     }
 
     void put(Record entry) {

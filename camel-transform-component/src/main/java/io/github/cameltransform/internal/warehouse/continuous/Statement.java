@@ -11,6 +11,11 @@ import java.util.Set;
 /** One parsed and vetted statement. Whether its names exist is seen when it runs. */
 sealed interface Statement {
 
+    /** Whether it looks at the rows of a table. */
+    default boolean readsRows() {
+        return false;
+    }
+
     /** Whether IF EXISTS or IF NOT EXISTS was written. */
     enum Guard {
         NONE,
@@ -18,6 +23,11 @@ sealed interface Statement {
     }
 
     record Read(Select select, List<String> tables, boolean readsSystem) implements Statement {
+        @Override
+        public boolean readsRows() {
+            return !tables.isEmpty();
+        }
+
         /** DuckDB might take an unknown table's name for a file's. */
         void requireTables(Sandbox session) {
             Set<String> existing =
@@ -38,11 +48,26 @@ sealed interface Statement {
 
     record DropTable(TableName table, Guard guard) implements Write {}
 
-    record Insert(TableName table, List<String> columns, Read rows) implements Write {}
+    record Insert(TableName table, List<String> columns, Read rows) implements Write {
+        @Override
+        public boolean readsRows() {
+            return rows.readsRows();
+        }
+    }
 
-    record Delete(TableName table, Read rows) implements Write {}
+    record Delete(TableName table, Read rows) implements Write {
+        @Override
+        public boolean readsRows() {
+            return true;
+        }
+    }
 
-    record CreateTransform(String name, TableName target, Body body, Guard guard) implements Write {}
+    record CreateTransform(String name, TableName target, Body body, Guard guard) implements Write {
+        @Override
+        public boolean readsRows() {
+            return true;
+        }
+    }
 
     record AlterTransform(String name, TransformStatus.State state) implements Write {}
 

@@ -61,6 +61,7 @@ record Subscriptions(Ledger ledger) {
 
     // A copy, because the table moves on while its rows are being delivered.
     private Subscriber register(LiveTable table, String name) {
+        ledger.merges().into(table);
         long rows = Tables.count(table.name().sql(), ledger.session());
         Subscriber subscriber = new Subscriber(name, table.name().key(), table.position(), rows);
         if (rows > 0) {

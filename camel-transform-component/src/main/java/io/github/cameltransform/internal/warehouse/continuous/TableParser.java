@@ -58,7 +58,7 @@ record TableParser(Words words, Snippet statement, Vetter vetter) {
             throw words.invalid("sets mode = '" + mode
                     + "', but a table is keyed exactly when it has a PRIMARY KEY. Make them agree.");
         }
-        return new Statement.CreateTable(new LiveTable(name, columns, key, 0), notNull, guard);
+        return new Statement.CreateTable(new LiveTable(name, columns, key, 0, 0, 0), notNull, guard);
     }
 
     private List<String> keyOf(List<List<String>> keys, List<Contract.Returned> columns) {

@@ -85,7 +85,7 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
                 Tables.kinds(session()).containsKey(table.name().key()), "table " + table.shown(), create.guard())) {
             return;
         }
-        // Also in the log, or a NULL would pass in a row that a later one of its batch replaces.
+        // Also in the log, which must take no change that a later merge would refuse.
         String required = create.notNull().stream()
                 .map(column -> ", check (_op = 'delete' or " + identifier(column) + " is not null)")
                 .collect(joining());
@@ -97,7 +97,9 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
                         + table.definitions(column ->
                                 storage(table, column) + (create.notNull().contains(column) ? " not null" : ""))
                         + (table.isKeyed() ? ", primary key (" + LiveTable.list(table.key()) + ")" : "")
-                        + "); create table " + table.log() + " (" + table.definitions(column -> "")
+                        + "); create table " + table.log() + " ("
+                        + table.definitions(
+                                column -> Names.keys(table.key()).contains(Names.key(column)) ? " not null" : "")
                         + ", _position bigint, _op varchar" + required + ")");
         StoreFormat.disown(table.name(), session());
         ledger.registry().put(table);
@@ -160,7 +162,7 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
         session()
                 .update("insert into " + table.log() + " select *, " + table.position()
                         + " + row_number() over (), 'upsert' from " + BATCH + "; drop table " + BATCH);
-        return ledger.accept(table, rows, Ledger.Changes.UPSERTS);
+        return ledger.accept(table, rows);
     }
 
     private long delete(Statement.Delete delete) {
@@ -175,7 +177,7 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
                 .add("select *, " + table.position() + " + row_number() over (order by " + LiveTable.list(table.key())
                         + "), 'delete' from ")
                 .add(delete.rows().select());
-        return ledger.accept(table, run(staging, delete.rows()), Ledger.Changes.ANY);
+        return ledger.accept(table, run(staging, delete.rows()));
     }
 
     private long run(Query query, Statement.Read rows) {

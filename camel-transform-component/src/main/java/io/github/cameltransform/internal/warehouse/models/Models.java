@@ -14,13 +14,14 @@ import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.testing.TestCase;
 import io.github.cameltransform.internal.warehouse.Warehouses;
+import io.github.cameltransform.internal.warehouse.continuous.Ledgers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Builds, checks, tests and traces model projects. Thread-safe. */
-public record Models(Warehouses warehouses) {
+public record Models(Warehouses warehouses, Ledgers ledgers) {
 
     /** Throws if any model fails, with the report in the error. */
     public BuildReport build(Path directory, BuildOptions options, Workspace workspace) {
@@ -33,7 +34,10 @@ public record Models(Warehouses warehouses) {
                 .pass(
                         database,
                         workspace,
-                        () -> new Build(project, named, options, warehouses, database, workspace).run());
+                        () -> ledgers.whileReading(
+                                project.database(),
+                                workspace,
+                                () -> new Build(project, named, options, warehouses, database, workspace).run()));
         BuildReport report = new BuildReport(outcomes);
         List<TransformError> errors =
                 outcomes.stream().flatMap(outcome -> outcome.errors().stream()).toList();

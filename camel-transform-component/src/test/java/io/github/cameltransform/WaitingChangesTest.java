@@ -1,0 +1,231 @@
+package io.github.cameltransform;
+
+import static io.github.cameltransform.ContinuousScript.WRITES;
+import static io.github.cameltransform.Recipes.errorOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.cameltransform.api.ColumnType;
+import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.api.SourceData;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A large keyed table's changes wait in its log, within bounds, and nobody who reads it can tell. */
+class WaitingChangesTest extends ProjectFixture {
+    private static final String CHANGED = "SELECT k, v FROM big WHERE v <> 'old' ORDER BY k";
+
+    @BeforeEach
+    void createLargeTable() {
+        sql("CREATE TABLE big (k Int64 PRIMARY KEY, v String); INSERT INTO big SELECT i, 'old' FROM range(10000) t(i)");
+    }
+
+    @Test
+    void changesWaitUntilTheyAreATenthOfTheRows() throws Exception {
+        insert(0, 999, "new");
+        assertThat(afterACrash("SELECT count(*) FROM big WHERE v = 'new'")).isEqualTo("0");
+
+        insert(999, 1000, "new");
+        assertThat(afterACrash("SELECT count(*) FROM big WHERE v = 'new'")).isEqualTo("1000");
+        assertThat(afterACrash("SELECT count(*) FROM _transform.\"log main:big\""))
+                .isEqualTo("0");
+    }
+
+    @Test
+    void wideChangesWaitOnlyUntilTheyAreHeavy() throws Exception {
+        String megabyte = "x".repeat(1 << 20);
+        insert(0, 9, megabyte);
+        assertThat(afterACrash("SELECT count(*) FROM big WHERE v <> 'old'")).isEqualTo("0");
+
+        insert(9, 18, megabyte);
+        assertThat(afterACrash("SELECT count(*) FROM big WHERE v <> 'old'")).isEqualTo("18");
+    }
+
+    @Test
+    void aSmallTableTakesEachChangeAtOnce() throws Exception {
+        sql("DELETE FROM big WHERE k > 9000");
+
+        insert(0, 1, "new");
+
+        assertThat(afterACrash("SELECT v FROM big WHERE k = 0")).isEqualTo("new");
+    }
+
+    @Test
+    void anotherProgramFindsThemAllOnceTheEngineHasClosed() throws Exception {
+        insert(0, 1, "new");
+
+        engine.close();
+
+        assertThat(valueIn(database(), "SELECT v FROM big WHERE k = 0")).isEqualTo("new");
+    }
+
+    @Test
+    void theLastEngineToCloseMergesWhatAnotherWrote() throws Exception {
+        try (TransformEngine other = TransformEngine.create()) {
+            other.execute(database(), "SHOW TRANSFORMS", WRITES);
+            insert(0, 1, "new");
+            engine.close();
+        }
+
+        assertThat(valueIn(database(), "SELECT v FROM big WHERE k = 0")).isEqualTo("new");
+    }
+
+    @Test
+    void closingDoesNotBringBackADeletedFile() throws Exception {
+        insert(0, 1, "new");
+        Files.delete(database());
+
+        engine.close();
+
+        assertThat(database()).doesNotExist();
+    }
+
+    @Test
+    void everyStatementThatReadsSeesThem() {
+        sql("CREATE TABLE copy (k Int64 PRIMARY KEY, v String)");
+
+        insert(1, 2, "a");
+        assertThat(rows(CHANGED)).isEqualTo("1,a");
+
+        insert(2, 3, "b");
+        assertThat(sql("INSERT INTO copy " + CHANGED + "; FROM copy ORDER BY k"))
+                .isEqualTo("1,a 2,b");
+
+        insert(-1, 0, "c");
+        assertThat(sql("DELETE FROM big WHERE v = 'c'")).isEqualTo("DELETE,1");
+
+        insert(3, 4, "d");
+        assertThat(sql("CREATE TRANSFORM t INTO copy AS SELECT * FROM big WHERE v <> 'old'; FROM copy ORDER BY k"))
+                .isEqualTo("1,a 2,b 3,d");
+    }
+
+    @Test
+    void aModelAndANewSubscriberSeeThem() {
+        model("a.changed", TABLE + CHANGED);
+        insert(1, 2, "a");
+        build();
+        assertThat(rows("FROM a.changed")).isEqualTo("1,a");
+
+        insert(-1, 0, "b");
+        assertThat(engine.changes(database(), "big", "new", 1, Limits.defaults())
+                        .orElseThrow()
+                        .rows())
+                .containsExactly(Map.of("k", -1L, "v", "b", "_op", "upsert"));
+    }
+
+    @Test
+    void nothingWaitsWhileABuildReads() throws Exception {
+        Semaphore reached = new Semaphore(0);
+        Semaphore written = new Semaphore(0);
+        engine.close();
+        engine = TransformEngine.builder()
+                .function(new SqlFunctionTest.Function1("meet", ColumnType.INTEGER, true, value -> {
+                    reached.release();
+                    written.acquireUninterruptibly();
+                    written.release();
+                    return value;
+                }))
+                .build();
+        model("a.first", TABLE + "SELECT meet(k) AS k FROM big WHERE k = 1");
+        model("a.second", TABLE + "SELECT v FROM big JOIN a.first USING (k)");
+
+        CompletableFuture<String> building = CompletableFuture.supplyAsync(this::build);
+        try {
+            assertThat(reached.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
+            insert(1, 2, "meanwhile");
+        } finally {
+            written.release();
+        }
+
+        assertThat(building.get(1, TimeUnit.MINUTES)).isEqualTo("a.first, a.second");
+        assertThat(rows("FROM a.second")).isEqualTo("meanwhile");
+    }
+
+    @Test
+    void aRowThatAMergeWouldRefuseIsRefusedAtOnce() {
+        sql("CREATE TABLE events (k Int64, v String); CREATE TRANSFORM t INTO big AS SELECT * FROM events");
+
+        assertThat(errorOf(() -> sql("INSERT INTO big VALUES (1, 'lost'), (NULL, 'lost')"))
+                        .reason())
+                .contains("CONSTRAINT_ERROR");
+        sql("INSERT INTO events VALUES (2, 'a'), (NULL, 'b')");
+
+        assertThat(rows("SELECT state, lag FROM system.transforms")).isEqualTo("failed,1");
+        assertThat(rows(CHANGED)).isEqualTo("2,a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"k", "k, v"})
+    void aRetractionFindsRowsThatWaitAndNoneThatHaveGone(String key) {
+        sql("CREATE TABLE kept (k Int64, v String, PRIMARY KEY (" + key
+                + ")); CREATE TRANSFORM t INTO kept AS SELECT * FROM big WHERE v <> 'out'");
+        engine.changes(database(), "kept", "s", 10_000, Limits.defaults())
+                .orElseThrow()
+                .acknowledge();
+
+        for (String value : List.of("in", "out", "out", "back")) {
+            insert(-1, 1, value);
+        }
+
+        assertThat(engine.changes(database(), "kept", "s", 100, Limits.defaults())
+                        .orElseThrow()
+                        .rows())
+                .filteredOn(change -> Long.valueOf(-1).equals(change.get("k")))
+                .extracting(change -> change.get("_op"))
+                .containsExactly("upsert", "delete", "upsert");
+        assertThat(rows("FROM kept WHERE k < 2 ORDER BY k")).isEqualTo("-1,back 0,back 1,old");
+    }
+
+    private String sql(String statements) {
+        return Recipes.text(engine.execute(database(), statements, WRITES))
+                .lines()
+                .skip(1)
+                .collect(Collectors.joining(" "));
+    }
+
+    private void insert(int from, int to, String value) {
+        engine.insert(
+                database(),
+                "big",
+                SourceData.rows(IntStream.range(from, to)
+                        .mapToObj(k -> Map.of("k", k, "v", value))
+                        .toList()),
+                WRITES);
+    }
+
+    /** What another program would find if the process died now. */
+    private String afterACrash(String query) throws IOException, SQLException {
+        Path copy = Files.createTempDirectory(project, "crash").resolve("copy.duckdb");
+        Files.copy(database(), copy);
+        Path log = Path.of(database() + ".wal");
+        if (Files.exists(log)) {
+            Files.copy(log, Path.of(copy + ".wal"));
+        }
+        return valueIn(copy, query);
+    }
+
+    private static String valueIn(Path file, String query) throws SQLException {
+        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:" + file);
+                Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery(query)) {
+            result.next();
+            return result.getString(1);
+        }
+    }
+}
