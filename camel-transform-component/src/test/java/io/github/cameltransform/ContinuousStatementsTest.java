@@ -184,6 +184,21 @@ class ContinuousStatementsTest extends ProjectFixture {
     }
 
     @Test
+    void aLateAcknowledgementSkipsNothingOfANewTableOfTheSameName() {
+        String create = "CREATE TABLE t (n Int64); INSERT INTO t VALUES ";
+        sql(create + "(1)");
+        ChangeBatch late =
+                engine.changes(database(), "t", "reader", 9, Limits.defaults()).orElseThrow();
+        sql("DROP TABLE t; " + create + "(2)");
+        assertThat(engine.changes(database(), "t", "reader", 9, Limits.defaults()))
+                .isPresent();
+
+        late.acknowledge();
+
+        assertThat(changes("t", 9)).isEqualTo("[2, upsert]");
+    }
+
+    @Test
     void dataGoesInByNameAndIsNeverRounded() {
         sql("CREATE TABLE t (code String, n Int32, d decimal(9,2), tags String[])");
         insert("t", SourceData.text("N,code,d\n1,007,1.500\n"));

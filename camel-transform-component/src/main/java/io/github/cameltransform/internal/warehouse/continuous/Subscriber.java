@@ -8,10 +8,17 @@ import io.github.cameltransform.internal.warehouse.StoreFormat;
 /**
  * A reader of a table's changes. It first gets a copy of the rows that the table had when it came.
  *
+ * @param registration tells it from an earlier one of its name, whose batch may still be acknowledged
  * @param position that of the last change that it has acknowledged, or else of the copy
  * @param copiedLeft how many rows of the copy it has yet to acknowledge
  */
-record Subscriber(String name, String table, long position, long copiedLeft) {
+record Subscriber(String name, String table, long registration, long position, long copiedLeft) {
+    /** Once it has acknowledged so many more rows. */
+    Subscriber after(long rows) {
+        return copiedLeft > 0
+                ? new Subscriber(name, table, registration, position, copiedLeft - rows)
+                : new Subscriber(name, table, registration, position + rows, 0);
+    }
 
     static String key(String table, String name) {
         return table + "/" + name;

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -40,10 +41,7 @@ record Subscriptions(Ledger ledger) {
                 .stream()
                 .map(output::readAnyway)
                 .collect(Collectors.toCollection(ArrayList::new));
-        Subscriber after = left > 0
-                ? new Subscriber(name, subscriber.table(), subscriber.position(), left - count)
-                : new Subscriber(name, subscriber.table(), subscriber.position() + count, 0);
-        return Optional.of(new Delivery(rows, subscriber, after));
+        return Optional.of(new Delivery(rows, subscriber, subscriber.after(count)));
     }
 
     /** Does nothing if the subscriber has moved on meanwhile, or has been dropped. */
@@ -63,7 +61,8 @@ record Subscriptions(Ledger ledger) {
     private Subscriber register(LiveTable table, String name) {
         ledger.merges().into(table);
         long rows = Tables.count(table.name().sql(), ledger.session());
-        Subscriber subscriber = new Subscriber(name, table.name().key(), table.position(), rows);
+        Subscriber subscriber = new Subscriber(
+                name, table.name().key(), ThreadLocalRandom.current().nextLong(), table.position(), rows);
         if (rows > 0) {
             ledger.session()
                     .update("create table " + subscriber.copy() + " as select *, row_number() over ("
