@@ -2,18 +2,15 @@ package io.github.cameltransform.starter.internal;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.cameltransform.api.BuildOptions;
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
 
 @Command(
@@ -33,11 +30,8 @@ final class CheckCommand implements Callable<Integer>, ReadsProject {
     @Mixin
     private final EngineFlags engine = new EngineFlags();
 
-    @Option(
-            names = "--env",
-            paramLabel = "NAME",
-            description = "For a project: one of the environments in project.yml.")
-    private @Nullable String environment;
+    @Mixin
+    private final EnvironmentFlag environment = new EnvironmentFlag();
 
     @Override
     public Path project() {
@@ -52,7 +46,7 @@ final class CheckCommand implements Callable<Integer>, ReadsProject {
         CheckReport report = engine.call(
                 main,
                 started -> isProject
-                        ? started.check(recipe.file(), forProject())
+                        ? started.check(recipe.file(), environment.applyTo(recipe.forProject(engine.limits())))
                         : started.check(Recipe.read(recipe.file()), options));
         report.warnings().forEach(warning -> main.err().println("WARN " + warning));
         String lines = report.problems().stream().map(problem -> problem + "\n").collect(joining());
@@ -67,10 +61,5 @@ final class CheckCommand implements Callable<Integer>, ReadsProject {
                             + ". Pass --source, or list each source's columns.");
         }
         return CommandLine.ExitCode.OK;
-    }
-
-    private BuildOptions forProject() {
-        BuildOptions options = recipe.forProject(engine.limits());
-        return environment == null ? options : options.withEnvironment(environment);
     }
 }

@@ -1,13 +1,11 @@
 package io.github.cameltransform.starter.internal;
 
-import io.github.cameltransform.api.BuildOptions;
 import io.github.cameltransform.api.Lineage;
 import io.github.cameltransform.api.Recipe;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,11 +40,8 @@ final class LineageCommand implements Callable<Integer>, ReadsProject {
             description = "For a project: only this model and what it reads; repeatable.")
     private List<String> models = new ArrayList<>();
 
-    @Option(
-            names = "--env",
-            paramLabel = "NAME",
-            description = "For a project: one of the environments in project.yml.")
-    private @Nullable String environment;
+    @Mixin
+    private final EnvironmentFlag environment = new EnvironmentFlag();
 
     @Mixin
     private final EngineFlags engine = new EngineFlags();
@@ -62,14 +57,12 @@ final class LineageCommand implements Callable<Integer>, ReadsProject {
         Lineage lineage = engine.call(
                 main,
                 started -> recipe.isProject(models)
-                        ? started.lineage(recipe.file(), forProject())
+                        ? started.lineage(
+                                recipe.file(),
+                                environment.applyTo(
+                                        recipe.forProject(engine.limits()).withModels(models)))
                         : started.lineage(Recipe.read(recipe.file()), recipe.options(engine.limits())));
         Outputs.print(format == Format.JSON ? lineage.toJson() + "\n" : lineage.toMermaid(), main.out());
         return CommandLine.ExitCode.OK;
-    }
-
-    private BuildOptions forProject() {
-        BuildOptions options = recipe.forProject(engine.limits()).withModels(models);
-        return environment == null ? options : options.withEnvironment(environment);
     }
 }

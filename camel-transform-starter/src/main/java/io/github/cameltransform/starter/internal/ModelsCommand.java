@@ -37,8 +37,8 @@ final class ModelsCommand implements Callable<Integer>, ReadsProject {
     @Option(names = "--project", paramLabel = "DIR", description = "The project's directory (the working directory).")
     private Path project = Path.of(".");
 
-    @Option(names = "--env", paramLabel = "NAME", description = "One of the environments in project.yml.")
-    private @Nullable String environment;
+    @Mixin
+    private final EnvironmentFlag environment = new EnvironmentFlag();
 
     @Option(
             names = "--source-root",
@@ -90,7 +90,7 @@ final class ModelsCommand implements Callable<Integer>, ReadsProject {
                 .withLimits(engine.limits())
                 .withModels(models)
                 .withWorkers(workers != null ? workers : parallel ? DEFAULT_WORKERS : 1);
-        options = environment == null ? options : options.withEnvironment(environment);
+        options = environment.applyTo(options);
         options = sourceRoot == null ? options : options.withSourceRoot(sourceRoot);
         options = force ? options.withForce() : options;
         return fullRefresh ? options.withFullRefresh() : options;
