@@ -29,7 +29,7 @@ class DatabaseFileTest extends ProjectFixture {
         private Building() {}
 
         public static void main(String[] arguments) {
-            SqlFunction stall = new SqlFunctionTest.Function1("stall", ColumnType.INTEGER, true, value -> {
+            SqlFunction stall = new UnaryFunction("stall", ColumnType.INTEGER, true, value -> {
                 System.out.println("in the transaction");
                 while (true) {
                     LockSupport.park();

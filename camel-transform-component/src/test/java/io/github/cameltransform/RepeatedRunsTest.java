@@ -151,7 +151,7 @@ class RepeatedRunsTest {
     @Test
     void aDirectoryThatSomeoneElseHasTakenIsNotUsedAgain() throws IOException {
         List<Path> used = new ArrayList<>();
-        SqlFunction look = new Looking(() ->
+        SqlFunction look = looking(() ->
                 Stream.of(scratch.toFile().listFiles(File::isDirectory)).forEach(file -> used.add(file.toPath())));
         try (TransformEngine looking = TransformEngine.builder()
                 .scratchDirectory(scratch)
@@ -232,31 +232,10 @@ class RepeatedRunsTest {
                 .withData(SourceData.stream(table::openStream).withFileName("t.parquet"));
     }
 
-    private record Looking(Runnable look) implements SqlFunction {
-        @Override
-        public String name() {
-            return "look";
-        }
-
-        @Override
-        public List<ColumnType> parameterTypes() {
-            return List.of(ColumnType.STRING);
-        }
-
-        @Override
-        public ColumnType returnType() {
-            return ColumnType.STRING;
-        }
-
-        @Override
-        public boolean deterministic() {
-            return true;
-        }
-
-        @Override
-        public Object apply(List<Object> arguments) {
+    private static SqlFunction looking(Runnable look) {
+        return new UnaryFunction("look", ColumnType.STRING, true, value -> {
             look.run();
-            return arguments.get(0);
-        }
+            return value;
+        });
     }
 }

@@ -12,24 +12,10 @@ import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SqlFunctionTest extends ProjectFixture {
-
-    record Function1(String name, ColumnType returnType, boolean deterministic, UnaryOperator<Object> body)
-            implements SqlFunction {
-        @Override
-        public List<ColumnType> parameterTypes() {
-            return List.of(returnType);
-        }
-
-        @Override
-        public Object apply(List<Object> arguments) {
-            return body.apply(arguments.get(0));
-        }
-    }
 
     private void use(SqlFunction... functions) {
         TransformEngine.Builder builder = TransformEngine.builder();
@@ -42,7 +28,7 @@ class SqlFunctionTest extends ProjectFixture {
     void everyTypeGoesThereAndBack() {
         List<Object> seen = new CopyOnWriteArrayList<>();
         use(Stream.of(ColumnType.values())
-                .map(type -> new Function1("same_" + type.id(), type, true, value -> {
+                .map(type -> new UnaryFunction("same_" + type.id(), type, true, value -> {
                     seen.add(value);
                     return value;
                 }))
@@ -57,8 +43,8 @@ class SqlFunctionTest extends ProjectFixture {
     @Test
     void aRecipeCallsOnlyWhatIsDeterministicAndAModelAny() {
         use(
-                new Function1("twice", ColumnType.INTEGER, true, n -> (Long) n * 2),
-                new Function1("shaky", ColumnType.INTEGER, false, n -> 1 / (Long) n));
+                new UnaryFunction("twice", ColumnType.INTEGER, true, n -> (Long) n * 2),
+                new UnaryFunction("shaky", ColumnType.INTEGER, false, n -> 1 / (Long) n));
         Function<String, Recipe> recipe =
                 call -> Recipes.select("select " + call + " as n", "n:integer").recipe();
 
@@ -75,7 +61,7 @@ class SqlFunctionTest extends ProjectFixture {
 
     @Test
     void aFunctionCannotHideOneOfDuckDbs() {
-        assertThatThrownBy(() -> use(new Function1("Upper", ColumnType.STRING, true, text -> text)))
+        assertThatThrownBy(() -> use(new UnaryFunction("Upper", ColumnType.STRING, true, text -> text)))
                 .hasMessageContaining("Upper");
     }
 }

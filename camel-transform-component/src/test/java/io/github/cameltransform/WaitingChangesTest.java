@@ -135,7 +135,7 @@ class WaitingChangesTest extends ProjectFixture {
         Semaphore written = new Semaphore(0);
         engine.close();
         engine = TransformEngine.builder()
-                .function(new SqlFunctionTest.Function1("meet", ColumnType.INTEGER, true, value -> {
+                .function(new UnaryFunction("meet", ColumnType.INTEGER, true, value -> {
                     reached.release();
                     written.acquireUninterruptibly();
                     written.release();

@@ -3,10 +3,9 @@ package io.github.cameltransform.camel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.cameltransform.UnaryFunction;
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
-import io.github.cameltransform.api.SqlFunction;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -14,32 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ModelsOperationTest extends DatabaseFixture {
     @Test
     void endpointsBuildCheckAndQueryOneDatabase() throws Exception {
-        context.getRegistry().bind("shout", new SqlFunction() {
-            @Override
-            public String name() {
-                return "shout";
-            }
-
-            @Override
-            public List<ColumnType> parameterTypes() {
-                return List.of(ColumnType.STRING);
-            }
-
-            @Override
-            public ColumnType returnType() {
-                return ColumnType.STRING;
-            }
-
-            @Override
-            public boolean deterministic() {
-                return true;
-            }
-
-            @Override
-            public Object apply(List<Object> arguments) {
-                return arguments.get(0) + "!";
-            }
-        });
+        context.getRegistry().bind("shout", new UnaryFunction("shout", ColumnType.STRING, true, value -> value + "!"));
         write("transform/a/one.sql", "@config materialized=table\nselect shout('hi') as s");
         String models = "transform:models?parallel=true&project=" + directory;
         String execute = "transform:execute?database=" + directory.resolve("warehouse.duckdb");
