@@ -79,9 +79,7 @@ public record TextRows(List<String> columns, String json, int count) {
 
     private static String text(Object value) {
         if (value instanceof Map<?, ?> || value instanceof List<?>) {
-            return Json.MAPPER
-                    .valueToTree(PlainValues.asJson(value, TextRows::text))
-                    .toString();
+            return Json.text(PlainValues.asJson(value, TextRows::text));
         }
         if (value instanceof byte[] bytes) {
             return Base64.getEncoder().encodeToString(bytes);

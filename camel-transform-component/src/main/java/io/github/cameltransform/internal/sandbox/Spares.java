@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
-/** A run that reads files needs a fresh DuckDB. This opens them between runs, and closes them afterwards. Thread-safe. */
+/** Fresh DuckDBs, for runs that read files and for new warm sandboxes: opened between runs, and closed afterwards. Thread-safe. */
 final class Spares implements AutoCloseable {
     /** As many as a verified run takes. */
     private static final int MOST = 2;

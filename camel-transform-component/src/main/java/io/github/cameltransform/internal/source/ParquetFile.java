@@ -25,6 +25,9 @@ import java.util.stream.Collectors;
 public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceErrors errors) {
     record Field(String name, String type) {}
 
+    /** A column, or a part of one, as the file states it. */
+    private record Part(String name, int parts, int precision) {}
+
     /** By the digests of their footers. */
     private static final Recent<String, List<Field>> SCHEMAS = new Recent<>(64);
 
@@ -48,17 +51,21 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
             List<Field> fields = sandbox.query("describe from " + scanOf(List.of(file))).stream()
                     .map(row -> new Field(row.get(0), row.get(1)))
                     .toList();
+            List<Part> schema = sandbox
+                    .query("select name, coalesce(num_children, 0), coalesce(precision, 0) from parquet_schema("
+                            + literal(file) + ") where column_id > 0 order by column_id")
+                    .stream()
+                    .map(row -> new Part(row.get(0), Integer.parseInt(row.get(1)), Integer.parseInt(row.get(2))))
+                    .toList();
             // DuckDB renames the second of two equal names without a word.
-            Set<String> stored = sandbox.query("select name from parquet_schema(" + literal(file) + ")").stream()
-                    .map(row -> row.get(0))
-                    .collect(Collectors.toSet());
+            Set<String> stored = schema.stream().map(Part::name).collect(Collectors.toSet());
             for (Field field : fields) {
                 if (!stored.contains(field.name())) {
                     throw errors.invalid("cannot be read: two columns are named "
                             + field.name().replaceFirst("_\\d+$", "") + ". Rename one.");
                 }
             }
-            requireExactDecimals(file, sandbox, errors);
+            requireExactDecimals(schema, errors);
             return fields;
         } catch (DuckDbException e) {
             throw e.isExhaustion() ? e : damaged(e, file, errors);
@@ -66,17 +73,15 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
     }
 
     // DuckDB reads a wider decimal as a double, under either binding.
-    private static void requireExactDecimals(Path file, Sandbox sandbox, SourceErrors errors) {
+    private static void requireExactDecimals(List<Part> schema, SourceErrors errors) {
         String column = "";
         int partsToCome = 0;
-        for (List<String> part :
-                sandbox.query("select name, coalesce(num_children, 0), coalesce(precision, 0) from parquet_schema("
-                        + literal(file) + ") where column_id > 0 order by column_id")) {
+        for (Part part : schema) {
             // The schema lists each column before its parts.
-            column = partsToCome == 0 ? part.get(0) : column;
-            partsToCome = Math.max(0, partsToCome - 1) + Integer.parseInt(part.get(1));
-            if (Integer.parseInt(part.get(2)) > SqlType.Decimal.MAX_PRECISION) {
-                throw errors.error("cannot be read: column " + column + " has decimals of " + part.get(2)
+            column = partsToCome == 0 ? part.name() : column;
+            partsToCome = Math.max(0, partsToCome - 1) + part.parts();
+            if (part.precision() > SqlType.Decimal.MAX_PRECISION) {
+                throw errors.error("cannot be read: column " + column + " has decimals of " + part.precision()
                                 + " digits, which would be rounded. Write it as text, or as a decimal of at most "
                                 + SqlType.Decimal.MAX_PRECISION + " digits.")
                         .withColumn(column)

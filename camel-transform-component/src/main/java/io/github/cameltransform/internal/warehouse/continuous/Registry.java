@@ -158,7 +158,7 @@ final class Registry {
     }
 
     private static String state(Record entry) {
-        return literal(Json.MAPPER.valueToTree(entry).toString());
+        return literal(Json.text(entry));
     }
 
     private static Key keyOf(Record entry) {
