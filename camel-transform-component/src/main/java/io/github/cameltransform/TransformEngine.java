@@ -23,7 +23,7 @@ import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.testing.TestRun;
 import io.github.cameltransform.internal.warehouse.Warehouses;
 import io.github.cameltransform.internal.warehouse.continuous.Continuous;
-import io.github.cameltransform.internal.warehouse.continuous.Ledgers;
+import io.github.cameltransform.internal.warehouse.continuous.LedgerAccess;
 import io.github.cameltransform.internal.warehouse.models.Models;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -52,7 +52,7 @@ public final class TransformEngine implements AutoCloseable {
 
     private final Pipeline pipeline;
     private final Warehouses warehouses;
-    private final Ledgers ledgers;
+    private final LedgerAccess ledgerAccess;
     private final Models models;
     private final Continuous continuous;
     private final Supervisor supervisor;
@@ -100,9 +100,9 @@ public final class TransformEngine implements AutoCloseable {
         this.supervisor = supervisor;
         this.pipeline = new Pipeline(functions);
         this.warehouses = new Warehouses(pipeline.vetter(), functions);
-        this.ledgers = new Ledgers(warehouses);
-        this.models = new Models(warehouses, ledgers);
-        this.continuous = new Continuous(warehouses, ledgers, supervisor);
+        this.ledgerAccess = new LedgerAccess(warehouses);
+        this.models = new Models(warehouses, ledgerAccess);
+        this.continuous = new Continuous(warehouses, ledgerAccess, supervisor);
         for (SqlFunction function : functions) {
             if (!function.name().matches("[A-Za-z]\\w*") || pipeline.vetter().isBuiltIn(function.name())) {
                 close();
@@ -244,7 +244,7 @@ public final class TransformEngine implements AutoCloseable {
 
     /** The continuous transforms of the databases that this engine has used, as of its last use of each. It waits for nothing. */
     public List<TransformStatus> transforms() {
-        return ledgers.transforms();
+        return ledgerAccess.transforms();
     }
 
     /**
@@ -278,7 +278,7 @@ public final class TransformEngine implements AutoCloseable {
     /** Cancels the runs under way, and waits until they have cleaned up. Finished tables stay readable. */
     @Override
     public void close() {
-        supervisor.close(workspace -> warehouses.close(database -> ledgers.finish(database, workspace)));
+        supervisor.close(workspace -> warehouses.close(database -> ledgerAccess.finish(database, workspace)));
         pipeline.close();
     }
 }

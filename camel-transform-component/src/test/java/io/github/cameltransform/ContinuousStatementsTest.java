@@ -10,6 +10,7 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformStatus;
 import java.io.File;
 import java.util.List;
 import java.util.Map;
@@ -159,6 +160,19 @@ class ContinuousStatementsTest extends ProjectFixture {
                 .singleElement()
                 .asString()
                 .contains("'bad'");
+    }
+
+    @Test
+    void anEngineSeesAFailureThatAnotherCaused() {
+        sql(TABLES + "CREATE TRANSFORM parse INTO dear AS SELECT s, s::bigint AS p FROM ticks");
+
+        try (TransformEngine other = TransformEngine.create()) {
+            other.execute(database(), "INSERT INTO ticks VALUES ('bad', 1)", WRITING);
+        }
+
+        assertThat(engine.transforms())
+                .extracting(TransformStatus::state)
+                .containsExactly(TransformStatus.State.FAILED);
     }
 
     @Test

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
+import io.github.cameltransform.api.TransformError;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -49,6 +52,12 @@ class WaitingChangesTest extends ProjectFixture {
 
     @Test
     void wideChangesWaitOnlyUntilTheyAreHeavy() throws Exception {
+        engine.close();
+        engine = TransformEngine.create();
+        engine.execute(
+                database(),
+                "SHOW TRANSFORMS",
+                WRITES.withLimits(Limits.defaults().withMemoryBytes(1L << 30)));
         String megabyte = "x".repeat(1 << 20);
         insert(0, 9, megabyte);
         assertThat(afterACrash("SELECT count(*) FROM big WHERE v <> 'old'")).isEqualTo("0");
@@ -127,6 +136,86 @@ class WaitingChangesTest extends ProjectFixture {
                         .orElseThrow()
                         .rows())
                 .containsExactly(Map.of("k", -1L, "v", "b", "_op", "upsert"));
+    }
+
+    @Test
+    void macrosViewsAndAProjectsCheckSeeThem() {
+        write(
+                "macros/m.sql",
+                "create macro changed() as table " + CHANGED
+                        + "; create macro v_of(x) as (select v from big where k = x);");
+        model("a.bad", "@assert count(*) = 0\nSELECT * FROM big WHERE v = 'bad'");
+        assertThat(build()).isEqualTo("a.bad");
+
+        insert(1, 2, "a");
+        assertThat(rows("FROM Changed()")).isEqualTo("1,a");
+
+        insert(1, 2, "b");
+        assertThat(sql("INSERT INTO big VALUES (2, v_of(1)); " + CHANGED)).isEqualTo("1,b 2,b");
+
+        insert(1, 2, "bad");
+        assertThat(engine.check(project, DEFAULTS).valid()).isFalse();
+
+        insert(2, 3, "bad");
+        assertThat(rows("SELECT count(*) FROM a.bad")).isEqualTo("2");
+    }
+
+    @Test
+    void aReadOrAWriteOfAnotherTableLeavesThemWaiting() throws Exception {
+        insert(0, 1, "new");
+
+        assertThat(
+                        sql(
+                                "CREATE TABLE other (k Int64 PRIMARY KEY); INSERT INTO other VALUES (1); INSERT INTO other SELECT k + 1 FROM other; SELECT count(*) FROM other"))
+                .isEqualTo("2");
+
+        assertThat(afterACrash("SELECT v FROM big WHERE k = 0")).isEqualTo("old");
+    }
+
+    @Test
+    void aTableThatOutgrowsItsMemoryRefusesWritesAndStaysReadable() {
+        engine.close();
+        engine = TransformEngine.create();
+        RunOptions tight = WRITES.withLimits(Limits.defaults().withMemoryBytes(24 << 20));
+        engine.execute(database(), "CREATE TABLE keys (k String PRIMARY KEY)", tight);
+        AtomicLong taken = new AtomicLong();
+
+        TransformError full = errorOf(() -> {
+            while (taken.get() < 1_000_000) {
+                engine.execute(
+                        database(),
+                        "INSERT INTO keys SELECT repeat(md5(i::varchar), 4) FROM range(" + taken + ", " + taken
+                                + " + 1000) t(i)",
+                        tight);
+                taken.addAndGet(1000);
+            }
+        });
+
+        assertThat(full.detail()).contains("memoryLimit");
+        assertThat(rows("SELECT count(*) FROM keys")).isEqualTo(taken.toString());
+    }
+
+    @Test
+    void aMergeThatFailsNamesItsTableAndLosesNothing() throws Exception {
+        byHand("CREATE UNIQUE INDEX theirs ON big (nullif(v, 'old'))");
+        insert(0, 2, "twice");
+
+        assertThat(errorOf(() -> rows(CHANGED)).detail()).contains("changes that wait for big");
+        assertThat(sql("CREATE TABLE other (n Int64); SELECT count(*) FROM other"))
+                .isEqualTo("0");
+
+        byHand("DROP INDEX theirs");
+        assertThat(rows(CHANGED)).isEqualTo("0,twice 1,twice");
+    }
+
+    @Test
+    void aValueThatCannotBeSpelledWaitsLikeAnyOther() {
+        sql(
+                "CREATE TABLE times (k Int64 PRIMARY KEY, t DateTime); INSERT INTO times SELECT i, NULL FROM range(10000) t(i)");
+
+        sql("INSERT INTO times VALUES (1, make_timestamp(-9223372036854775806))");
+
+        assertThat(rows("SELECT count(t) FROM times")).isEqualTo("1");
     }
 
     @Test

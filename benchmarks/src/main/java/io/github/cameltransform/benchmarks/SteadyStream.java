@@ -19,7 +19,7 @@ final class SteadyStream {
 
     private static final RunOptions WRITES = RunOptions.defaults().withWrites();
     private static final int BATCH = 1_000;
-    private static final int SYMBOLS = 10_000;
+    private static final int SYMBOLS = 50_000;
     private static final int PARTS = 4;
     // Growth in step with the stream would make it 2.
     private static final double MOST = 1.25;

@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.sandbox;
 
 import static io.github.cameltransform.internal.support.Quote.literal;
+import static java.util.Objects.requireNonNull;
 
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Limits;
@@ -61,7 +62,7 @@ public final class Database {
     private long sessionsEver;
     private boolean spoilt;
 
-    private record Instance(Connection root, ScratchSpace.Lease scratch) {}
+    private record Instance(Connection root, ScratchSpace.Lease scratch, Limits limits) {}
 
     /** Without a file it is in memory. */
     Database(Optional<Path> file) {
@@ -81,6 +82,11 @@ public final class Database {
     /** Shared by those who read the rows of written tables. A commit that leaves those rows behind their log must hold it alone. */
     public ReadWriteLock rowsInUse() {
         return rowsInUse;
+    }
+
+    /** The limit under which it was opened. The caller has a session. */
+    public synchronized long memoryBytes() {
+        return requireNonNull(instance).limits().memoryBytes();
     }
 
     /** The first session opens the file, under its limits. So does the first after a fatal error, or after the file was deleted. */
@@ -143,6 +149,11 @@ public final class Database {
         facts.put(fact.getClass(), fact);
     }
 
+    /** Unless something of its kind is known already, which may be newer. */
+    public void rememberFirst(Object fact) {
+        facts.putIfAbsent(fact.getClass(), fact);
+    }
+
     public <T> Optional<T> recall(Class<T> kind) {
         return Optional.ofNullable(kind.cast(facts.get(kind)));
     }
@@ -172,7 +183,7 @@ public final class Database {
     }
 
     private Instance open(ScratchSpace scratch, Limits limits) {
-        Instance opened = new Instance(Driver.connect(), scratch.lease());
+        Instance opened = new Instance(Driver.connect(), scratch.lease(), limits);
         try (Statement statement = opened.root().createStatement()) {
             // Before the walls, which no file could be attached through. A file of another kind must not fetch an
             // extension.

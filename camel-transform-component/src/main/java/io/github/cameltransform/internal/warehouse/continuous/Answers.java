@@ -41,7 +41,7 @@ record Answers(Vetter vetter, Sandbox session, RunOptions options, Workspace wor
     }
 
     Table withoutDatabase(Statement statement, Snippet subject, Path file) {
-        if (statement instanceof Statement.Read read && read.readsRows()) {
+        if (statement instanceof Statement.Read read && !read.tables().isEmpty()) {
             TransformError unknown = read.select().unknownTable(read.tables().get(0), Set.of());
             throw unknown.withDetail(unknown.detail() + " There is no database at " + file + ".")
                     .exception();

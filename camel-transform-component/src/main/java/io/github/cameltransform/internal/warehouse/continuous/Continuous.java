@@ -16,7 +16,7 @@ import io.github.cameltransform.internal.support.Texts;
 import io.github.cameltransform.internal.table.TableSql;
 import io.github.cameltransform.internal.warehouse.StoredMacros;
 import io.github.cameltransform.internal.warehouse.Warehouses;
-import io.github.cameltransform.internal.warehouse.continuous.Ledgers.Visit;
+import io.github.cameltransform.internal.warehouse.continuous.LedgerAccess.Visit;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,8 +24,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Statements, inserts and subscriptions on database files. Thread-safe. */
@@ -33,7 +31,7 @@ public final class Continuous {
     private final Warehouses warehouses;
     private final Supervisor supervisor;
     private final Vetter vetter;
-    private final Ledgers ledgers;
+    private final LedgerAccess access;
 
     private record Pending(List<Map<String, @Nullable Object>> rows, Runnable acknowledgement) implements ChangeBatch {
         @Override
@@ -50,8 +48,8 @@ public final class Continuous {
     }
 
     /** The supervisor runs the acknowledgements, which come after the run that gave the changes. */
-    public Continuous(Warehouses warehouses, Ledgers ledgers, Supervisor supervisor) {
-        this.ledgers = ledgers;
+    public Continuous(Warehouses warehouses, LedgerAccess access, Supervisor supervisor) {
+        this.access = access;
         this.supervisor = supervisor;
         this.warehouses = warehouses;
         this.vetter = warehouses.vetter();
@@ -66,11 +64,11 @@ public final class Continuous {
                     .exception();
         }
         Optional<Visit> existing =
-                Optional.of(file).filter(Files::exists).map(present -> ledgers.visit(present, workspace));
+                Optional.of(file).filter(Files::exists).map(present -> access.visit(present, workspace));
         List<Parsed> parsed = parse(texts, existing, options, workspace);
         // Only a write makes the file. To a query, a missing database is an empty one.
         Optional<Visit> visit = existing.or(() -> parsed.stream().anyMatch(Parsed::writes)
-                ? Optional.of(ledgers.visit(file, workspace))
+                ? Optional.of(access.visit(file, workspace))
                 : Optional.empty());
         Answers answers = new Answers(
                 vetter, visit.map(Visit::session).orElseGet(() -> warehouses.inMemory(workspace)), options, workspace);
@@ -94,10 +92,10 @@ public final class Continuous {
     public long insert(Path file, String table, SourceData data, RunOptions options, Workspace workspace) {
         Snippet subject = Snippet.of("the insert into " + table, "");
         TableName name = tableIn(file, table, subject);
-        Visit visit = ledgers.visit(file, workspace);
+        Visit visit = access.visit(file, workspace);
         Batch batch = Batch.of(data, name.name(), options, visit.session(), workspace);
         TableSql.requireWithin(options.limits().maxRows(), batch.count());
-        return ledgers.writing(
+        return access.writing(
                 visit,
                 subject,
                 ledger -> ledger.write(() -> batch.writeTo(Writes.table(ledger.registry(), name, subject), ledger)));
@@ -107,8 +105,8 @@ public final class Continuous {
         Snippet subject = Snippet.of("subscriber " + subscriber, "");
         TableName name = tableIn(file, table, subject);
         Limits limits = workspace.limits();
-        return ledgers.writing(
-                        ledgers.visit(file, workspace),
+        return access.writing(
+                        access.visit(file, workspace),
                         subject,
                         ledger -> new Subscriptions(ledger)
                                 .next(Writes.table(ledger.catchUp(), name, subject), subscriber, maxRows, subject))
@@ -116,8 +114,8 @@ public final class Continuous {
                         delivery.rows(),
                         () -> supervisor.run(
                                 limits,
-                                later -> ledgers.writing(
-                                        ledgers.visit(file, later),
+                                later -> access.writing(
+                                        access.visit(file, later),
                                         subject,
                                         ledger -> new Subscriptions(ledger).acknowledge(delivery)))));
     }
@@ -126,7 +124,7 @@ public final class Continuous {
             List<Fragment> texts, Optional<Visit> existing, RunOptions options, Workspace workspace) {
         List<StoredMacros.Entry> macros =
                 existing.map(Visit::session).map(StoredMacros::read).orElse(List.of());
-        StatementParser parser = new StatementParser(vetter, ledgers.withoutMacros(), StoredMacros.asFunctions(macros));
+        StatementParser parser = new StatementParser(vetter, access.withoutMacros(), StoredMacros.asFunctions(macros));
         List<Parsed> all = new ArrayList<>();
         for (Fragment text : texts) {
             workspace.checkpoint();
@@ -145,23 +143,27 @@ public final class Continuous {
     }
 
     private long write(Statement.Write write, Snippet subject, Visit visit, RunOptions options) {
-        Supplier<Long> work = () -> ledgers.writing(
+        return access.reading(
                 visit,
+                write.reach(),
                 subject,
-                ledger -> new Writes(
-                                ledger,
-                                subject,
-                                List.of(SystemTransforms.relation(ledger.registry())),
-                                options.limits().maxRows())
-                        .run(write));
-        return write.readsRows() ? ledgers.reading(visit, subject, registry -> work.get()) : work.get();
+                () -> access.writing(
+                        visit,
+                        subject,
+                        ledger -> new Writes(
+                                        ledger,
+                                        subject,
+                                        List.of(SystemTransforms.relation(ledger.registry())),
+                                        options.limits().maxRows())
+                                .run(write)));
     }
 
     private Table read(Parsed parsed, Visit visit, Answers answers) {
-        Function<Registry, Table> answer = registry -> answers.to(parsed.statement(), parsed.subject(), registry);
-        return parsed.statement().readsRows()
-                ? ledgers.reading(visit, parsed.subject(), answer)
-                : answer.apply(ledgers.caughtUp(visit, parsed.subject()));
+        return access.reading(
+                visit,
+                parsed.statement().reach(),
+                parsed.subject(),
+                () -> answers.to(parsed.statement(), parsed.subject(), access.caughtUp(visit, parsed.subject())));
     }
 
     private static TableName tableIn(Path file, String table, Snippet subject) {

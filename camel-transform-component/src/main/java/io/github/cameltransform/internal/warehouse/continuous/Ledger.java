@@ -3,9 +3,12 @@ package io.github.cameltransform.internal.warehouse.continuous;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.api.TransformStatus;
+import io.github.cameltransform.internal.sandbox.Database;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.Query;
+import io.github.cameltransform.internal.sql.TableName;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Function;
@@ -20,14 +23,13 @@ final class Ledger {
     private static final long MOST_CAUGHT_UP_AT_ONCE = 100_000;
 
     private final Sandbox session;
-    private final Lock unread;
+    private final Database database;
     private final Function<Transform, Body> bodies;
     private Registry registry;
     private boolean sure = true;
 
-    /** The lock can be had only while nobody reads the tables' rows. */
-    Ledger(Registry registry, Sandbox session, Lock unread, Function<Transform, Body> bodies) {
-        this.unread = unread;
+    Ledger(Registry registry, Database database, Sandbox session, Function<Transform, Body> bodies) {
+        this.database = database;
         this.registry = registry;
         this.session = session;
         this.bodies = bodies;
@@ -48,20 +50,26 @@ final class Ledger {
 
     /** Commits the work with what it has done to the registry, and drops the history that nobody needs after it. */
     <T> T commit(Supplier<T> work) {
+        return commit(work, () -> {});
+    }
+
+    private <T> T commit(Supplier<T> work, Runnable lastStep) {
         Registry before = registry;
         registry = before.copy();
+        Lock withoutReaders = database.rowsInUse().writeLock();
         AtomicBoolean locked = new AtomicBoolean();
         try {
             return session.inWriteTransaction(() -> {
                 T result = work.get();
-                merges().thoseDue(before);
+                List<LiveTable> waiting = merges().mergeThoseDue(before);
                 // Changes may wait only if no reader is under way, and none begins before they are committed.
-                locked.set(!registry.unmerged().isEmpty() && unread.tryLock());
+                locked.set(!waiting.isEmpty() && withoutReaders.tryLock());
                 if (!locked.get()) {
-                    merges().all();
+                    waiting.forEach(merges()::merge);
                 }
                 trim(before);
                 registry.save(before, session);
+                lastStep.run();
                 return result;
             });
         } catch (RuntimeException e) {
@@ -70,38 +78,41 @@ final class Ledger {
             throw e;
         } finally {
             if (locked.get()) {
-                unread.unlock();
+                withoutReaders.unlock();
             }
         }
     }
 
     /** For use within a commit. */
     Merges merges() {
-        return new Merges(registry, session);
+        return new Merges(registry, session, database.memoryBytes());
     }
 
-    Registry mergeAll() {
+    /** In a commit of its own, so that one table's trouble is no other's. */
+    Registry merge(TableName table) {
         return commit(() -> {
-            merges().all();
+            registry.table(table.key()).ifPresent(merges()::merge);
             return registry;
         });
     }
 
     /** Commits a write and what follows from it as one. If only a transform fails, the write is done again and goes alone. */
     long write(LongSupplier work) {
-        AtomicBoolean written = new AtomicBoolean();
+        // Not once the commit itself is tried, since one that fails may have happened.
+        AtomicBoolean mayGoAlone = new AtomicBoolean();
         try {
-            return commit(() -> {
-                long rows = work.getAsLong();
-                written.set(true);
-                while (!registry.behind().isEmpty()) {
-                    follow(registry.behind().get(0), Long.MAX_VALUE);
-                }
-                written.set(false);
-                return rows;
-            });
+            return commit(
+                    () -> {
+                        long rows = work.getAsLong();
+                        mayGoAlone.set(true);
+                        while (!registry.behind().isEmpty()) {
+                            follow(registry.behind().get(0), Long.MAX_VALUE);
+                        }
+                        return rows;
+                    },
+                    () -> mayGoAlone.set(false));
         } catch (DuckDbException e) {
-            if (!written.get()) {
+            if (!mayGoAlone.get()) {
                 throw e;
             }
         }
@@ -110,7 +121,6 @@ final class Ledger {
             catchUp();
         } catch (TransformException | DuckDbException later) {
             // The rows are durable, so the caller must not send them again. Whoever comes next catches up first.
-
         }
         return rows;
     }

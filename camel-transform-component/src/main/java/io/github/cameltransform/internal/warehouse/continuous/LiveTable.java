@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  *
  * @param position the number of changes that it has had
  * @param unmerged how many of the last of those are in the log alone, and not yet in the rows of a keyed table
- * @param unmergedBytes their size, as text
+ * @param unmergedBytes about their size in memory
  */
 record LiveTable(
         TableName name,

@@ -11,9 +11,8 @@ import java.util.Set;
 /** One parsed and vetted statement. Whether its names exist is seen when it runs. */
 sealed interface Statement {
 
-    /** Whether it looks at the rows of a table. */
-    default boolean readsRows() {
-        return false;
+    default Reach reach() {
+        return Reach.NOTHING;
     }
 
     /** Whether IF EXISTS or IF NOT EXISTS was written. */
@@ -22,10 +21,10 @@ sealed interface Statement {
         IF
     }
 
-    record Read(Select select, List<String> tables, boolean readsSystem) implements Statement {
+    record Read(Select select, List<String> tables, boolean readsSystem, boolean callsMacros) implements Statement {
         @Override
-        public boolean readsRows() {
-            return !tables.isEmpty();
+        public Reach reach() {
+            return new Reach(tables, callsMacros);
         }
 
         /** DuckDB might take an unknown table's name for a file's. */
@@ -50,22 +49,22 @@ sealed interface Statement {
 
     record Insert(TableName table, List<String> columns, Read rows) implements Write {
         @Override
-        public boolean readsRows() {
-            return rows.readsRows();
+        public Reach reach() {
+            return rows.reach();
         }
     }
 
     record Delete(TableName table, Read rows) implements Write {
         @Override
-        public boolean readsRows() {
-            return true;
+        public Reach reach() {
+            return rows.reach();
         }
     }
 
     record CreateTransform(String name, TableName target, Body body, Guard guard) implements Write {
         @Override
-        public boolean readsRows() {
-            return true;
+        public Reach reach() {
+            return new Reach(List.of(body.source().key()), false);
         }
     }
 

@@ -13,6 +13,7 @@ import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.support.Problems;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -121,7 +122,8 @@ record StatementParser(Vetter vetter, Allowance forBodies, Allowance.OwnFunction
         return new Statement.Read(
                 select,
                 reads.stream().filter(key -> !key.equals(SYSTEM_TRANSFORMS)).toList(),
-                reads.contains(SYSTEM_TRANSFORMS));
+                reads.contains(SYSTEM_TRANSFORMS),
+                !Collections.disjoint(select.functionNames(), macros.all()));
     }
 
     static Snippet snippet(Snippet statement, String part) {

@@ -59,7 +59,7 @@ record Subscriptions(Ledger ledger) {
 
     // A copy, because the table moves on while its rows are being delivered.
     private Subscriber register(LiveTable table, String name) {
-        ledger.merges().into(table);
+        ledger.merges().merge(table);
         long rows = Tables.count(table.name().sql(), ledger.session());
         Subscriber subscriber = new Subscriber(
                 name, table.name().key(), ThreadLocalRandom.current().nextLong(), table.position(), rows);

@@ -85,7 +85,7 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
                 Tables.kinds(session()).containsKey(table.name().key()), "table " + table.shown(), create.guard())) {
             return;
         }
-        // Also in the log, which must take no change that a later merge would refuse.
+        // Also in the log, or a NULL would pass in a row that waits there, or that a later one of its batch replaces.
         String required = create.notNull().stream()
                 .map(column -> ", check (_op = 'delete' or " + identifier(column) + " is not null)")
                 .collect(joining());
@@ -98,8 +98,7 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
                                 storage(table, column) + (create.notNull().contains(column) ? " not null" : ""))
                         + (table.isKeyed() ? ", primary key (" + LiveTable.list(table.key()) + ")" : "")
                         + "); create table " + table.log() + " ("
-                        + table.definitions(
-                                column -> Names.keys(table.key()).contains(Names.key(column)) ? " not null" : "")
+                        + table.definitions(column -> "")
                         + ", _position bigint, _op varchar" + required + ")");
         StoreFormat.disown(table.name(), session());
         ledger.registry().put(table);

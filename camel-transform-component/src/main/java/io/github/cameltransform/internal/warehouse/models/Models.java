@@ -14,14 +14,16 @@ import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.testing.TestCase;
 import io.github.cameltransform.internal.warehouse.Warehouses;
-import io.github.cameltransform.internal.warehouse.continuous.Ledgers;
+import io.github.cameltransform.internal.warehouse.continuous.LedgerAccess;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Builds, checks, tests and traces model projects. Thread-safe. */
-public record Models(Warehouses warehouses, Ledgers ledgers) {
+public record Models(Warehouses warehouses, LedgerAccess ledgerAccess) {
 
     /** Throws if any model fails, with the report in the error. */
     public BuildReport build(Path directory, BuildOptions options, Workspace workspace) {
@@ -34,7 +36,7 @@ public record Models(Warehouses warehouses, Ledgers ledgers) {
                 .pass(
                         database,
                         workspace,
-                        () -> ledgers.whileReading(
+                        () -> ledgerAccess.whileReading(
                                 project.database(),
                                 workspace,
                                 () -> new Build(project, named, options, warehouses, database, workspace).run()));
@@ -56,7 +58,10 @@ public record Models(Warehouses warehouses, Ledgers ledgers) {
             return new CheckReport(List.of(unreadable.error()), List.of(), List.of());
         }
         workspace.enter(Stage.TRANSFORM);
-        return new ProjectCheck(project, warehouses, workspace).run();
+        Supplier<CheckReport> check = () -> new ProjectCheck(project, warehouses, workspace).run();
+        return Files.isRegularFile(project.database())
+                ? ledgerAccess.whileReading(project.database(), workspace, check)
+                : check.get();
     }
 
     /** Those of the models that the options name, or else all. There is at least one. */

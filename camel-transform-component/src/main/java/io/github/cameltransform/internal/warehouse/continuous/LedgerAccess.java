@@ -23,58 +23,81 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Gives writers their turn at a database's ledger, and readers tables that are up to date. Thread-safe. */
-public final class Ledgers {
-    private static final Logger LOG = LoggerFactory.getLogger(Ledgers.class);
+public final class LedgerAccess {
+    private static final Logger LOG = LoggerFactory.getLogger(LedgerAccess.class);
 
     private final Warehouses warehouses;
     private final Recent<String, Body> bodies = new Recent<>(256);
-    private final Map<Database, List<TransformStatus>> statuses = new ConcurrentHashMap<>();
+    private final Map<Database, Path> used = new ConcurrentHashMap<>();
+
+    /** What a database's last writer knew. Unlike the registry itself, it is there during a write too. */
+    private record Latest(Registry registry) {}
 
     /** One run's use of a database, which it knows by this path. */
     record Visit(Path file, Database database, Sandbox session, Workspace workspace) {}
 
-    public Ledgers(Warehouses warehouses) {
+    public LedgerAccess(Warehouses warehouses) {
         this.warehouses = warehouses;
     }
 
-    /** As they were when this engine last used each database. */
+    /** Of the databases that this engine has used, as of the last use of each. */
     public List<TransformStatus> transforms() {
-        return statuses.values().stream().flatMap(List::stream).toList();
+        return used.entrySet().stream()
+                .flatMap(database -> database.getKey().recall(Latest.class).stream()
+                        .flatMap(latest -> SystemTransforms.statuses(database.getValue(), latest.registry()).stream()))
+                .toList();
     }
 
     /** For as long as the work lasts, the rows of every table reflect all that has been committed. */
     public <T> T whileReading(Path file, Workspace workspace, Supplier<T> work) {
         Visit visit = visit(file, workspace);
-        return reading(visit, Snippet.of("the merging of logged changes", ""), registry -> {
+        return reading(visit, Reach.EVERYTHING, Snippet.of("the catching up of transforms", ""), () -> {
             visit.session().close();
             return work.get();
         });
     }
 
-    /** Leaves a database that is about to be closed with its rows up to date for other programs. */
+    /** Brings the rows of a database up to date for other programs. It is about to be closed, so there is no writer to wait for. */
     public void finish(Database database, Workspace workspace) {
         try (Sandbox session = warehouses.connect(database, workspace)) {
-            Registry registry = registryOf(database, session);
-            if (!registry.unmerged().isEmpty()) {
-                new Ledger(registry, session, database.rowsInUse().writeLock(), this::bodyOf).mergeAll();
+            Ledger ledger = new Ledger(registryOf(database, session), database, session, this::bodyOf);
+            for (LiveTable table : ledger.registry().unmerged()) {
+                try {
+                    ledger.merge(table.name());
+                } catch (DuckDbException e) {
+                    LOG.warn(
+                            "In {}, other programs will miss the last changes of {}: {}",
+                            database,
+                            table.shown(),
+                            e.words());
+                }
             }
         } catch (TransformException | DuckDbException e) {
-            LOG.warn("Until it is next read, {} may keep changes only in their log: {}", database, e.getMessage());
+            LOG.warn("In {}, other programs may miss the last changes of large tables: {}", database, e.getMessage());
         }
     }
 
     Visit visit(Path file, Workspace workspace) {
         Database database = warehouses.at(file);
+        used.put(database, file);
         return new Visit(file, database, warehouses.connect(database, workspace), workspace);
     }
 
-    // While the lock is held no commit leaves a change unmerged, so those from before it are the only ones.
-    <T> T reading(Visit visit, Snippet subject, Function<Registry, T> work) {
+    // While the lock is held a commit merges all that it writes, so only what waited before has to be seen to.
+    <T> T reading(Visit visit, Reach reach, Snippet subject, Supplier<T> work) {
+        if (reach.equals(Reach.NOTHING)) {
+            return work.get();
+        }
         Lock inUse = visit.database().rowsInUse().readLock();
         inUse.lock();
         try {
-            Registry registry = caughtUp(visit, subject);
-            return work.apply(registry.unmerged().isEmpty() ? registry : writing(visit, subject, Ledger::mergeAll));
+            for (LiveTable table : reach.among(caughtUp(visit, subject).unmerged(), visit.session())) {
+                writing(
+                        visit,
+                        Snippet.of("the merge of the changes that wait for " + table.shown(), ""),
+                        ledger -> ledger.merge(table.name()));
+            }
+            return work.get();
         } finally {
             inUse.unlock();
         }
@@ -86,7 +109,7 @@ public final class Ledgers {
         if (!registry.behind().isEmpty()) {
             return writing(visit, subject, Ledger::catchUp);
         }
-        statuses.putIfAbsent(visit.database(), SystemTransforms.statuses(visit.file(), registry));
+        visit.database().rememberFirst(new Latest(registry));
         return registry;
     }
 
@@ -100,8 +123,7 @@ public final class Ledgers {
                         .or(() -> Registry.read(session))
                         .orElseGet(() -> Registry.create(session));
                 database.forget(Registry.class);
-                Ledger ledger =
-                        new Ledger(registry, session, database.rowsInUse().writeLock(), this::bodyOf);
+                Ledger ledger = new Ledger(registry, database, session, this::bodyOf);
                 try {
                     T result = work.apply(ledger);
                     if (ledger.isSure()) {
@@ -109,7 +131,7 @@ public final class Ledgers {
                     }
                     return result;
                 } finally {
-                    statuses.put(database, SystemTransforms.statuses(visit.file(), ledger.registry()));
+                    database.remember(new Latest(ledger.registry()));
                 }
             } catch (DuckDbException e) {
                 throw subject.failed(e).exception();
