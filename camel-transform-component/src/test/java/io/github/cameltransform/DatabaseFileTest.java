@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cameltransform.api.BuildReport;
+import io.github.cameltransform.api.ChangeBatch;
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SqlFunction;
 import java.io.IOException;
@@ -13,6 +15,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -92,6 +95,14 @@ class DatabaseFileTest extends ProjectFixture {
                 "alter transform follow resume",
                 RunOptions.defaults().withWrites());
         assertThat(rows("from quotes")).isEqualTo("a,2");
+        for (long price : List.of(1L, 2L)) {
+            ChangeBatch batch = engine.changes(database(), "quotes", "board", 10, Limits.defaults())
+                    .orElseThrow();
+            assertThat(batch.rows())
+                    .as("a subscriber's copy, and then the change")
+                    .containsExactly(Map.of("s", "a", "p", price, "_op", "upsert"));
+            batch.acknowledge();
+        }
     }
 
     @Test

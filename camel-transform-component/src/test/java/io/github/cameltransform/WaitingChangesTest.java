@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.Limits;
-import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TransformError;
 import java.io.IOException;
@@ -51,13 +50,21 @@ class WaitingChangesTest extends ProjectFixture {
     }
 
     @Test
+    void noMoreThanAHundredThousandWait() throws Exception {
+        String changed = "SELECT count(*) FROM big WHERE v = 'new'";
+        reopenWith(1L << 30);
+        sql("INSERT INTO big SELECT i, 'old' FROM range(10000, 1100000) t(i)");
+
+        sql("INSERT INTO big SELECT i, 'new' FROM range(99999) t(i)");
+        assertThat(afterACrash(changed)).isEqualTo("0");
+
+        insert(-1, 0, "new");
+        assertThat(afterACrash(changed)).isEqualTo("100000");
+    }
+
+    @Test
     void wideChangesWaitOnlyUntilTheyAreHeavy() throws Exception {
-        engine.close();
-        engine = TransformEngine.create();
-        engine.execute(
-                database(),
-                "SHOW TRANSFORMS",
-                WRITES.withLimits(Limits.defaults().withMemoryBytes(1L << 30)));
+        reopenWith(1L << 30);
         String megabyte = "x".repeat(1 << 20);
         insert(0, 9, megabyte);
         assertThat(afterACrash("SELECT count(*) FROM big WHERE v <> 'old'")).isEqualTo("0");
@@ -174,19 +181,14 @@ class WaitingChangesTest extends ProjectFixture {
 
     @Test
     void aTableThatOutgrowsItsMemoryRefusesWritesAndStaysReadable() {
-        engine.close();
-        engine = TransformEngine.create();
-        RunOptions tight = WRITES.withLimits(Limits.defaults().withMemoryBytes(24 << 20));
-        engine.execute(database(), "CREATE TABLE keys (k String PRIMARY KEY)", tight);
+        reopenWith(24 << 20);
+        sql("CREATE TABLE keys (k String PRIMARY KEY)");
         AtomicLong taken = new AtomicLong();
 
         TransformError full = errorOf(() -> {
             while (taken.get() < 1_000_000) {
-                engine.execute(
-                        database(),
-                        "INSERT INTO keys SELECT repeat(md5(i::varchar), 4) FROM range(" + taken + ", " + taken
-                                + " + 1000) t(i)",
-                        tight);
+                sql("INSERT INTO keys SELECT repeat(md5(i::varchar), 4) FROM range(" + taken + ", " + taken
+                        + " + 1000) t(i)");
                 taken.addAndGet(1000);
             }
         });
@@ -279,6 +281,15 @@ class WaitingChangesTest extends ProjectFixture {
                 .extracting(change -> change.get("_op"))
                 .containsExactly("upsert", "delete", "upsert");
         assertThat(rows("FROM kept WHERE k < 2 ORDER BY k")).isEqualTo("-1,back 0,back 1,old");
+    }
+
+    private void reopenWith(long memoryBytes) {
+        engine.close();
+        engine = TransformEngine.create();
+        engine.execute(
+                database(),
+                "SHOW TRANSFORMS",
+                WRITES.withLimits(Limits.defaults().withMemoryBytes(memoryBytes)));
     }
 
     private String sql(String statements) {
