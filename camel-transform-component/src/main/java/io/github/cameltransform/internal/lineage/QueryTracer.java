@@ -6,6 +6,7 @@ import static io.github.cameltransform.internal.sql.SyntaxTree.texts;
 import static io.github.cameltransform.internal.sql.SyntaxTree.type;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.github.cameltransform.internal.sql.CteName;
 import io.github.cameltransform.internal.sql.Select;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.SyntaxTree;
@@ -16,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -60,7 +62,7 @@ public final class QueryTracer {
         for (JsonNode cte : query.path("cte_map").path("map")) {
             JsonNode definition = cte.path("value");
             scope = scope.withCte(
-                    cte.path("key").asText(),
+                    Set.of(CteName.of(cte.path("key").asText())),
                     shapeOf(definition.path("query_node"), scope).renamed(texts(definition.path("aliases"))));
         }
         return switch (type(query)) {
@@ -157,7 +159,8 @@ public final class QueryTracer {
     private Shape recursive(JsonNode query, Scope scope) {
         Shape shape = shapeOf(query.path("left"), scope).renamed(texts(query.path("aliases")));
         while (true) {
-            Scope round = scope.withCte(query.path("cte_name").asText(), shape);
+            Scope round =
+                    scope.withCte(CteName.inRecursiveArm(query.path("cte_name").asText()), shape);
             Shape next = SetOperations.combine("UNION", shape, shapeOf(query.path("right"), round));
             if (next.equals(shape)) {
                 break;
@@ -222,8 +225,8 @@ public final class QueryTracer {
     private From table(JsonNode table, Scope scope) {
         List<String> parts = qualifiedName(table);
         String name = parts.get(parts.size() - 1);
-        Shape cte = scope.ctes().get(Names.key(name));
-        if (cte != null && (parts.size() == 1 || Names.key(parts.get(0)).equals("recurring"))) {
+        Shape cte = scope.ctes().get(new CteName(parts));
+        if (cte != null) {
             return named(table, name, cte);
         }
         Shape shape = relations

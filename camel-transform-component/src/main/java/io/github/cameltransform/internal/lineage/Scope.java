@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.lineage;
 
+import io.github.cameltransform.internal.sql.CteName;
 import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayList;
@@ -18,14 +19,13 @@ import org.jspecify.annotations.Nullable;
  * @param aliases the items of the select list so far
  * @param lambdas the keys of the parameters of the enclosing lambdas
  * @param arguments of the macro whose body this is, by the keys of its parameters
- * @param ctes by key
  */
 record Scope(
         From from,
         List<Slot> aliases,
         Set<String> lambdas,
         Map<String, MacroArgument> arguments,
-        Map<String, Shape> ctes,
+        Map<CteName, Shape> ctes,
         @Nullable Scope outer) {
     static final Scope EMPTY = new Scope(From.NOTHING, List.of(), Set.of(), Map.of(), Map.of(), null);
 
@@ -43,9 +43,9 @@ record Scope(
         return new Scope(from, aliases, all, arguments, ctes, outer);
     }
 
-    Scope withCte(String name, Shape shape) {
-        Map<String, Shape> all = new HashMap<>(ctes);
-        all.put(Names.key(name), shape);
+    Scope withCte(Set<CteName> names, Shape shape) {
+        Map<CteName, Shape> all = new HashMap<>(ctes);
+        names.forEach(name -> all.put(name, shape));
         return new Scope(from, aliases, lambdas, arguments, all, outer);
     }
 

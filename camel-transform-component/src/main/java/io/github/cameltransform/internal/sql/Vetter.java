@@ -53,9 +53,9 @@ public final class Vetter {
     }
 
     /** The CTEs that are visible at a place, innermost first. */
-    private record Scope(Set<String> names, @Nullable Scope outer) {
-        boolean has(String name) {
-            return names.contains(Names.key(name)) || (outer != null && outer.has(name));
+    private record Scope(Set<CteName> names, @Nullable Scope outer) {
+        boolean has(CteName name) {
+            return names.contains(name) || (outer != null && outer.has(name));
         }
     }
 
@@ -149,14 +149,17 @@ public final class Vetter {
             Scope scope = new Scope(new HashSet<>(), outer);
             for (JsonNode cte : query.path("cte_map").path("map")) {
                 visit(cte.path("value"), scope);
-                scope.names().add(Names.key(cte.path("key").asText()));
+                scope.names().add(CteName.of(cte.path("key").asText()));
             }
             boolean recursive = SyntaxTree.type(query).equals("RECURSIVE_CTE_NODE");
             for (Map.Entry<String, JsonNode> clause : query.properties()) {
                 if (recursive && clause.getKey().equals("right")) {
                     visit(
                             clause.getValue(),
-                            new Scope(Set.of(Names.key(query.path("cte_name").asText())), scope));
+                            new Scope(
+                                    CteName.inRecursiveArm(
+                                            query.path("cte_name").asText()),
+                                    scope));
                 } else if (!clause.getKey().equals("cte_map")) {
                     visit(clause.getValue(), scope);
                 }
@@ -216,8 +219,7 @@ public final class Vetter {
             List<String> parts = SyntaxTree.qualifiedName(table);
             String name = String.join(".", parts);
             boolean bare = parts.size() == 1;
-            if ((bare || (parts.size() == 2 && Names.key(parts.get(0)).equals("recurring")))
-                    && scope.has(parts.get(parts.size() - 1))) {
+            if (scope.has(new CteName(parts))) {
                 return;
             }
             if (bare && relationKeys.contains(Names.key(name))) {
