@@ -117,6 +117,7 @@ public final class Database {
             try {
                 session.define("use " + CATALOG);
             } catch (DuckDbException e) {
+                spoilt = true;
                 session.close();
                 throw unavailable(e.words()).exception();
             }
@@ -244,7 +245,14 @@ public final class Database {
                 try {
                     session.define("checkpoint " + CATALOG);
                 } catch (DuckDbException e) {
-                    LOG.debug("The log of {} was not emptied: {}", Database.this, e.words());
+                    if (e.isFatal()) {
+                        LOG.warn(
+                                "A checkpoint failed, so {} will be opened again from its log. Raise memoryLimit, or free some space: {}",
+                                Database.this,
+                                e.words());
+                    } else {
+                        LOG.debug("The log of {} was not emptied: {}", Database.this, e.words());
+                    }
                 }
             }
         }

@@ -65,7 +65,17 @@ public final class DuckDbException extends RuntimeException {
 
     /** Whether a resource ran out, which is no one expression's fault. */
     public boolean isExhaustion() {
-        return reason.equals("OUT_OF_MEMORY_ERROR") || isDiskFailure() || isDatabaseFailure();
+        return isOutOfMemory() || isDiskFailure() || isDatabaseFailure();
+    }
+
+    public boolean isOutOfMemory() {
+        return reason.equals("OUT_OF_MEMORY_ERROR");
+    }
+
+    /** Whether DuckDB will do no more until it is opened again. */
+    boolean isFatal() {
+        return reason.matches("(INTERNAL|FATAL)_ERROR")
+                || (reason.equals("IO_ERROR") && words().startsWith("Checkpoint failed"));
     }
 
     /** The typed error, with a subject such as "step monthly". */
@@ -73,7 +83,7 @@ public final class DuckDbException extends RuntimeException {
         if (isDatabaseFailure()) {
             return ErrorCode.TRANSFORM_STORE_UNAVAILABLE.error(
                     subject + " failed, because the database cannot be written: " + words().strip()
-                            + ". Free some space, and send it again.");
+                            + ". Free some space or, if memory ran out, raise memoryLimit. Then send it again.");
         }
         if (isDiskFailure()) {
             return ScratchSpace.unavailable(words());

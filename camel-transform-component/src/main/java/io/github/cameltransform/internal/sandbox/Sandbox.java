@@ -241,7 +241,7 @@ public final class Sandbox implements AutoCloseable {
 
     private DuckDbException noted(SQLException e) {
         DuckDbException failure = DuckDbException.from(e);
-        if (failure.reason().matches("(INTERNAL|FATAL)_ERROR")) {
+        if (failure.isFatal()) {
             worsen(Condition.FATAL);
         } else if (failure.isExhaustion()) {
             worsen(Condition.SPOILT);
