@@ -182,19 +182,71 @@ class WaitingChangesTest extends ProjectFixture {
     @Test
     void aTableThatOutgrowsItsMemoryRefusesWritesAndStaysReadable() {
         reopenWith(24 << 20);
-        sql("CREATE TABLE keys (k String PRIMARY KEY)");
-        AtomicLong taken = new AtomicLong();
 
-        TransformError full = errorOf(() -> {
-            while (taken.get() < 1_000_000) {
-                sql("INSERT INTO keys SELECT repeat(md5(i::varchar), 4) FROM range(" + taken + ", " + taken
-                        + " + 1000) t(i)");
-                taken.addAndGet(1000);
-            }
-        });
+        long taken = fillWithLongKeys();
 
-        assertThat(full.detail()).contains("memoryLimit");
-        assertThat(rows("SELECT count(*) FROM keys")).isEqualTo(taken.toString());
+        assertThat(rows("SELECT count(*) FROM keys")).isEqualTo(String.valueOf(taken));
+    }
+
+    @Test
+    void nothingWaitsForAnIndexThatIsTooLargeButNotYetLoaded() throws Exception {
+        reopenWith(24 << 20);
+        long taken = fillWithLongKeys();
+        reopenWith(24 << 20);
+
+        sql("INSERT INTO keys VALUES ('short')");
+
+        assertThat(afterACrash("SELECT count(*) FROM keys")).isEqualTo(String.valueOf(taken + 1));
+    }
+
+    @Test
+    void smallChangesReplaceValuesThatTogetherExceedTheMemory() {
+        reopenWith(1L << 30);
+        sql("INSERT INTO big SELECT i, repeat(md5(i::varchar), 3200) FROM range(10000, 10900) t(i)");
+        reopenWith(64 << 20);
+
+        sql("DELETE FROM big WHERE k = 0");
+        insert(10_000, 10_901, "small");
+
+        assertThat(rows("SELECT count(*), min(k), max(k) FROM big")).isEqualTo("10900,1,10900");
+        reopenWith(1L << 30);
+        assertThat(rows("SELECT v, count(*) FROM big GROUP BY v ORDER BY v")).isEqualTo("old,9999 small,901");
+    }
+
+    @Test
+    void aCheckpointThatRunsOutOfMemoryFailsNoWrite() {
+        reopenWith(32 << 20);
+
+        for (int from = 10_000; from < 10_900; from += 20) {
+            sql("INSERT INTO big SELECT i, repeat(md5(i::varchar), 3200) FROM range(" + from + ", " + from
+                    + " + 20) t(i)");
+        }
+
+        assertThat(rows("SELECT count(*) FROM big")).isEqualTo("10900");
+    }
+
+    @Test
+    void aCteDoesNotHideATableInTheSchemaRecurring() {
+        sql("CREATE TABLE recurring.big (k Int64 PRIMARY KEY, v String); INSERT INTO recurring.big FROM big");
+        sql("INSERT INTO recurring.big VALUES (1, 'new')");
+
+        assertThat(rows("WITH big AS (SELECT 1) SELECT min(v) FROM recurring.big"))
+                .isEqualTo("new");
+    }
+
+    @Test
+    void aProjectsCheckRunsNoTransform() throws Exception {
+        model("a.all", "FROM big");
+        sql(
+                "CREATE TABLE copy (k Int64 PRIMARY KEY, v String); CREATE TRANSFORM t INTO copy AS SELECT * FROM big WHERE v = 'new'; ALTER TRANSFORM t PAUSE");
+        insert(0, 1, "new");
+        // As a crash in the middle of a RESUME leaves it.
+        byHand("UPDATE _transform.continuous SET state = replace(state, 'PAUSED', 'RUNNING')");
+
+        assertThat(engine.check(project, DEFAULTS).valid()).isTrue();
+
+        assertThat(afterACrash("SELECT count(*) FROM copy")).isEqualTo("0");
+        assertThat(rows("FROM copy")).isEqualTo("0,new");
     }
 
     @Test
@@ -281,6 +333,21 @@ class WaitingChangesTest extends ProjectFixture {
                 .extracting(change -> change.get("_op"))
                 .containsExactly("upsert", "delete", "upsert");
         assertThat(rows("FROM kept WHERE k < 2 ORDER BY k")).isEqualTo("-1,back 0,back 1,old");
+    }
+
+    /** Gives the rows that were taken before the refusal. */
+    private long fillWithLongKeys() {
+        sql("CREATE TABLE keys (k String PRIMARY KEY)");
+        AtomicLong taken = new AtomicLong();
+        TransformError full = errorOf(() -> {
+            while (taken.get() < 1_000_000) {
+                sql("INSERT INTO keys SELECT repeat(md5(i::varchar), 4) FROM range(" + taken + ", " + taken
+                        + " + 1000) t(i)");
+                taken.addAndGet(1000);
+            }
+        });
+        assertThat(full.detail()).contains("memoryLimit");
+        return taken.get();
     }
 
     private void reopenWith(long memoryBytes) {

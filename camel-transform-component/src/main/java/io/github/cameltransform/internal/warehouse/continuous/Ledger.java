@@ -27,6 +27,7 @@ final class Ledger {
     private final Function<Transform, Body> bodies;
     private Registry registry;
     private boolean sure = true;
+    private boolean shortOfMemory;
 
     Ledger(Registry registry, Database database, Sandbox session, Function<Transform, Body> bodies) {
         this.database = database;
@@ -75,6 +76,7 @@ final class Ledger {
         } catch (RuntimeException e) {
             registry = before;
             sure = false;
+            shortOfMemory |= e instanceof DuckDbException failure && failure.isOutOfMemory();
             throw e;
         } finally {
             if (locked.get()) {
@@ -83,17 +85,29 @@ final class Ledger {
         }
     }
 
-    /** For use within a commit. */
-    Merges merges() {
-        return new Merges(registry, session, database.memoryBytes());
+    // An update holds the old values, which nobody has weighed. So what is tried again for want of memory makes none.
+    private Merges merges() {
+        return new Merges(
+                registry,
+                session,
+                database.memoryBytes(),
+                shortOfMemory ? LiveTable::mergeAsNewRows : LiveTable::mergeInPlace);
     }
 
     /** In a commit of its own, so that one table's trouble is no other's. */
     Registry merge(TableName table) {
-        return commit(() -> {
+        Supplier<Registry> merging = () -> {
             registry.table(table.key()).ifPresent(merges()::merge);
             return registry;
-        });
+        };
+        try {
+            return commit(merging);
+        } catch (DuckDbException e) {
+            if (!e.isOutOfMemory()) {
+                throw e;
+            }
+            return commit(merging);
+        }
     }
 
     /** Commits a write and what follows from it as one. If only a transform fails, the write is done again and goes alone. */

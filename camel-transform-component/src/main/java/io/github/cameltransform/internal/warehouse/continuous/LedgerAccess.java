@@ -48,13 +48,16 @@ public final class LedgerAccess {
                 .toList();
     }
 
-    /** For as long as the work lasts, the rows of every table reflect all that has been committed. */
-    public <T> T whileReading(Path file, Workspace workspace, Supplier<T> work) {
+    /** For as long as the work lasts, the rows of every table reflect all that has been committed, through every transform. */
+    public <T> T whileCaughtUp(Path file, Workspace workspace, Supplier<T> work) {
         Visit visit = visit(file, workspace);
-        return reading(visit, Reach.EVERYTHING, Snippet.of("the catching up of transforms", ""), () -> {
-            visit.session().close();
-            return work.get();
-        });
+        return reading(visit, Reach.EVERYTHING, Snippet.of("the catching up of transforms", ""), after(visit, work));
+    }
+
+    /** As {@link #whileCaughtUp}, but no transform is run, so no table's contents change. */
+    public <T> T whileMerged(Path file, Workspace workspace, Supplier<T> work) {
+        Visit visit = visit(file, workspace);
+        return merged(visit, Reach.EVERYTHING, () -> registryOf(visit.database(), visit.session()), after(visit, work));
     }
 
     /** Brings the rows of a database up to date for other programs. It is about to be closed, so there is no writer to wait for. */
@@ -83,15 +86,16 @@ public final class LedgerAccess {
         return new Visit(file, database, warehouses.connect(database, workspace), workspace);
     }
 
-    // While the lock is held a commit merges all that it writes, so only what waited before has to be seen to.
     <T> T reading(Visit visit, Reach reach, Snippet subject, Supplier<T> work) {
-        if (reach.equals(Reach.NOTHING)) {
-            return work.get();
-        }
+        return reach.equals(Reach.NOTHING) ? work.get() : merged(visit, reach, () -> caughtUp(visit, subject), work);
+    }
+
+    // While the lock is held a commit merges all that it writes, so only what waited before has to be seen to.
+    private <T> T merged(Visit visit, Reach reach, Supplier<Registry> registry, Supplier<T> work) {
         Lock inUse = visit.database().rowsInUse().readLock();
         inUse.lock();
         try {
-            for (LiveTable table : reach.among(caughtUp(visit, subject).unmerged(), visit.session())) {
+            for (LiveTable table : reach.among(registry.get().unmerged(), visit.session())) {
                 writing(
                         visit,
                         Snippet.of("the merge of the changes that wait for " + table.shown(), ""),
@@ -142,6 +146,13 @@ public final class LedgerAccess {
     // A build may redefine a macro at any time, and so change what a body means.
     Allowance withoutMacros() {
         return Allowance.ofDatabase(Allowance.OwnFunctions.of(warehouses.functions()));
+    }
+
+    private static <T> Supplier<T> after(Visit visit, Supplier<T> work) {
+        return () -> {
+            visit.session().close();
+            return work.get();
+        };
     }
 
     private static Registry registryOf(Database database, Sandbox session) {

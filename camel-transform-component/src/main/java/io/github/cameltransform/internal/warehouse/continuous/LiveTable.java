@@ -94,19 +94,10 @@ record LiveTable(
                 + list(key) + ", _position, _op from (" + changes(position - unmerged, position) + ")";
     }
 
-    /** The statement that applies the unmerged changes to the rows. */
-    String merge() {
-        List<String> values = columnNames().stream()
-                .filter(column -> !Names.keys(key).contains(Names.key(column)))
-                .map(Quote::identifier)
-                .toList();
-
-        String latest = Stream.concat(values.stream(), Stream.of(OP))
-                .map(column -> ", arg_max_null(" + column + ", " + POSITION + ") as " + column)
-                .collect(joining());
-        return "merge into " + name.sql() + " as t using (select " + list(key) + latest + " from ("
-                + changes(position - unmerged, position) + ") group by " + list(key) + ") as c on " + sameKey("t", "c")
-                + " when matched and c._op = 'delete' then delete"
+    /** The statement that applies the unmerged changes to the rows where they lie. */
+    String mergeInPlace() {
+        List<String> values = quotedValues();
+        return matchingLatestChanges() + " when matched and c._op = 'delete' then delete"
                 + (values.isEmpty()
                         ? ""
                         : values.stream()
@@ -118,11 +109,33 @@ record LiveTable(
                         .collect(joining(", ")) + ")";
     }
 
-    private String sameKey(String one, String other) {
-        return key.stream()
+    /** Statements with the same result. They are slower, but need no memory for the values that they replace. */
+    String mergeAsNewRows() {
+        return matchingLatestChanges() + " when matched then delete; insert into " + name.sql() + " select "
+                + columnList() + " from (" + latestChanges() + ") where _op = 'upsert'";
+    }
+
+    private String matchingLatestChanges() {
+        return "merge into " + name.sql() + " as t using (" + latestChanges() + ") as c on "
+                + key.stream()
+                        .map(Quote::identifier)
+                        .map(column -> "t." + column + " = c." + column)
+                        .collect(joining(" and "));
+    }
+
+    private String latestChanges() {
+        String latest = Stream.concat(quotedValues().stream(), Stream.of(OP))
+                .map(column -> ", arg_max_null(" + column + ", " + POSITION + ") as " + column)
+                .collect(joining());
+        return "select " + list(key) + latest + " from (" + changes(position - unmerged, position) + ") group by "
+                + list(key);
+    }
+
+    private List<String> quotedValues() {
+        return columnNames().stream()
+                .filter(column -> !Names.keys(key).contains(Names.key(column)))
                 .map(Quote::identifier)
-                .map(column -> one + "." + column + " = " + other + "." + column)
-                .collect(joining(" and "));
+                .toList();
     }
 
     static String list(List<String> names) {

@@ -21,7 +21,10 @@ record Subscriptions(Ledger ledger) {
     Optional<Delivery> next(LiveTable table, String name, int maxRows, Snippet subject) {
         Subscriber subscriber = ledger.registry()
                 .subscriber(table.name().key(), name)
-                .orElseGet(() -> ledger.commit(() -> register(table, name)));
+                .orElseGet(() -> {
+                    ledger.merge(table.name());
+                    return ledger.commit(() -> register(table, name));
+                });
         long left = subscriber.copiedLeft();
         long count = Math.min(maxRows, left > 0 ? left : table.position() - subscriber.position());
         if (count == 0) {
@@ -59,7 +62,6 @@ record Subscriptions(Ledger ledger) {
 
     // A copy, because the table moves on while its rows are being delivered.
     private Subscriber register(LiveTable table, String name) {
-        ledger.merges().merge(table);
         long rows = Tables.count(table.name().sql(), ledger.session());
         Subscriber subscriber = new Subscriber(
                 name, table.name().key(), ThreadLocalRandom.current().nextLong(), table.position(), rows);

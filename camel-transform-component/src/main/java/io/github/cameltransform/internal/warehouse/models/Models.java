@@ -36,7 +36,7 @@ public record Models(Warehouses warehouses, LedgerAccess ledgerAccess) {
                 .pass(
                         database,
                         workspace,
-                        () -> ledgerAccess.whileReading(
+                        () -> ledgerAccess.whileCaughtUp(
                                 project.database(),
                                 workspace,
                                 () -> new Build(project, named, options, warehouses, database, workspace).run()));
@@ -60,7 +60,7 @@ public record Models(Warehouses warehouses, LedgerAccess ledgerAccess) {
         workspace.enter(Stage.TRANSFORM);
         Supplier<CheckReport> check = () -> new ProjectCheck(project, warehouses, workspace).run();
         return Files.isRegularFile(project.database())
-                ? ledgerAccess.whileReading(project.database(), workspace, check)
+                ? ledgerAccess.whileMerged(project.database(), workspace, check)
                 : check.get();
     }
 
