@@ -6,37 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.Limits;
-import io.github.cameltransform.api.SourceData;
-import io.github.cameltransform.api.TransformError;
-import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A large keyed table's changes wait in its log, within bounds, and nobody who reads it can tell. */
-class WaitingChangesTest extends ProjectFixture {
+class WaitingChangesTest extends LargeTableFixture {
     private static final String CHANGED = "SELECT k, v FROM big WHERE v <> 'old' ORDER BY k";
-
-    @BeforeEach
-    void createLargeTable() {
-        sql("CREATE TABLE big (k Int64 PRIMARY KEY, v String); INSERT INTO big SELECT i, 'old' FROM range(10000) t(i)");
-    }
 
     @Test
     void changesWaitUntilTheyAreATenthOfTheRows() throws Exception {
@@ -180,52 +162,6 @@ class WaitingChangesTest extends ProjectFixture {
     }
 
     @Test
-    void aTableThatOutgrowsItsMemoryRefusesWritesAndStaysReadable() {
-        reopenWith(24 << 20);
-
-        long taken = fillWithLongKeys();
-
-        assertThat(rows("SELECT count(*) FROM keys")).isEqualTo(String.valueOf(taken));
-    }
-
-    @Test
-    void nothingWaitsForAnIndexThatIsTooLargeButNotYetLoaded() throws Exception {
-        reopenWith(24 << 20);
-        long taken = fillWithLongKeys();
-        reopenWith(24 << 20);
-
-        sql("INSERT INTO keys VALUES ('short')");
-
-        assertThat(afterACrash("SELECT count(*) FROM keys")).isEqualTo(String.valueOf(taken + 1));
-    }
-
-    @Test
-    void smallChangesReplaceValuesThatTogetherExceedTheMemory() {
-        reopenWith(1L << 30);
-        sql("INSERT INTO big SELECT i, repeat(md5(i::varchar), 3200) FROM range(10000, 10900) t(i)");
-        reopenWith(64 << 20);
-
-        sql("DELETE FROM big WHERE k = 0");
-        insert(10_000, 10_901, "small");
-
-        assertThat(rows("SELECT count(*), min(k), max(k) FROM big")).isEqualTo("10900,1,10900");
-        reopenWith(1L << 30);
-        assertThat(rows("SELECT v, count(*) FROM big GROUP BY v ORDER BY v")).isEqualTo("old,9999 small,901");
-    }
-
-    @Test
-    void aCheckpointThatRunsOutOfMemoryFailsNoWrite() {
-        reopenWith(32 << 20);
-
-        for (int from = 10_000; from < 10_900; from += 20) {
-            sql("INSERT INTO big SELECT i, repeat(md5(i::varchar), 3200) FROM range(" + from + ", " + from
-                    + " + 20) t(i)");
-        }
-
-        assertThat(rows("SELECT count(*) FROM big")).isEqualTo("10900");
-    }
-
-    @Test
     void aCteDoesNotHideATableInTheSchemaRecurring() {
         sql("CREATE TABLE recurring.big (k Int64 PRIMARY KEY, v String); INSERT INTO recurring.big FROM big");
         sql("INSERT INTO recurring.big VALUES (1, 'new')");
@@ -333,66 +269,5 @@ class WaitingChangesTest extends ProjectFixture {
                 .extracting(change -> change.get("_op"))
                 .containsExactly("upsert", "delete", "upsert");
         assertThat(rows("FROM kept WHERE k < 2 ORDER BY k")).isEqualTo("-1,back 0,back 1,old");
-    }
-
-    /** Gives the rows that were taken before the refusal. */
-    private long fillWithLongKeys() {
-        sql("CREATE TABLE keys (k String PRIMARY KEY)");
-        AtomicLong taken = new AtomicLong();
-        TransformError full = errorOf(() -> {
-            while (taken.get() < 1_000_000) {
-                sql("INSERT INTO keys SELECT repeat(md5(i::varchar), 4) FROM range(" + taken + ", " + taken
-                        + " + 1000) t(i)");
-                taken.addAndGet(1000);
-            }
-        });
-        assertThat(full.detail()).contains("memoryLimit");
-        return taken.get();
-    }
-
-    private void reopenWith(long memoryBytes) {
-        engine.close();
-        engine = TransformEngine.create();
-        engine.execute(
-                database(),
-                "SHOW TRANSFORMS",
-                WRITES.withLimits(Limits.defaults().withMemoryBytes(memoryBytes)));
-    }
-
-    private String sql(String statements) {
-        return Recipes.text(engine.execute(database(), statements, WRITES))
-                .lines()
-                .skip(1)
-                .collect(Collectors.joining(" "));
-    }
-
-    private void insert(int from, int to, String value) {
-        engine.insert(
-                database(),
-                "big",
-                SourceData.rows(IntStream.range(from, to)
-                        .mapToObj(k -> Map.of("k", k, "v", value))
-                        .toList()),
-                WRITES);
-    }
-
-    /** What another program would find if the process died now. */
-    private String afterACrash(String query) throws IOException, SQLException {
-        Path copy = Files.createTempDirectory(project, "crash").resolve("copy.duckdb");
-        Files.copy(database(), copy);
-        Path log = Path.of(database() + ".wal");
-        if (Files.exists(log)) {
-            Files.copy(log, Path.of(copy + ".wal"));
-        }
-        return valueIn(copy, query);
-    }
-
-    private static String valueIn(Path file, String query) throws SQLException {
-        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:" + file);
-                Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery(query)) {
-            result.next();
-            return result.getString(1);
-        }
     }
 }

@@ -16,6 +16,12 @@ public final class DuckDbException extends RuntimeException {
     private static final long serialVersionUID = 1;
     private static final int LONGEST_MESSAGE = 2000;
 
+    // DuckDB reports these under kinds that do not tell.
+    private static final Pattern COMMIT_WITHOUT_MEMORY =
+            Pattern.compile("Failed to commit: (failed to (pin|allocate)|could not allocate) ");
+    private static final Pattern INVALIDATED =
+            Pattern.compile("Checkpoint failed|Database \"[^\"]*\" has been invalidated");
+
     private final String reason;
     private final int position;
 
@@ -69,28 +75,28 @@ public final class DuckDbException extends RuntimeException {
     }
 
     public boolean isOutOfMemory() {
-        return reason.equals("OUT_OF_MEMORY_ERROR");
+        return reason.equals("OUT_OF_MEMORY_ERROR")
+                || (reason.startsWith("TRANSACTION")
+                        && COMMIT_WITHOUT_MEMORY.matcher(words()).lookingAt());
     }
 
     /** Whether DuckDB will do no more until it is opened again. */
     boolean isFatal() {
-        return reason.matches("(INTERNAL|FATAL)_ERROR")
-                || (reason.equals("IO_ERROR") && words().startsWith("Checkpoint failed"));
+        return reason.equals("INTERNAL_ERROR") || isInvalidation();
     }
 
     /** The typed error, with a subject such as "step monthly". */
     public TransformError toError(String subject) {
         if (isDatabaseFailure()) {
             return ErrorCode.TRANSFORM_STORE_UNAVAILABLE.error(
-                    subject + " failed, because the database cannot be written: " + words().strip()
+                    subject + " failed, because the database cannot be written: " + withoutAdvice()
                             + ". Free some space or, if memory ran out, raise memoryLimit. Then send it again.");
         }
         if (isDiskFailure()) {
             return ScratchSpace.unavailable(words());
         }
-        // DuckDB's own advice on memory is to change settings, which nobody can here.
         String words = isExhaustion()
-                ? words().lines().findFirst().orElse("")
+                ? withoutAdvice()
                         + " Raise memoryLimit (--memory-limit) or scratchLimit (--scratch-limit), or hold fewer rows at once."
                 : words().substring(0, Math.min(words().length(), LONGEST_MESSAGE))
                         .strip();
@@ -99,12 +105,21 @@ public final class DuckDbException extends RuntimeException {
                 .withReason(reason);
     }
 
+    // DuckDB's own advice on memory is to change settings, which nobody can here.
+    private String withoutAdvice() {
+        return words().lines().findFirst().orElse("");
+    }
+
     private boolean isDiskFailure() {
         return reason.equals("IO_ERROR") && words().startsWith("Could not write");
     }
 
     private boolean isDatabaseFailure() {
+        return isInvalidation() || (reason.startsWith("TRANSACTION") && words().contains("Could not write"));
+    }
+
+    private boolean isInvalidation() {
         return reason.equals("FATAL_ERROR")
-                || (reason.startsWith("TRANSACTION") && words().contains("Could not write"));
+                || (reason.equals("IO_ERROR") && INVALIDATED.matcher(words()).lookingAt());
     }
 }

@@ -96,17 +96,21 @@ final class Ledger {
 
     /** In a commit of its own, so that one table's trouble is no other's. */
     Registry merge(TableName table) {
-        Supplier<Registry> merging = () -> {
+        return commitOrSpareMemory(() -> {
             registry.table(table.key()).ifPresent(merges()::merge);
             return registry;
-        };
+        });
+    }
+
+    private <T> T commitOrSpareMemory(Supplier<T> work) {
+        boolean sparing = shortOfMemory;
         try {
-            return commit(merging);
+            return commit(work);
         } catch (DuckDbException e) {
-            if (!e.isOutOfMemory()) {
+            if (sparing || !shortOfMemory) {
                 throw e;
             }
-            return commit(merging);
+            return commit(work);
         }
     }
 
@@ -175,7 +179,7 @@ final class Ledger {
             Transform now = transform;
             long batch = Math.min(size, registry.lag(now));
             try {
-                commit(() -> follow(now, batch));
+                commitOrSpareMemory(() -> follow(now, batch));
             } catch (DuckDbException e) {
                 TransformError error = e.toError("transform " + now.name());
                 if (error.retryable()) {

@@ -22,7 +22,9 @@ record Subscriptions(Ledger ledger) {
         Subscriber subscriber = ledger.registry()
                 .subscriber(table.name().key(), name)
                 .orElseGet(() -> {
-                    ledger.merge(table.name());
+                    if (table.unmerged() > 0) {
+                        ledger.merge(table.name());
+                    }
                     return ledger.commit(() -> register(table, name));
                 });
         long left = subscriber.copiedLeft();
