@@ -94,10 +94,14 @@ final class Ledger {
                 shortOfMemory ? LiveTable::mergeAsNewRows : LiveTable::mergeInPlace);
     }
 
-    /** In a commit of its own, so that one table's trouble is no other's. */
-    Registry merge(TableName table) {
+    /** In a commit of its own, so that one table's trouble is no other's. None is made if nothing waits, since it could set off a checkpoint. */
+    Registry merge(TableName name) {
+        LiveTable table = registry.table(name.key()).orElse(null);
+        if (table == null || table.unmerged() == 0) {
+            return registry;
+        }
         return commitOrSpareMemory(() -> {
-            registry.table(table.key()).ifPresent(merges()::merge);
+            merges().merge(table);
             return registry;
         });
     }

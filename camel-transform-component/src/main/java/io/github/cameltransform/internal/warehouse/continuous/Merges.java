@@ -42,11 +42,9 @@ record Merges(Registry registry, Sandbox session, long memoryBytes, Function<Liv
     }
 
     void merge(LiveTable table) {
-        if (table.unmerged() > 0) {
-            prepareLookups(table, table.unmerged());
-            session.update(statement.apply(table));
-            registry.put(table.merged());
-        }
+        prepareLookups(table, table.unmerged());
+        session.update(statement.apply(table));
+        registry.put(table.merged());
     }
 
     void prepareLookups(LiveTable table, long keys) {

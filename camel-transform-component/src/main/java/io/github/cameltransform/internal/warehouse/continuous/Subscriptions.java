@@ -22,9 +22,7 @@ record Subscriptions(Ledger ledger) {
         Subscriber subscriber = ledger.registry()
                 .subscriber(table.name().key(), name)
                 .orElseGet(() -> {
-                    if (table.unmerged() > 0) {
-                        ledger.merge(table.name());
-                    }
+                    ledger.merge(table.name());
                     return ledger.commit(() -> register(table, name));
                 });
         long left = subscriber.copiedLeft();
