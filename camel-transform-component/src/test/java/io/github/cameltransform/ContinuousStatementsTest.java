@@ -28,10 +28,7 @@ class ContinuousStatementsTest extends ProjectFixture {
             "SELECT state, reflected_position, lag, rows_emitted FROM system.transforms ORDER BY name";
 
     private String sql(String statements) {
-        return Recipes.text(engine.execute(database(), statements, WRITING))
-                .lines()
-                .skip(1)
-                .collect(joining(" "));
+        return rows(statements, WRITING);
     }
 
     private long insert(String table, SourceData data) {

@@ -14,7 +14,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -36,10 +35,7 @@ abstract class LargeTableFixture extends ProjectFixture {
     }
 
     String sql(String statements) {
-        return Recipes.text(engine.execute(database(), statements, options))
-                .lines()
-                .skip(1)
-                .collect(Collectors.joining(" "));
+        return rows(statements, options);
     }
 
     void insert(int from, int to, String value) {

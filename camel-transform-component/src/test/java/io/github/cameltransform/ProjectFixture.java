@@ -81,7 +81,11 @@ abstract class ProjectFixture {
 
     /** The rows as CSV without its header, with a space between them. */
     String rows(String sql) {
-        return Recipes.text(engine.execute(database(), sql, RunOptions.defaults()))
+        return rows(sql, RunOptions.defaults());
+    }
+
+    String rows(String sql, RunOptions options) {
+        return Recipes.text(engine.execute(database(), sql, options))
                 .lines()
                 .skip(1)
                 .collect(joining(" "));

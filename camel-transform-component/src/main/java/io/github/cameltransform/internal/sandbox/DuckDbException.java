@@ -69,6 +69,11 @@ public final class DuckDbException extends RuntimeException {
         return String.valueOf(getMessage());
     }
 
+    /** Without DuckDB's own advice, which on memory is to change settings that nobody can here. */
+    public String firstLine() {
+        return words().lines().findFirst().orElse("");
+    }
+
     /** Whether a resource ran out, which is no one expression's fault. */
     public boolean isExhaustion() {
         return isOutOfMemory() || isDiskFailure() || isDatabaseFailure();
@@ -89,25 +94,20 @@ public final class DuckDbException extends RuntimeException {
     public TransformError toError(String subject) {
         if (isDatabaseFailure()) {
             return ErrorCode.TRANSFORM_STORE_UNAVAILABLE.error(
-                    subject + " failed, because the database cannot be written: " + withoutAdvice()
+                    subject + " failed, because the database cannot be written: " + firstLine()
                             + ". Free some space or, if memory ran out, raise memoryLimit. Then send it again.");
         }
         if (isDiskFailure()) {
             return ScratchSpace.unavailable(words());
         }
         String words = isExhaustion()
-                ? withoutAdvice()
+                ? firstLine()
                         + " Raise memoryLimit (--memory-limit) or scratchLimit (--scratch-limit), or hold fewer rows at once."
                 : words().substring(0, Math.min(words().length(), LONGEST_MESSAGE))
                         .strip();
         return ErrorCode.RUN_EXECUTION_FAILED
                 .error(subject + " failed: " + reason + ": " + words)
                 .withReason(reason);
-    }
-
-    // DuckDB's own advice on memory is to change settings, which nobody can here.
-    private String withoutAdvice() {
-        return words().lines().findFirst().orElse("");
     }
 
     private boolean isDiskFailure() {

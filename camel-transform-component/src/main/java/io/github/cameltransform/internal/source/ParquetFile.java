@@ -139,7 +139,7 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
     }
 
     private static TransformException damaged(DuckDbException failure, Path file, SourceErrors errors) {
-        String words = failure.words().lines().findFirst().orElse("").replace(file.toString(), "…");
+        String words = failure.firstLine().replace(file.toString(), "…");
         return errors.invalid(
                 "cannot be read: it is not a whole Parquet file (" + words + "). Send it again, or state its format.");
     }
