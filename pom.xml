@@ -35,8 +35,16 @@
     <slf4j.version>2.0.18</slf4j.version>
 
     <!-- For Surefire and Failsafe. Test JVMs are short-lived, and spend much of their time waiting for other processes. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${hang.guard}</argLine>
     <forkCount>2</forkCount>
+    <!-- A test that hangs fails by name, with a thread dump. It needs a thread of its own, as native code ignores interrupts. -->
+    <hang.guard>-Djunit.jupiter.execution.timeout.default=3m
+      -Djunit.jupiter.execution.timeout.thread.mode.default=SEPARATE_THREAD
+      -Djunit.jupiter.execution.timeout.threaddump.enabled=true
+      -Djunit.jupiter.execution.timeout.mode=disabled_on_debug</hang.guard>
+    <!-- Seconds for a whole test JVM, which covers jqwik's properties too. -->
+    <surefire.timeout>1200</surefire.timeout>
+    <failsafe.timeout>1200</failsafe.timeout>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated.*</errorprone.options>
   </properties>
 
