@@ -33,6 +33,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -106,7 +107,8 @@ class CeilingsTest {
                 .isEqualTo(1_500_000);
     }
 
-    @Test
+    // The cancel meets the write at another point each time.
+    @RepeatedTest(10)
     void aResultLargerThanScratchSpaceIsRefused() {
         Recipe large = select("from range(100000) r(i)", "i:integer").recipe();
         TransformError error = errorOf(() -> engine.run(large, under(limits -> limits.withScratchBytes(100_000))));

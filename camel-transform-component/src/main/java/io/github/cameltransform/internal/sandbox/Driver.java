@@ -15,6 +15,8 @@ final class Driver {
     static Connection connect() {
         Properties properties = new Properties();
         properties.setProperty("threads", "1");
+        // A COPY that fails or is cancelled can deadlock with DuckDB's I/O threads, and no cancel ends that.
+        properties.setProperty("async_threads", "0");
         try {
             Connection connection = new DuckDBDriver().connect("jdbc:duckdb:", properties);
             NativeLibrary.unlinkUnpackedCopy();
