@@ -119,8 +119,11 @@ public final class Sandbox implements AutoCloseable {
         writing = true;
         try {
             T result = work.get();
-            update("commit");
-            session.committed();
+            // Out of a cancel's reach: DuckDB may report an interrupt after it has committed.
+            inTransaction(() -> {
+                session.commit();
+                return true;
+            });
             owner.committed(this);
             return result;
         } finally {

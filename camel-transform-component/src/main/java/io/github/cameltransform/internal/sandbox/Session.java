@@ -113,7 +113,8 @@ final class Session implements AutoCloseable {
         }
     }
 
-    void committed() {
+    void commit() throws SQLException {
+        execute("commit");
         inTransaction = false;
     }
 

@@ -7,6 +7,7 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.run.QueryResult;
+import io.github.cameltransform.internal.sandbox.Grant;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.Relation;
@@ -19,8 +20,12 @@ import java.util.Set;
 
 /** The tables with which statements are answered. */
 record Answers(Vetter vetter, Sandbox session, RunOptions options, Workspace workspace) {
+    /** It is made apart from the run, since a cancel after the commit must not pass the write off as failed. */
     Table written(String kind, long rows, Snippet subject) {
-        return ofOurs("select " + literal(kind) + " as statement, " + rows + " as \"rows\"", subject);
+        try (Workspace apart = workspace.detached().get()) {
+            return new Answers(vetter, apart.sandboxes().open(Grant.NOTHING), options, apart)
+                    .ofOurs("select " + literal(kind) + " as statement, " + rows + " as \"rows\"", subject);
+        }
     }
 
     /** The statement is not a write. */

@@ -6,6 +6,8 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.sandbox.Supervisor;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.Fragment;
@@ -76,14 +78,18 @@ public final class Continuous {
         for (int i = 0; i < parsed.size(); i++) {
             Parsed next = parsed.get(i);
             boolean isLast = i == parsed.size() - 1;
-            if (next.statement() instanceof Statement.Write write) {
-                long rows = write(write, next.subject(), visit.orElseThrow(), options);
-                result = isLast
-                        ? Optional.of(answers.written(kindOf(next.subject()), rows, next.subject()))
-                        : Optional.empty();
-            } else {
-                result = Optional.of(visit.map(present -> read(next, present, answers))
-                        .orElseGet(() -> answers.withoutDatabase(next.statement(), next.subject(), file)));
+            try {
+                if (next.statement() instanceof Statement.Write write) {
+                    long rows = write(write, next.subject(), visit.orElseThrow(), options);
+                    result = isLast
+                            ? Optional.of(answers.written(kindOf(next.subject()), rows, next.subject()))
+                            : Optional.empty();
+                } else {
+                    result = Optional.of(visit.map(present -> read(next, present, answers))
+                            .orElseGet(() -> answers.withoutDatabase(next.statement(), next.subject(), file)));
+                }
+            } catch (TransformException e) {
+                throw workspace.mustStop() && i > 0 ? stoppedIn(next, e.error()) : e;
             }
         }
         return result.orElseThrow();
@@ -164,6 +170,13 @@ public final class Continuous {
                 parsed.statement().reach(),
                 parsed.subject(),
                 () -> answers.to(parsed.statement(), parsed.subject(), access.caughtUp(visit, parsed.subject())));
+    }
+
+    // A stop belongs to the whole run, so its error names no statement by itself.
+    private static TransformException stoppedIn(Parsed parsed, TransformError stop) {
+        return stop.withDetail(stop.detail() + " It stopped in "
+                        + parsed.subject().subject() + ", and the earlier ones stay in effect.")
+                .exception();
     }
 
     private static TableName tableIn(Path file, String table, Snippet subject) {
