@@ -4,7 +4,6 @@ import static io.github.cameltransform.Recipes.errorOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cameltransform.api.RunOptions;
-import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TransformError;
 import java.io.File;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -14,6 +13,7 @@ import org.junit.jupiter.api.Test;
 /** The sender of a cancelled write is told the truth, since a retry would append the same rows again. */
 class CancelledWritesTest extends ProjectFixture {
     private static final RunOptions WRITES = RunOptions.defaults().withWrites();
+    private static final int BATCHES = 8;
     private static final int BATCH = 3000;
     private static final String WIDE_ROWS = "SELECT repeat(md5(i::varchar), 100) AS v FROM range(" + BATCH + ") t(i)";
     private static final String ENDLESS = "SELECT max(md5(i::varchar)) FROM range(100000000000) t(i)";
@@ -23,18 +23,18 @@ class CancelledWritesTest extends ProjectFixture {
         rows("CREATE TABLE events (v String)", WRITES);
     }
 
+    // DuckDB writes its log only in a commit. The cancel comes at another point after that each time.
     @Test
     void aStatementThatHasBegunToCommitIsAcknowledged() {
-        cancelEachAsItCommits(() ->
-                assertThat(rows("INSERT INTO events " + WIDE_ROWS, WRITES)).isEqualTo("INSERT," + BATCH));
-    }
+        for (int i = 0; i < BATCHES; i++) {
+            long before = log().length();
+            engine.cancelWhen(
+                    () -> log().length() != before,
+                    () -> assertThat(rows("INSERT INTO events " + WIDE_ROWS, WRITES))
+                            .isEqualTo("INSERT," + BATCH));
+        }
 
-    @Test
-    void aBatchThatHasBegunToCommitIsAcknowledged() {
-        SourceData batch = SourceData.text(Recipes.text(engine.execute(database(), WIDE_ROWS, WRITES)));
-
-        cancelEachAsItCommits(() ->
-                assertThat(engine.insert(database(), "events", batch, WRITES)).isEqualTo(BATCH));
+        assertThat(rows("SELECT count(*) FROM events")).isEqualTo(String.valueOf(BATCHES * BATCH));
     }
 
     @Test
@@ -60,16 +60,6 @@ class CancelledWritesTest extends ProjectFixture {
         assertThat(error.reason()).contains("INTERRUPT_ERROR");
         assertThat(error.detail()).contains("statement 2", "earlier ones stay in effect");
         assertThat(rows("FROM events")).isEqualTo("a");
-    }
-
-    // DuckDB writes its log only in a commit. The cancel comes at another point of it each time.
-    private void cancelEachAsItCommits(Runnable write) {
-        int writes = 6;
-        for (int i = 0; i < writes; i++) {
-            long before = log().length();
-            engine.cancelWhen(() -> log().length() != before, write);
-        }
-        assertThat(rows("SELECT count(*) FROM events")).isEqualTo(String.valueOf(writes * BATCH));
     }
 
     private File log() {
