@@ -249,7 +249,8 @@ public final class TransformEngine implements AutoCloseable {
 
     /**
      * Makes the calls on this thread. Once the condition holds, a run that they have started or are waiting to start
-     * fails with a retryable error. The condition is asked many times a second, and must neither block nor throw.
+     * fails with a retryable error, unless all that is left is to end a commit. The condition is asked many times a
+     * second, and must neither block nor throw.
      */
     public void cancelWhen(BooleanSupplier cancelled, Runnable calls) {
         supervisor.cancelWhen(cancelled, calls);

@@ -3,8 +3,11 @@ package io.github.cameltransform;
 import static io.github.cameltransform.Recipes.errorOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformStatus;
 import java.io.File;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
@@ -60,6 +63,33 @@ class CancelledWritesTest extends ProjectFixture {
         assertThat(error.reason()).contains("INTERRUPT_ERROR");
         assertThat(error.detail()).contains("statement 2", "earlier ones stay in effect");
         assertThat(rows("FROM events")).isEqualTo("a");
+    }
+
+    @Test
+    void aDefinitionIsAcknowledgedThoughItsCatchingUpIsCancelled() {
+        rows("""
+                CREATE TABLE digests (v String PRIMARY KEY);
+                CREATE TRANSFORM slow INTO digests AS SELECT md5(repeat(v, 5000)) AS v FROM events;
+                ALTER TRANSFORM slow PAUSE;
+                INSERT INTO events SELECT i::varchar FROM range(500000) t(i)""", WRITES);
+        long before = log().length();
+
+        engine.cancelWhen(() -> log().length() != before, () -> rows("ALTER TRANSFORM slow RESUME", WRITES));
+
+        assertThat(engine.transforms()).singleElement().satisfies(slow -> {
+            assertThat(slow.state()).isEqualTo(TransformStatus.State.RUNNING);
+            assertThat(slow.lag()).isPositive();
+        });
+    }
+
+    @Test
+    void theAnswerToAWriteIsNotHeldToTheMessagesCeilings() {
+        RunOptions tight = WRITES.withFormat(TableFormat.PARQUET)
+                .withLimits(Limits.defaults().withMemoryBytes(1 << 20));
+
+        assertThat(engine.execute(database(), "INSERT INTO events VALUES ('a')", tight)
+                        .rowCount())
+                .isOne();
     }
 
     private File log() {

@@ -59,7 +59,7 @@ class ContinuousPropertiesTest extends ProjectFixture {
         }
     }
 
-    /** {@code -Dcontinuous.seeds=N} searches further. */
+    /** {@code -Dcontinuous.seeds=N} searches further. A long search also needs {@code -Dsurefire.timeout=0}. */
     static LongStream seeds() {
         return LongStream.range(0, Long.getLong("continuous.seeds", 4));
     }

@@ -119,11 +119,9 @@ public final class Sandbox implements AutoCloseable {
         writing = true;
         try {
             T result = work.get();
+            checkpoint.run();
             // Out of a cancel's reach: DuckDB may report an interrupt after it has committed.
-            inTransaction(() -> {
-                session.commit();
-                return true;
-            });
+            setUp(session::commit);
             owner.committed(this);
             return result;
         } finally {

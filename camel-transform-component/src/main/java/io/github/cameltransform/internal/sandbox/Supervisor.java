@@ -69,7 +69,7 @@ public final class Supervisor implements AutoCloseable {
     /** Does what every job does first, and throws what it would. It takes no turn: a busy engine is not a broken one. */
     public void probe() {
         refuseIfStopping();
-        try (Workspace workspace = new Workspace(supplies, Limits.defaults(), Runnable::run, Optional.empty())) {
+        try (Workspace workspace = Workspace.unsupervised(supplies, Limits.defaults())) {
             // A full disk may still have room for an empty file.
             Files.write(workspace.newFile("probe"), new byte[PROBE_BYTES]);
             workspace.sandboxes().open(Grant.NOTHING);
@@ -99,7 +99,7 @@ public final class Supervisor implements AutoCloseable {
     public void close(Consumer<Workspace> lastJob) {
         closed = true;
         turns.awaitIdle();
-        try (Workspace workspace = new Workspace(supplies, Limits.defaults(), Runnable::run, Optional.empty())) {
+        try (Workspace workspace = Workspace.unsupervised(supplies, Limits.defaults())) {
             lastJob.accept(workspace);
         } finally {
             supplies.close();

@@ -81,6 +81,11 @@ public final class Workspace implements AutoCloseable {
         this.deadline = after(limits.timeout());
     }
 
+    /** One that holds no turn, and that no stop of a run or of the engine reaches. It works on the caller's thread. */
+    static Workspace unsupervised(Supplies supplies, Limits limits) {
+        return new Workspace(supplies, limits, Runnable::run, Optional.empty());
+    }
+
     private static long after(Duration timeout) {
         return System.nanoTime()
                 + Collections.min(List.of(timeout, LONGEST_TIMEOUT)).toNanos();
@@ -151,7 +156,12 @@ public final class Workspace implements AutoCloseable {
     public Supplier<Workspace> detached() {
         Supplies sameSupplies = supplies;
         Limits sameLimits = limits;
-        return () -> new Workspace(sameSupplies, sameLimits, Runnable::run, Optional.empty());
+        return () -> unsupervised(sameSupplies, sameLimits);
+    }
+
+    /** For a small job of our own, which must end whatever this run's ceilings are, and even if it is stopped. */
+    public Workspace apart() {
+        return unsupervised(supplies, Limits.defaults());
     }
 
     /** Throws if the run must stop. It is cheap: call it in every long loop. */

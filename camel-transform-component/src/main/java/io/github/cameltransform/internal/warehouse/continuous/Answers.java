@@ -22,7 +22,7 @@ import java.util.Set;
 record Answers(Vetter vetter, Sandbox session, RunOptions options, Workspace workspace) {
     /** It is made apart from the run, since a cancel after the commit must not pass the write off as failed. */
     Table written(String kind, long rows, Snippet subject) {
-        try (Workspace apart = workspace.detached().get()) {
+        try (Workspace apart = workspace.apart()) {
             return new Answers(vetter, apart.sandboxes().open(Grant.NOTHING), options, apart)
                     .ofOurs("select " + literal(kind) + " as statement, " + rows + " as \"rows\"", subject);
         }

@@ -89,7 +89,9 @@ public final class Continuous {
                             .orElseGet(() -> answers.withoutDatabase(next.statement(), next.subject(), file)));
                 }
             } catch (TransformException e) {
-                throw workspace.mustStop() && i > 0 ? stoppedIn(next, e.error()) : e;
+                throw workspace.mustStop() && parsed.subList(0, i).stream().anyMatch(Parsed::writes)
+                        ? stoppedIn(next, e.error())
+                        : e;
             }
         }
         return result.orElseThrow();
@@ -175,7 +177,7 @@ public final class Continuous {
     // A stop belongs to the whole run, so its error names no statement by itself.
     private static TransformException stoppedIn(Parsed parsed, TransformError stop) {
         return stop.withDetail(stop.detail() + " It stopped in "
-                        + parsed.subject().subject() + ", and the earlier ones stay in effect.")
+                        + parsed.subject().subject() + ", and the earlier ones stay in effect, so leave those out.")
                 .exception();
     }
 

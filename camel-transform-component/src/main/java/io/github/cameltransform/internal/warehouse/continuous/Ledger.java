@@ -138,13 +138,18 @@ final class Ledger {
                 throw e;
             }
         }
-        long rows = commit(work::getAsLong);
+        return commitThenCatchUp(work::getAsLong);
+    }
+
+    /** Only the commit can fail it. */
+    <T> T commitThenCatchUp(Supplier<T> work) {
+        T result = commit(work);
         try {
             catchUp();
         } catch (TransformException | DuckDbException later) {
-            // The rows are durable, so the caller must not send them again. Whoever comes next catches up first.
+            // The work is durable, so the caller must not send it again. Whoever comes next catches up first.
         }
-        return rows;
+        return result;
     }
 
     /** Brings every running transform up to date, or to the row on which it fails. */

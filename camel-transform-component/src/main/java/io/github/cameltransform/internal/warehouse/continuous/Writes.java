@@ -39,8 +39,7 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
         if (write instanceof Statement.CreateTransform create) {
             return ledger.write(() -> createTransform(create));
         }
-        ledger.commit(() -> define(write));
-        ledger.catchUp();
+        ledger.commitThenCatchUp(() -> define(write));
         return 0;
     }
 
