@@ -6,6 +6,7 @@ import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.ScratchSpace;
 import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.table.ColumnStatistics;
 import io.github.cameltransform.internal.table.Sealed;
 import java.io.IOException;
 import java.util.List;
@@ -20,8 +21,8 @@ record Deriver(Bound bound, RunOptions options, Workspace workspace) {
         try {
             Derivation derivation = new Derivation(bound, options, sandbox, workspace);
             Derivation.Result first = derivation.run();
-            List<Long> nullCounts = first.table().nullCounts(sandbox, workspace);
-            if (hasForbiddenNulls(nullCounts)) {
+            List<ColumnStatistics> statistics = first.table().statistics(sandbox, workspace);
+            if (hasForbiddenNulls(statistics)) {
                 // The checks fail with the rows. Should they pass, this is not the same table.
                 throw mismatch(first, derivation.runByWayOfChecks());
             }
@@ -34,7 +35,7 @@ record Deriver(Bound bound, RunOptions options, Workspace workspace) {
                     ? Optional.of(Sealed.of(first.rejects().get(), options))
                     : Optional.empty();
             return new Derived(
-                    Sealed.of(first.table(), options), nullCounts, rejects, first.checks(), first.warnings());
+                    Sealed.of(first.table(), options), statistics, rejects, first.checks(), first.warnings());
         } catch (IOException e) {
             throw ScratchSpace.unavailable(e);
         }
@@ -47,9 +48,9 @@ record Deriver(Bound bound, RunOptions options, Workspace workspace) {
         }
     }
 
-    private boolean hasForbiddenNulls(List<Long> nullCounts) {
-        return IntStream.range(0, nullCounts.size())
-                .anyMatch(i -> nullCounts.get(i) > 0
+    private boolean hasForbiddenNulls(List<ColumnStatistics> statistics) {
+        return IntStream.range(0, statistics.size())
+                .anyMatch(i -> statistics.get(i).nullCount() > 0
                         && !bound.contract().table().columns().get(i).nullable());
     }
 

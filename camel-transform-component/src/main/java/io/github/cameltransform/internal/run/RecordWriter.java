@@ -13,8 +13,8 @@ import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.table.DeclaredColumn;
 import io.github.cameltransform.internal.table.DeclaredTable;
 import io.github.cameltransform.internal.table.Sealed;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Writes the run record. It is a stored format: a member that changes its meaning needs a new version. */
@@ -37,7 +37,7 @@ record RecordWriter(ObjectNode asked, EngineVersion engine, RunOptions options, 
         derived.rejects().ifPresent(rejects -> putBytes(rejects, json.putObject("rejects")));
         json.set("checks", checks(derived.checks()));
         json.set("timings", stopwatch.toJson());
-        Stream.of(sources.warnings(), derived.warnings(), emptyColumns(derived))
+        Stream.of(sources.warnings(), derived.warnings(), columnWarnings(derived))
                 .flatMap(List::stream)
                 .forEachOrdered(json.putArray("warnings")::add);
         return json;
@@ -76,7 +76,7 @@ record RecordWriter(ObjectNode asked, EngineVersion engine, RunOptions options, 
                     .put("type", column.type().id())
                     .put("engine_type", contract.columns().get(i).engineType())
                     .put("nullable", column.nullable())
-                    .put("null_count", derived.nullCounts().get(i));
+                    .put("null_count", derived.statistics().get(i).nullCount());
             column.description().ifPresent(description -> entry.put("description", description));
         }
         json.set("units", table.units());
@@ -100,12 +100,20 @@ record RecordWriter(ObjectNode asked, EngineVersion engine, RunOptions options, 
         return json;
     }
 
-    private static List<String> emptyColumns(Derived derived) {
+    private static List<String> columnWarnings(Derived derived) {
         List<DeclaredColumn> columns = derived.table().contract().table().columns();
         long rowCount = derived.table().rowCount();
-        return IntStream.range(0, columns.size())
-                .filter(i -> rowCount > 0 && derived.nullCounts().get(i) == rowCount)
-                .mapToObj(i -> "column " + columns.get(i).name() + " is NULL in every row")
-                .toList();
+        List<String> warnings = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            String column = "column " + columns.get(i).name();
+            if (rowCount > 0 && derived.statistics().get(i).nullCount() == rowCount) {
+                warnings.add(column + " is NULL in every row");
+            }
+            if (derived.statistics().get(i).hasYearBefore100()) {
+                warnings.add(column + " has a year before 100. If the data has years of two digits, read them with"
+                        + " strptime and %y, as in strptime(day, '%y-%m-%d')");
+            }
+        }
+        return warnings;
     }
 }

@@ -32,11 +32,11 @@ public record Written(
         }
     }
 
-    public List<Long> nullCounts(Sandbox sandbox, Workspace workspace) throws IOException {
-        return NullCounts.of(
+    public List<ColumnStatistics> statistics(Sandbox sandbox, Workspace workspace) throws IOException {
+        return ColumnStatistics.of(
                 rows.map(FinishedRows::file).orElse(file),
                 rows.isPresent() ? TableFormat.PARQUET : format,
-                contract.columns().size(),
+                contract.table().columns(),
                 sandbox,
                 workspace);
     }
