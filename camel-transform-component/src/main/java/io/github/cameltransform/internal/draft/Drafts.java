@@ -71,9 +71,7 @@ public final class Drafts {
     }
 
     private Draft ofText(Map<String, String> stated) {
-        if (format == InputFormat.CSV) {
-            found().refuseJsonReadAsCsv();
-        }
+
         FileSurvey survey = FileSurvey.of(source, data, format, workspace);
         TextCasts chooser = new TextCasts(source.name(), survey, format);
         List<TextCasts.Cast> casts = survey.columns().stream().map(chooser::of).toList();

@@ -29,7 +29,7 @@ record TableQuery(QueryPlanner.Vetted vetted, EngineVersion engine, RunOptions o
         QueryResult result = new QueryResult(query.output(), options, workspace);
         FoundSources found = FoundSources.of(
                 SourceDefinition.typed(query.input()), options.withSource(query.input(), data), workspace);
-        found.refuseJsonReadAsCsv();
+
         ObjectNode asked = Json.object()
                 .put("query", query.sql())
                 .put("dialect", Names.key(query.dialect().name()));

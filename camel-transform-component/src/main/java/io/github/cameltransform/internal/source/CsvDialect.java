@@ -25,6 +25,7 @@ record CsvDialect(char delimiter, int skippedLines, Header header, Optional<Stri
     private static final Pattern SEP_LINE = Pattern.compile("(?i)(\"?)sep=([^\\r\\n\"])\\1[,;\\t| ]*+(?:[\\r\\n]|$)");
 
     static CsvDialect settle(TextFile file, SourceDefinition source, Optional<Character> preferred) throws IOException {
+        JsonAsCsv.refuse(file, source);
         CsvOptions options = source.csv();
         Optional<Character> announced = announcedDelimiter(file);
         int skipped = Math.max(options.skip().orElse(0), announced.isPresent() ? 1 : 0);
@@ -32,20 +33,27 @@ record CsvDialect(char delimiter, int skippedLines, Header header, Optional<Stri
                 options.delimiter().or(() -> announced).map(List::of).orElse(CsvOptions.USUAL_DELIMITERS);
 
         List<CsvReading> readings = new ArrayList<>();
-        List<TransformException> failures = new ArrayList<>();
+        List<BadQuote> failures = new ArrayList<>();
         for (char delimiter : candidates) {
-            try (CsvLines lines = new CsvLines(file, delimiter, skipped, options)) {
-                Head head = Head.read(lines);
-                head.failure().ifPresent(failures::add);
-                if (!head.entries().isEmpty()) {
-                    readings.add(new CsvReading(delimiter, head, header(head, options)));
-                }
+            Head head = CsvLines.head(file, delimiter, skipped, options);
+            head.failure().ifPresent(failure -> failures.add(new BadQuote(delimiter, head, failure)));
+            if (!head.entries().isEmpty()) {
+                readings.add(new CsvReading(delimiter, head, header(head, options)));
             }
         }
         if (readings.isEmpty()) {
-            throw failures.isEmpty() ? empty(file.errors(), skipped) : failures.get(0);
+            throw failures.isEmpty()
+                    ? empty(file.errors(), skipped)
+                    : failures.get(0).error();
         }
         CsvReading chosen = new DelimiterChoice(source, preferred, file.errors()).among(readings);
+        if (source.columns().isEmpty() || !chosen.hasColumns(source.columns())) {
+            for (BadQuote failure : failures) {
+                if (failure.isHiddenBy(chosen, file, options)) {
+                    throw failure.error();
+                }
+            }
+        }
         chosen.header()
                 .requireSoundNames(file.errors(), "state csv.skip or csv.header if this line is not the header.");
         return new CsvDialect(chosen.delimiter(), skipped, chosen.header(), chosen.paddingWarning());

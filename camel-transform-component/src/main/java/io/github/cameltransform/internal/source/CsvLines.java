@@ -27,6 +27,18 @@ final class CsvLines implements Line.Reader {
     private final Iterator<Line> lines;
 
     CsvLines(TextFile file, char delimiter, int skippedLines, CsvOptions options) throws IOException {
+        this(file, delimiter, skippedLines, options, options.quotedNulls() ? Cell.Kind.UNTYPED : Cell.Kind.STRING);
+    }
+
+    /** The first lines, in which every quoted cell is a STRING. */
+    static Head head(TextFile file, char delimiter, int skippedLines, CsvOptions options) throws IOException {
+        try (CsvLines lines = new CsvLines(file, delimiter, skippedLines, options, Cell.Kind.STRING)) {
+            return Head.read(lines);
+        }
+    }
+
+    private CsvLines(TextFile file, char delimiter, int skippedLines, CsvOptions options, Cell.Kind quotedKind)
+            throws IOException {
         this.file = file;
         this.text = file.open();
         try {
@@ -35,7 +47,7 @@ final class CsvLines implements Line.Reader {
             text.close();
             throw e;
         }
-        this.collector = new Collector(skippedLines, options.quotedNulls() ? Cell.Kind.UNTYPED : Cell.Kind.STRING);
+        this.collector = new Collector(skippedLines, quotedKind);
         this.lines = CsvReader.builder()
                 .fieldSeparator(delimiter)
                 .quoteCharacter(options.quote().orElse(NO_QUOTE))

@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.source;
 
+import io.github.cameltransform.internal.support.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -24,13 +25,35 @@ record CsvReading(char delimiter, Head head, Header header) {
 
     /** Whether this is a table, sound or not. Under a delimiter that only a few values hold, their lines look like one below titles. */
     boolean isTable() {
-        long split = rows().stream().filter(row -> row.cells().size() > 1).count();
+        List<Line> rows = rows();
+        // A file that was cut may end in the first cell of its second row.
+        boolean cut = rows.size() == 2 && fits(rows.get(0));
         return header.line().cells().size() > 1
-                && (header.titles().isEmpty() || rows().isEmpty() || 2 * split > rows().size());
+                && (header.titles().isEmpty() || rows.isEmpty() || cut || 2 * splitRows() > rows.size());
+    }
+
+    /** Too few rows are split for a table, yet the fault is more likely theirs than the header's. */
+    boolean isTableOfCutRows() {
+        return !isTable() && (splitRows() > 0 || width() > 2) && 2 * splitRows() + 1 >= rows().size();
+    }
+
+    boolean hasColumns(List<String> columns) {
+        return Names.keys(header.names()).containsAll(Names.keys(columns));
     }
 
     boolean hasRowAt(long number) {
         return rows().stream().anyMatch(row -> row.number() == number && fits(row));
+    }
+
+    /** Whether that line has the text in a cell without quotes around it. */
+    boolean hasUnquoted(String text, long number) {
+        return head.entries().stream()
+                .map(Head.Entry::line)
+                .filter(line -> line.number() == number)
+                .flatMap(line -> line.cells().stream())
+                .anyMatch(cell -> cell != null
+                        && cell.kind() == Cell.Kind.UNTYPED
+                        && cell.text().contains(text));
     }
 
     boolean needsBareTitles() {
@@ -70,6 +93,10 @@ record CsvReading(char delimiter, Head head, Header header) {
                 .map(Head.Entry::line)
                 .filter(line -> line.number() > headerLine())
                 .toList();
+    }
+
+    private long splitRows() {
+        return rows().stream().filter(row -> row.cells().size() > 1).count();
     }
 
     private boolean fits(Line line) {

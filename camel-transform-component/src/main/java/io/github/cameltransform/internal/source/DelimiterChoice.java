@@ -1,7 +1,6 @@
 package io.github.cameltransform.internal.source;
 
 import io.github.cameltransform.internal.recipe.SourceDefinition;
-import io.github.cameltransform.internal.support.Names;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -14,8 +13,7 @@ import java.util.function.Predicate;
  */
 record DelimiterChoice(SourceDefinition source, Optional<Character> preferred, SourceErrors errors) {
     CsvReading among(List<CsvReading> all) {
-        List<CsvReading> readings = narrowed(
-                all, reading -> Names.keys(reading.header().names()).containsAll(Names.keys(source.columns())));
+        List<CsvReading> readings = narrowed(all, reading -> reading.hasColumns(source.columns()));
         List<CsvReading> tables = readings.stream()
                 .filter(reading -> reading.isTable() && !(isUnlikely(reading) && reading.needsBareTitles()))
                 .sorted(Comparator.comparingDouble((CsvReading reading) -> -reading.agreement())
@@ -24,7 +22,9 @@ record DelimiterChoice(SourceDefinition source, Optional<Character> preferred, S
                         .thenComparingInt(reading -> -reading.width()))
                 .toList();
         if (tables.isEmpty()) {
-            return narrowed(readings, reading -> !isUnlikely(reading)).get(0).withoutTitles();
+            CsvReading first =
+                    narrowed(readings, reading -> !isUnlikely(reading)).get(0);
+            return first.isTableOfCutRows() ? first : first.withoutTitles();
         }
         CsvReading best = tables.get(0);
         // A ragged file must not pass as a clean one under another delimiter, with its header taken for a title.

@@ -52,15 +52,6 @@ public final class FoundSources {
                 .toList());
     }
 
-    /** For a query, which declares no columns that would show the mistake. */
-    public void refuseJsonReadAsCsv() {
-        for (FoundSource source : all) {
-            if (source instanceof SingleSource single) {
-                single.refuseJsonReadAsCsv();
-            }
-        }
-    }
-
     public List<SourceIdentity> identities() {
         return all.stream().map(FoundSource::identity).toList();
     }

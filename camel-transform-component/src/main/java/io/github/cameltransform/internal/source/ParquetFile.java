@@ -12,7 +12,7 @@ import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Json;
-import io.github.cameltransform.internal.support.Quote;
+import io.github.cameltransform.internal.support.ParquetScan;
 import io.github.cameltransform.internal.support.Recent;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -48,7 +48,7 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
 
     private static List<Field> fieldsOf(Path file, Sandbox sandbox, SourceErrors errors) {
         try {
-            List<Field> fields = sandbox.query("describe from " + scanOf(List.of(file))).stream()
+            List<Field> fields = sandbox.query("describe from " + ParquetScan.of(file)).stream()
                     .map(row -> new Field(row.get(0), row.get(1)))
                     .toList();
             List<Part> schema = sandbox
@@ -92,12 +92,7 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
 
     /** Files with equal fields, as one relation; its virtual column {@code file_index} says which. */
     static String scan(List<StoredFile.Access> files) {
-        return scanOf(files.stream().map(StoredFile.Access::name).toList());
-    }
-
-    private static String scanOf(List<Path> files) {
-        return "read_parquet(" + Quote.list(files.stream().map(Path::toString).toList())
-                + ", hive_partitioning = false)";
+        return ParquetScan.of(files.stream().map(StoredFile.Access::name).toList());
     }
 
     String shape() {

@@ -21,15 +21,15 @@ final class SheetRows {
     static Settled read(Path file, XlsxOptions options, RowSink sink, SourceErrors errors, Workspace workspace)
             throws IOException {
         Header header;
-        String sheet;
+        XlsxWorkbook book;
         try (XlsxLines lines = XlsxLines.open(file, options, errors, workspace)) {
-            sheet = lines.sheetName();
+            book = lines.book();
             Head head = Head.read(withBlankLines(lines));
             if (head.failure().isPresent()) {
                 throw head.failure().get();
             }
             if (head.entries().isEmpty()) {
-                throw errors.invalid("cannot be read: the sheet " + sheet + " is empty"
+                throw errors.invalid("cannot be read: the sheet " + book.sheetName() + " is empty"
                         + (options.range().isPresent() ? " in that range" : "")
                         + ". Choose another with xlsx.sheet or xlsx.range.");
             }
@@ -48,9 +48,10 @@ final class SheetRows {
         }
         return new Settled(
                 Json.object()
-                        .put("sheet", sheet)
+                        .put("sheet", book.sheetName())
                         .put("header_row", header.line().number()),
                 Stream.of(
+                                book.warning(),
                                 header.warning(),
                                 Optional.ofNullable(lastLabel).map(Cell::text).flatMap(TotalsRow::warningFor))
                         .flatMap(Optional::stream)

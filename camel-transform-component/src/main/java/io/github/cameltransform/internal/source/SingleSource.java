@@ -1,12 +1,8 @@
 package io.github.cameltransform.internal.source;
 
-import com.fasterxml.jackson.core.JsonParser;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.Workspace;
-import io.github.cameltransform.internal.support.Json;
-import java.io.BufferedReader;
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -49,28 +45,6 @@ final class SingleSource implements FoundSource {
             case PARQUET -> parquet(file);
             case JSON, NDJSON, XLSX -> newRelation().staged(sink -> file.read(sink, Optional.empty()));
         };
-    }
-
-    /** One line of JSON would pass as a header without rows. */
-    void refuseJsonReadAsCsv() {
-        if (input.format() == InputFormat.CSV && isOneLineOfJson()) {
-            throw errors.invalid(
-                    "is one line of JSON, but is read as CSV. Set inputFormat to json, or give it a JSON content type or file name.");
-        }
-    }
-
-    private boolean isOneLineOfJson() {
-        TextFile file = new TextFile(original, input.reading().charset(), errors, workspace);
-        try (BufferedReader text = file.open();
-                JsonParser json = Json.MAPPER.createParser(text)) {
-            if (json.nextToken() == null || !json.currentToken().isStructStart()) {
-                return false;
-            }
-            int line = json.currentLocation().getLineNr();
-            return json.skipChildren().currentLocation().getLineNr() == line && json.nextToken() == null;
-        } catch (IOException notJson) {
-            return false;
-        }
     }
 
     private OpenSource csv(FileRows file) {

@@ -8,11 +8,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one sheet. They are known to be intact only once {@link #next} has returned null. */
 final class XlsxLines implements Line.Reader {
     private static final XlsxOptions.Range ALL = new XlsxOptions.Range(1, 1, Integer.MAX_VALUE, Line.MAX_CELLS);
+    private static final Pattern ZERO = Pattern.compile("\\s*+0(?:\\.0*+)?\\s*+");
+
     // How deep these elements lie in a sheet.
     private static final int SHEET_DATA = 2;
     private static final int ROW = 3;
@@ -22,7 +25,7 @@ final class XlsxLines implements Line.Reader {
     private final XlsxStrings strings;
     private final XlsxNumbers numbers;
     private final XlsxPart sheet;
-    private final String sheetName;
+    private final XlsxWorkbook book;
     private final XlsxOptions.Range range;
     private final SourceErrors errors;
     private long row;
@@ -35,8 +38,7 @@ final class XlsxLines implements Line.Reader {
         this.strings = strings;
         this.errors = errors;
         range = options.range().orElse(ALL);
-        XlsxWorkbook book = XlsxWorkbook.find(archive, options.sheet(), errors);
-        sheetName = book.sheetName();
+        book = XlsxWorkbook.find(archive, options.sheet(), errors);
         numbers = new XlsxNumbers(book.from1904());
         if (book.styles() != null) {
             XlsxPart styles = archive.open(book.styles());
@@ -66,8 +68,8 @@ final class XlsxLines implements Line.Reader {
         }
     }
 
-    String sheetName() {
-        return sheetName;
+    XlsxWorkbook book() {
+        return book;
     }
 
     @Override
@@ -149,19 +151,32 @@ final class XlsxLines implements Line.Reader {
                 inline = sheet.richText(this::tooLong);
             }
         }
-        if (inline != null) {
+        if (formula && book.awaitsCalculation() && isPlaceholder(type, inline != null ? inline : value)) {
+            throw neverCalculated(column);
+        } else if (inline != null) {
             return new Cell(Cell.Kind.STRING, inline);
         } else if (value != null && (type.equals("str") || type.equals("inlineStr"))) {
             return new Cell(Cell.Kind.STRING, value);
         } else if (value != null && !value.isBlank()) {
             return typed(type, value.strip(), style, column);
         } else if (formula) {
-            throw errors.invalidAt(
-                    row,
-                    "cell " + SheetColumns.letters(column) + row + " has a formula that was never calculated."
-                            + " Open the workbook in a spreadsheet program and save it.");
+            throw neverCalculated(column);
         }
         return null;
+    }
+
+    /** What a library that cannot calculate saves as a formula's value. */
+    private static boolean isPlaceholder(String type, @Nullable String value) {
+        return value == null
+                || value.isEmpty()
+                || ((type.isEmpty() || type.equals("n")) && ZERO.matcher(value).matches());
+    }
+
+    private TransformException neverCalculated(int column) {
+        return errors.invalidAt(
+                row,
+                "cell " + SheetColumns.letters(column) + row + " has a formula that was never calculated."
+                        + " Open the workbook in a spreadsheet program, recalculate all of it and save it; or leave the cell out with xlsx.range.");
     }
 
     private Cell typed(String type, String value, int style, int column) {

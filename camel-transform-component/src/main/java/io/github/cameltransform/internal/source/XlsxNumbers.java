@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.source;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.github.cameltransform.internal.source.XlsxFormat.Shown;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -14,7 +15,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,14 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Spells a sheet's numbers. Only its style tells whether one is a date or a time. */
 final class XlsxNumbers {
-    private enum Shown {
-        NUMBER,
-        DATE,
-        DATE_TIME,
-        TIME,
-        ELAPSED
-    }
-
     private static final int MAX_STYLES = 1 << 18;
     private static final long DAY = 86_400_000;
     /** 1900-03-01. The 1900 system counts a 29 February before it, which never was. */
@@ -37,10 +29,8 @@ final class XlsxNumbers {
 
     private static final Pattern WHOLE = Pattern.compile("(?:\\+|(-))?0*([1-9]\\d*+)(?:\\.0*+)?");
     private static final Pattern DECIMAL = Pattern.compile("[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?");
-    private static final Pattern DECORATION =
-            Pattern.compile("\"[^\"]*\"?|[\\\\_*].|\\[(?!(?:h+|m+|s+)])[^]]*]?|general|am/pm|a/p|(?<=[s\\]])[.,]0+");
 
-    private final List<Shown> styles = new ArrayList<>();
+    private final List<XlsxFormat> styles = new ArrayList<>();
     private final boolean from1904;
 
     XlsxNumbers(boolean from1904) {
@@ -48,7 +38,7 @@ final class XlsxNumbers {
     }
 
     void loadStyles(XlsxPart part, XlsxArchive archive) {
-        Map<Integer, Shown> custom = new HashMap<>();
+        Map<Integer, XlsxFormat> custom = new HashMap<>();
         List<Integer> formats = new ArrayList<>();
         while (part.nextChild(1)) {
             boolean definitions = part.is("numFmts");
@@ -60,7 +50,7 @@ final class XlsxNumbers {
                 }
                 int id = part.number(part.attribute("numFmtId"), 0);
                 if (definitions) {
-                    custom.put(id, shownBy(part.attribute("formatCode")));
+                    custom.put(id, XlsxFormat.parse(part.attribute("formatCode")));
                 } else {
                     formats.add(id);
                 }
@@ -69,19 +59,19 @@ final class XlsxNumbers {
                 }
             }
         }
-        formats.forEach(id -> styles.add(custom.getOrDefault(id, builtIn(id))));
+        formats.forEach(id -> styles.add(custom.getOrDefault(id, XlsxFormat.builtIn(id))));
     }
 
     /** Null if it is no number. */
     @Nullable
     Cell number(String stored, int style) {
-        Shown shown = shown(style);
         Matcher whole = WHOLE.matcher(stored);
         boolean isWhole = whole.matches();
         double value = isWhole || DECIMAL.matcher(stored).matches() ? Double.parseDouble(stored) : Double.NaN;
         if (!Double.isFinite(value)) {
             return null;
         }
+        Shown shown = format(style).shown(value);
         Cell temporal = shown == Shown.NUMBER || Math.abs(value) > 1e7 ? null : serial(Math.round(value * DAY), shown);
         if (temporal != null) {
             return temporal;
@@ -110,8 +100,8 @@ final class XlsxNumbers {
                             ? zoned.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime()
                             : LocalDateTime.parse(full);
             time = time.plusNanos(500_000).truncatedTo(ChronoUnit.MILLIS);
-            Shown shown = shown(style);
             long millis = ChronoUnit.MILLIS.between(epoch(), time);
+            Shown shown = format(style).shown((double) millis / DAY);
             return isClock(millis, shown) ? clock(millis) : moment(time, shown);
         } catch (DateTimeException | ArithmeticException e) {
             return null;
@@ -139,8 +129,8 @@ final class XlsxNumbers {
         return (from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, 30)).atStartOfDay();
     }
 
-    private Shown shown(int style) {
-        return style >= 0 && style < styles.size() ? styles.get(style) : Shown.NUMBER;
+    private XlsxFormat format(int style) {
+        return style >= 0 && style < styles.size() ? styles.get(style) : XlsxFormat.GENERAL;
     }
 
     private static Cell moment(LocalDateTime time, Shown shown) {
@@ -163,36 +153,5 @@ final class XlsxNumbers {
     private static String padded(long number, int width) {
         String digits = Long.toString(number);
         return "0".repeat(Math.max(0, width - digits.length())) + digits;
-    }
-
-    // Those past 22, but for 45 to 47, belong to East Asian and Thai locales.
-    private static Shown builtIn(int id) {
-        return switch (id) {
-            case 14, 15, 16, 17, 27, 28, 29, 30, 31, 34, 35, 36 -> Shown.DATE;
-            case 50, 51, 52, 53, 54, 55, 56, 57, 58, 71, 72, 73, 74, 81 -> Shown.DATE;
-            case 22, 77 -> Shown.DATE_TIME;
-            case 18, 19, 20, 21, 32, 33, 45, 47, 75, 76, 78, 80 -> Shown.TIME;
-            case 46, 79 -> Shown.ELAPSED;
-            default -> Shown.NUMBER;
-        };
-    }
-
-    private static Shown shownBy(String format) {
-        String code = DECORATION
-                .matcher(format.toLowerCase(Locale.ROOT))
-                .replaceAll("")
-                .split(";", 2)[0];
-        if (hasAny(code, "0#?@")) {
-            return Shown.NUMBER;
-        } else if (code.contains("[")) {
-            return Shown.ELAPSED;
-        } else if (hasAny(code, "hs")) {
-            return hasAny(code, "yd") || code.contains("mmm") ? Shown.DATE_TIME : Shown.TIME;
-        }
-        return hasAny(code, "ymd") ? Shown.DATE : Shown.NUMBER;
-    }
-
-    private static boolean hasAny(String code, String letters) {
-        return letters.chars().anyMatch(letter -> code.indexOf(letter) >= 0);
     }
 }

@@ -8,13 +8,19 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Which parts of a workbook it takes to read one sheet. */
+/**
+ * Which parts of a workbook it takes to read one sheet.
+ *
+ * @param awaitsCalculation whether its writer left the formulas to the program that opens it
+ */
 record XlsxWorkbook(
         String sheetName,
         String sheet,
         @Nullable String strings,
         @Nullable String styles,
-        boolean from1904) {
+        boolean from1904,
+        boolean awaitsCalculation,
+        Optional<String> warning) {
     private static final int MAX_LISTED_SHEETS = 50;
 
     static XlsxWorkbook find(XlsxArchive archive, Optional<String> wanted, SourceErrors errors) throws IOException {
@@ -27,18 +33,27 @@ record XlsxWorkbook(
         List<String> names = new ArrayList<>();
         String name = null;
         String id = "";
+        List<String> visible = new ArrayList<>();
+        boolean hidden = false;
         boolean from1904 = false;
+        boolean awaitsCalculation = false;
         while (book.nextChild(1)) {
             if (book.is("workbookPr")) {
-                from1904 |= List.of("1", "true").contains(book.attribute("date1904"));
+                from1904 |= isTrue(book.attribute("date1904"));
+            } else if (book.is("calcPr")) {
+                awaitsCalculation |= isTrue(book.attribute("fullCalcOnLoad"));
             } else if (book.is("sheets")) {
-                while (name == null && book.nextChild(2, "sheet")) {
+                while (book.nextChild(2, "sheet")) {
                     String candidate = XlsxPart.unescape(book.attribute("name"));
-                    if (wanted.map(candidate::equalsIgnoreCase).orElse(true)) {
+                    boolean isHidden = List.of("hidden", "veryHidden").contains(book.attribute("state"));
+                    if (name == null && wanted.map(candidate::equalsIgnoreCase).orElse(true)) {
                         name = candidate;
                         id = book.attribute("id");
-                    } else if (names.size() <= MAX_LISTED_SHEETS) {
-                        names.add(names.size() == MAX_LISTED_SHEETS ? "and more" : "'" + candidate + "'");
+                        hidden = isHidden;
+                    }
+                    list(candidate, names);
+                    if (!isHidden) {
+                        list(candidate, visible);
                     }
                 }
             }
@@ -60,7 +75,24 @@ record XlsxWorkbook(
                 sheet,
                 related(archive, main, "sharedStrings", null),
                 related(archive, main, "styles", null),
-                from1904);
+                from1904,
+                awaitsCalculation,
+                hidden && wanted.isEmpty() ? Optional.of(hiddenWarning(name, visible)) : Optional.empty());
+    }
+
+    private static String hiddenWarning(String name, List<String> visible) {
+        return "the first sheet, '" + name + "', was read although it is hidden. Set xlsx.sheet to it"
+                + (visible.isEmpty() ? "" : ", or to a visible one: " + String.join(", ", visible));
+    }
+
+    private static void list(String sheet, List<String> listed) {
+        if (listed.size() <= MAX_LISTED_SHEETS) {
+            listed.add(listed.size() == MAX_LISTED_SHEETS ? "and more" : "'" + sheet + "'");
+        }
+    }
+
+    private static boolean isTrue(String attribute) {
+        return attribute.equals("1") || attribute.equals("true");
     }
 
     private static @Nullable String related(XlsxArchive archive, String from, String type, @Nullable String id)

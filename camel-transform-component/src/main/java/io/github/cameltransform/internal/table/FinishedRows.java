@@ -1,12 +1,11 @@
 package io.github.cameltransform.internal.table;
 
-import static io.github.cameltransform.internal.support.Quote.literal;
-
+import io.github.cameltransform.internal.support.ParquetScan;
 import java.nio.file.Path;
 
 /** A table's rows, typed and in order, in a Parquet file in a sandbox. */
 public record FinishedRows(Contract contract, Path file, long rowCount) {
     public String select() {
-        return "select * from read_parquet(" + literal(file) + ", hive_partitioning = false)";
+        return "select * from " + ParquetScan.of(file);
     }
 }

@@ -9,6 +9,7 @@ import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.source.FoundSources;
 import io.github.cameltransform.internal.source.OpenSources;
 import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.support.ParquetScan;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.Contract;
 import java.io.IOException;
@@ -38,9 +39,7 @@ public record Landing(String select, List<String> warnings) {
                     throw e.toError("reading source " + source.name()).exception();
                 }
                 Path moved = Files.move(written, session.file("landed"), StandardCopyOption.REPLACE_EXISTING);
-                return new Landing(
-                        "select * from read_parquet(" + literal(moved) + ", hive_partitioning = false)",
-                        sources.warnings());
+                return new Landing("select * from " + ParquetScan.of(moved), sources.warnings());
             } catch (IOException e) {
                 throw ScratchSpace.unavailable(e);
             }

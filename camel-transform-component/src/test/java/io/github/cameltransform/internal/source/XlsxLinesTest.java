@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.github.cameltransform.Recipes;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
@@ -34,6 +37,7 @@ import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class XlsxLinesTest {
     private static final String SHEET = "xl/worksheets/sheet1.xml";
@@ -111,6 +115,19 @@ class XlsxLinesTest {
             d/m/yy h:mm AM/PM | 45352 | TEMPORAL 2024-03-01T00:00:00
             [Red]General "days" | 3 | NUMBER 3
             0.0\\m | 3 | NUMBER 3
+            [=0]"-";yyyy-mm-dd | 45352 | TEMPORAL 2024-03-01
+            [=0]"-";yyyy-mm-dd | 0 | NUMBER 0
+            [=0]"a;b";h:mm | 0 | STRING 00:00:00
+            [&lt;100]General;yyyy-mm-dd | 99 | NUMBER 99
+            [&lt;100]General;yyyy-mm-dd | 45352 | TEMPORAL 2024-03-01
+            [Red][>=45000]d/m/yy;0 | 45352 | TEMPORAL 2024-03-01
+            [Red][>=45000]d/m/yy;0 | 100 | NUMBER 100
+            [=1]0;[&lt;>2][h]:mm;0 | 3 | STRING 72:00:00
+            [=1]0;[&lt;>2][h]:mm;0 | 2 | NUMBER 2
+            [h]:mm;; | 0 | STRING 00:00:00
+            [h]:mm;@ | -0.5 | STRING -12:00:00
+            [h]:mm;0.0 | -0.5 | NUMBER -0.5
+            ;;; | 3 | NUMBER 3
             """)
     void readsNumbersByTheirFormat(String format, String stored, String expected) throws IOException {
         format(format);
@@ -121,6 +138,50 @@ class XlsxLinesTest {
     void countsFrom1904() throws IOException {
         parts.compute("xl/workbook.xml", (name, xml) -> xml.replace("<workbookPr", "<workbookPr date1904='1'"));
         assertThat(read("<row><c s='1'><v>0</v></c></row>")).containsExactly("1: TEMPORAL 1904-01-01");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<c r='C2'><f>A2</f><v>0</v></c>",
+                "<c r='C2' t='n'><f t='shared' si='0'/><v>0.0</v></c>",
+                "<c r='C2' t='str'><f>A2</f><v/></c>"
+            })
+    void refusesAPlaceholderWhereTheWorkbookAwaitsCalculation(String cell) throws IOException {
+        assertThat(read("<row r='2'>" + cell + "</row>")).hasSize(1);
+        parts.compute(
+                "xl/workbook.xml", (name, xml) -> xml.replace("</sheets>", "</sheets><calcPr fullCalcOnLoad='1'/>"));
+
+        assertRefused(
+                () -> read("<row r='2'><c><v>0</v></c><c><f>1+1</f><v>2</v></c>" + cell + "</row>"),
+                "cell C2 has a formula");
+        XlsxOptions leftOfIt = new XlsxOptions(Optional.empty(), Optional.of(new XlsxOptions.Range(1, 1, 2, 2)));
+        assertThat(XlsxReading.lines(file, leftOfIt, Limits.defaults())).containsExactly("2: NUMBER 0|NUMBER 2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"hidden", "veryHidden"})
+    void warnsOfAHiddenSheetThatNobodyChose(String state) throws IOException {
+        parts.compute(
+                "xl/workbook.xml", (name, xml) -> xml.replaceAll("name='(Data|Chart)'", "$0 state='" + state + "'"));
+        write("<row><c t='s'><v>0</v></c></row>");
+        RunOptions book = RunOptions.defaults().withData(SourceData.file(file));
+
+        assertThat(Recipes.select("from t", "one:string")
+                        .source("t")
+                        .run(book)
+                        .runRecord()
+                        .warnings())
+                .singleElement()
+                .asString()
+                .contains("'Data'", "hidden")
+                .endsWith("visible one: 'Other'");
+        assertThat(Recipes.select("from t", "one:string")
+                        .source(Map.of("name", "t", "xlsx", Map.of("sheet", "Data")))
+                        .run(book)
+                        .runRecord()
+                        .warnings())
+                .isEmpty();
     }
 
     @Test

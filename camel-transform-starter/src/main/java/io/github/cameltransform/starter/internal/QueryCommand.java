@@ -1,6 +1,7 @@
 package io.github.cameltransform.starter.internal;
 
 import io.github.cameltransform.api.Dialect;
+import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
 import java.nio.file.Path;
@@ -36,6 +37,12 @@ final class QueryCommand implements Callable<Integer> {
     @Option(names = "--input", paramLabel = "NAME", description = "A second name by which the query may read the file.")
     private @Nullable String input;
 
+    @Option(
+            names = "--input-format",
+            paramLabel = "F",
+            description = "csv, json, ndjson, parquet or xlsx. By default the file's name says, or else it is csv.")
+    private @Nullable InputFormat inputFormat;
+
     @Mixin
     private final FormatFlag format = new FormatFlag();
 
@@ -67,8 +74,9 @@ final class QueryCommand implements Callable<Integer> {
         Logging.warningsOnly();
         RowQuery plain = RowQuery.of(sql).withDialect(dialect);
         RowQuery query = input == null ? plain : plain.withInput(input);
-        RunOptions options =
+        RunOptions byName =
                 RunOptions.defaults().withFormat(format.forStdout(main)).withLimits(engine.limits());
+        RunOptions options = inputFormat == null ? byName : byName.withInputFormat(inputFormat);
         format.print(main, engine.call(main, started -> started.query(query, SourceFlags.data(file), options)));
         return CommandLine.ExitCode.OK;
     }
