@@ -179,6 +179,9 @@ class CeilingsTest {
                 () -> Recipe.of("{\"a\":".repeat(200_000)),
                 () -> Recipe.of("[".repeat(200_000)),
                 () -> Recipe.of("a0: &a0 [x]\n" + aliases),
+                () -> Recipe.of(
+                        "a0: &a0 {k: v}\n" + aliases.replace("[", "{<<: [").replace("]", "]}")),
+                () -> Recipe.of("a: " + "{<<: ".repeat(200_000)),
                 () -> select("select " + "(".repeat(101) + "1" + ")".repeat(101) + " as n", "n:integer")
                         .recipe(),
                 () -> select("select " + "1 + ".repeat(5000) + "1 as n", "n:integer")

@@ -3,11 +3,14 @@ package io.github.cameltransform.internal.recipe;
 import io.github.cameltransform.internal.support.Position;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.AliasEvent;
@@ -124,14 +127,59 @@ final class YamlTree {
 
     private Node mapping(int depth, Position position) {
         List<Node.Entry> entries = new ArrayList<>();
+        List<Node.Mapping> merged = List.of();
+        int mergeAt = -1;
         for (Event event = events.next(); event.getEventId() != Event.ID.MappingEnd; event = events.next()) {
             Node key = value(event, depth + 1);
             if (!(key instanceof Node.Scalar name)) {
                 throw document.malformed("YAML", key.position(), "a member's name must be text. Quote it.");
             }
-            entries.add(new Node.Entry(name.text(), name.position(), value(events.next(), depth + 1)));
+            if (!isMergeKey(event)) {
+                entries.add(new Node.Entry(name.text(), name.position(), value(events.next(), depth + 1)));
+            } else if (mergeAt < 0) {
+                mergeAt = entries.size();
+                merged = mappingsToMerge(events.next(), depth);
+            } else {
+                throw document.malformed(
+                        "YAML", key.position(), "<< is repeated. Write one, with a list: <<: [*a, *b].");
+            }
+        }
+        if (mergeAt >= 0) {
+            entries.addAll(mergeAt, inherited(merged, entries));
         }
         return new Node.Mapping(entries, position);
+    }
+
+    private static boolean isMergeKey(Event key) {
+        return key instanceof ScalarEvent scalar
+                && scalar.getValue().equals("<<")
+                && scalar.getTag().map("tag:yaml.org,2002:merge"::equals).orElse(scalar.isPlain());
+    }
+
+    private List<Node.Mapping> mappingsToMerge(Event event, int depth) {
+        // An alias's members land at this level, so a chain of merges is no nesting.
+        Node value = value(event, event instanceof AliasEvent ? depth : depth + 1);
+        List<Node> items = value instanceof Node.Sequence list ? list.items() : List.of(value);
+        if (!items.stream().allMatch(Node.Mapping.class::isInstance)) {
+            throw document.malformed(
+                    "YAML",
+                    position(event.getStartMark()),
+                    "<< merges only mappings. Write <<: *anchor or <<: [*a, *b], or quote \"<<\" if it is a name.");
+        }
+        return items.stream().map(Node.Mapping.class::cast).toList();
+    }
+
+    /** A mapping's own keys win, and then the earlier mapping's. A key that one mapping repeats stays, to be refused. */
+    private static List<Node.Entry> inherited(List<Node.Mapping> merged, List<Node.Entry> own) {
+        Set<String> taken = own.stream().map(Node.Entry::key).collect(Collectors.toCollection(HashSet::new));
+        List<Node.Entry> inherited = new ArrayList<>();
+        for (Node.Mapping mapping : merged) {
+            mapping.entries().stream()
+                    .filter(entry -> !taken.contains(entry.key()))
+                    .forEachOrdered(inherited::add);
+            mapping.entries().forEach(entry -> taken.add(entry.key()));
+        }
+        return inherited;
     }
 
     private Node sequence(int depth, Position position) {
