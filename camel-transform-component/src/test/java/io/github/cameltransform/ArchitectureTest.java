@@ -1,5 +1,7 @@
 package io.github.cameltransform;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -8,6 +10,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.junit.AnalyzeClasses;
 import com.tngtech.archunit.junit.ArchTest;
 import com.tngtech.archunit.lang.ArchRule;
+import io.github.cameltransform.internal.support.JavaScalars;
 
 @AnalyzeClasses(packages = "io.github.cameltransform", importOptions = ImportOption.DoNotIncludeTests.class)
 class ArchitectureTest {
@@ -31,7 +34,9 @@ class ArchitectureTest {
             .whereLayer("internal")
             .mayOnlyBeAccessedByLayers("engine")
             .whereLayer("api")
-            .mayNotAccessAnyLayer();
+            .mayNotAccessAnyLayer()
+            // Recordings must spell a Java value as the engine does, and that is no part of the public API.
+            .ignoreDependency(resideInAPackage(ROOT + ".camel"), equivalentTo(JavaScalars.class));
 
     @ArchTest
     static final ArchRule ONLY_CAMEL_IMPORTS_CAMEL = noClasses()

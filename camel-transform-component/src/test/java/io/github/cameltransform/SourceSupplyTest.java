@@ -16,6 +16,7 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.List;
@@ -178,11 +179,12 @@ class SourceSupplyTest {
 
     @Test
     void javaValuesLoseNothing() {
-        Map<String, Object> row = Map.of("at", java.sql.Timestamp.valueOf("2024-03-01 10:00:00.123456"), "f", 0.1f);
+        Map<String, Object> row =
+                Map.of("at", java.sql.Timestamp.from(Instant.parse("2024-03-01T10:00:00.123456Z")), "f", 0.1f);
         assertThat(text(select("from t", "at:string f:string")
                         .source("t")
                         .run(DEFAULTS.withData(SourceData.rows(List.of(row))))))
-                .isEqualTo("at,f\n2024-03-01T10:00:00.123456,0.1\n");
+                .isEqualTo("at,f\n2024-03-01T10:00:00.123456Z,0.1\n");
 
         Table json = select("select unnest([to_json('123'), to_json(123)]) as j", "j:json")
                 .run();

@@ -6,17 +6,12 @@ import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.SerializerProvider;
-import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import com.fasterxml.jackson.databind.ser.impl.UnknownSerializer;
 import com.fasterxml.jackson.databind.ser.std.BeanSerializerBase;
+import io.github.cameltransform.internal.support.JavaScalars;
 import java.io.IOException;
-import java.time.Instant;
-import java.time.ZoneId;
 import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalAmount;
-import java.util.Calendar;
-import java.util.Date;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -24,11 +19,12 @@ import java.util.stream.Stream;
 
 /** Writes Java values as JSON, in which a time is spelled as it is on its own. */
 final class RecordedJson {
-    private static final List<Class<?>> TIMES =
-            List.of(Date.class, Calendar.class, TemporalAccessor.class, TemporalAmount.class, ZoneId.class);
     private static final List<Class<?>> PLAIN =
-            List.of(CharSequence.class, Number.class, Boolean.class, Character.class, UUID.class, Throwable.class);
-    private static final ObjectMapper JSON = mapper();
+            List.of(String.class, Number.class, Boolean.class, UUID.class, Throwable.class);
+    private static final ObjectMapper JSON = new ObjectMapper()
+            .registerModule(JavaScalars.writingTimesWith(new Time())
+                    .addKeySerializer(Object.class, new Key())
+                    .setSerializerModifier(new NoJdkBeans()));
 
     private RecordedJson() {}
 
@@ -38,28 +34,12 @@ final class RecordedJson {
         return json.startsWith("\"") ? JSON.readValue(json, String.class) : json;
     }
 
-    /** The text of a value that has no parts. */
-    @SuppressWarnings("JavaUtilDate") // Headers hold them, and the subclasses in java.sql refuse toInstant.
+    /** The text of a value that has no parts. A java.time value keeps its usual one, which may name a zone. */
     static Optional<String> scalar(Object value) {
-        if (value instanceof Date date) {
-            return Optional.of(Instant.ofEpochMilli(date.getTime()).toString());
-        }
-        if (value instanceof Calendar calendar) {
-            return Optional.of(calendar.toInstant().toString());
-        }
-        if (value instanceof Enum<?> constant) {
-            return Optional.of(constant.name());
-        }
-        return Stream.concat(PLAIN.stream(), TIMES.stream()).anyMatch(type -> type.isInstance(value))
-                ? Optional.of(value.toString())
+        Object standard = JavaScalars.standard(value);
+        return Stream.concat(PLAIN.stream(), JavaScalars.TIMES.stream()).anyMatch(type -> type.isInstance(standard))
+                ? Optional.of(value instanceof TemporalAccessor ? value.toString() : JavaScalars.text(value))
                 : Optional.empty();
-    }
-
-    private static ObjectMapper mapper() {
-        SimpleModule module =
-                new SimpleModule().addKeySerializer(Object.class, new Key()).setSerializerModifier(new NoJdkBeans());
-        TIMES.forEach(type -> module.addSerializer(type, new Time()));
-        return new ObjectMapper().registerModule(module);
     }
 
     private static final class Time extends JsonSerializer<Object> {

@@ -7,25 +7,21 @@ import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.support.JavaScalars;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Texts;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Path;
-import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.Period;
-import java.time.ZoneId;
 import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
-import java.util.Date;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -108,9 +104,7 @@ final class PlainValues {
         if (scalar instanceof Period period) {
             return period.toTotalMonths() + " months " + period.get(ChronoUnit.DAYS) + " days";
         }
-        return scalar instanceof LocalDateTime time
-                ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)
-                : scalar.toString();
+        return JavaScalars.text(scalar);
     }
 
     private static @Nullable Object of(@Nullable Object value, int depth) {
@@ -127,9 +121,15 @@ final class PlainValues {
                     plain.put(requireNonNull(of(key, depth + 1), "a key is null"), of(entry, depth + 1)));
             return plain;
         }
-        Optional<Object> other = inAnotherClass(value);
-        if (other.isPresent()) {
-            return of(other.get(), depth);
+        Object standard = JavaScalars.standard(value);
+        if (JavaTypes.isScalar(standard)) {
+            return of(standard, depth);
+        }
+        if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
+            return Instant.from((TemporalAccessor) value);
+        }
+        if (value instanceof TemporalAccessor || value instanceof URI || value instanceof Path) {
+            return storable(value.toString());
         }
         if (value instanceof JsonNode json) {
             return of(Json.MAPPER.convertValue(json, Object.class), depth);
@@ -144,35 +144,6 @@ final class PlainValues {
             return items;
         }
         return value instanceof Optional<?> optional ? of(optional.orElse(null), depth) : of(properties(value), depth);
-    }
-
-    // A JDBC date or timestamp is the database's own, which its driver has put in the host's zone.
-    private static Optional<Object> inAnotherClass(Object value) {
-        if (value instanceof Timestamp timestamp) {
-            return Optional.of(timestamp.toLocalDateTime());
-        }
-        if (value instanceof java.sql.Date date) {
-            return Optional.of(date.toLocalDate());
-        }
-        if (value instanceof java.sql.Time time) {
-            return Optional.of(time.toLocalTime());
-        }
-        if (value instanceof Date date) {
-            return Optional.of(date.toInstant());
-        }
-        if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
-            return Optional.of(Instant.from((TemporalAccessor) value));
-        }
-        if (value instanceof Enum<?> constant) {
-            return Optional.of(constant.name());
-        }
-        boolean isText = value instanceof CharSequence
-                || value instanceof Character
-                || value instanceof TemporalAccessor
-                || value instanceof ZoneId
-                || value instanceof URI
-                || value instanceof Path;
-        return isText ? Optional.of(value.toString()) : Optional.empty();
     }
 
     private static Map<String, @Nullable Object> properties(Object bean) {

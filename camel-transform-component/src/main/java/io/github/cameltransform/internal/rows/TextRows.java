@@ -4,7 +4,6 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.NumberOutput;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
@@ -84,13 +83,7 @@ public record TextRows(List<String> columns, String json, int count) {
         if (value instanceof byte[] bytes) {
             return Base64.getEncoder().encodeToString(bytes);
         }
-        // Unlike toString, these are the shortest spelling on every JDK.
-        if (value instanceof Double number) {
-            return NumberOutput.toString(number, true);
-        }
-        if (value instanceof Float number) {
-            return NumberOutput.toString(number, true);
-        }
+
         return value instanceof BigDecimal number && Math.abs((long) number.scale()) > LONGEST_PLAIN_SCALE
                 ? number.toString()
                 : PlainValues.text(value);

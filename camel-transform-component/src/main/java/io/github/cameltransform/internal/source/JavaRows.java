@@ -1,30 +1,28 @@
 package io.github.cameltransform.internal.source;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.io.NumberOutput;
+import com.fasterxml.jackson.databind.BeanProperty;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.SerializerProvider;
-import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.POJONode;
-import com.fasterxml.jackson.databind.ser.std.StdDelegatingSerializer;
-import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
-import com.fasterxml.jackson.databind.util.StdConverter;
+import com.fasterxml.jackson.databind.ser.ContextualSerializer;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.support.JavaScalars;
 import io.github.cameltransform.internal.support.Json;
 import java.io.IOException;
 import java.sql.Timestamp;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalAmount;
+import java.util.Calendar;
+import java.util.Date;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -38,10 +36,7 @@ final class JavaRows {
             .copy()
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
             .disable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-            .registerModule(new SimpleModule()
-                    .addSerializer(TemporalAccessor.class, new IsoSerializer())
-                    .addSerializer(Timestamp.class, new StdDelegatingSerializer(new WallClock()))
-                    .addSerializer(TemporalAmount.class, ToStringSerializer.instance));
+            .registerModule(JavaScalars.writingTimesWith(new TimeSerializer()));
 
     private JavaRows() {}
 
@@ -87,12 +82,7 @@ final class JavaRows {
             return temporal;
         }
         if (value.isDouble() || value.isFloat()) {
-            // Unlike Double.toString, this is the same on every JDK.
-            return new Cell(
-                    Cell.Kind.DOUBLE,
-                    value.isFloat()
-                            ? NumberOutput.toString(value.floatValue(), true)
-                            : NumberOutput.toString(value.doubleValue(), true));
+            return new Cell(Cell.Kind.DOUBLE, JavaScalars.text(value.numberValue()));
         }
         return switch (value.getNodeType()) {
             case NULL -> null;
@@ -103,26 +93,27 @@ final class JavaRows {
         };
     }
 
-    /** Unlike {@code toString}, it always writes the seconds and never a zone's name, so that SQL can cast it. */
-    private static final class IsoSerializer extends JsonSerializer<TemporalAccessor> {
+    private static final class TimeSerializer extends JsonSerializer<Object> implements ContextualSerializer {
         @Override
-        public void serialize(TemporalAccessor value, JsonGenerator json, SerializerProvider provider)
-                throws IOException {
-            String text = value.toString();
-            if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
-                text = DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(value);
-            } else if (value instanceof LocalDateTime) {
-                text = DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(value);
-            }
-            json.writeEmbeddedObject(new Cell(Cell.Kind.TEMPORAL, text));
+        public void serialize(Object time, JsonGenerator json, SerializerProvider provider) throws IOException {
+            Cell.Kind kind =
+                    JavaScalars.standard(time) instanceof TemporalAccessor ? Cell.Kind.TEMPORAL : Cell.Kind.STRING;
+            json.writeEmbeddedObject(new Cell(kind, JavaScalars.text(time)));
         }
-    }
 
-    /** A JDBC timestamp is the database's date and time, which the driver has put in the host's zone. */
-    private static final class WallClock extends StdConverter<Timestamp, LocalDateTime> {
+        /** A Date or a Calendar keeps the format that its bean asks for. */
         @Override
-        public LocalDateTime convert(Timestamp value) {
-            return value.toLocalDateTime();
+        public JsonSerializer<?> createContextual(SerializerProvider provider, @Nullable BeanProperty property)
+                throws JsonMappingException {
+            if (property == null || property.getAnnotation(JsonFormat.class) == null) {
+                return this;
+            }
+            JavaType type =
+                    property.getType().hasContentType() ? property.getType().getContentType() : property.getType();
+            return type.isTypeOrSubTypeOf(Calendar.class)
+                            || (type.isTypeOrSubTypeOf(Date.class) && !type.hasRawClass(Timestamp.class))
+                    ? Json.MAPPER.getSerializerProviderInstance().findValueSerializer(type, property)
+                    : this;
         }
     }
 }
