@@ -65,7 +65,7 @@ final class Recording implements Iterable<Map<String, @Nullable String>> {
         } catch (IOException e) {
             throw ErrorCode.TRANSFORM_STORE_UNAVAILABLE
                     .error("a recording cannot be written to scratch space: " + e
-                            + ". Free some space, or set scratchDirectory to a writable directory.")
+                            + ". Free some space, or set the component's scratchDirectory to a writable directory.")
                     .exception();
         }
     }

@@ -87,6 +87,7 @@ final class Derivation {
     }
 
     private long computeRows(TableFormat format, Path file) {
+        chainMemory().requireWithinLimit();
         long maxRows = options.limits().maxRows();
         Query query = sql.derive(bound.relations(), options.limits(), format, file);
         try {
@@ -99,16 +100,21 @@ final class Derivation {
 
     private TransformError explain(DuckDbException failure, Query query) {
         if (failure.isExhaustion()) {
-            return failure.toError(bound.lastStep()
+            TransformError error = failure.toError(bound.lastStep()
                     .select()
                     .snippet()
                     .step()
                     .map(id -> "the query that ends in step " + id)
                     .orElse("the query"));
+            return failure.isOutOfMemory() ? chainMemory().explain(error) : error;
         }
         bound.sources().requireIntact(sandbox);
         return sql.explain(failure, bound.lastStep().select().snippet())
                 .or(() -> query.locate(failure))
                 .orElseGet(() -> new FailingStep(bound, sandbox).blame(failure));
+    }
+
+    private ChainMemory chainMemory() {
+        return ChainMemory.of(bound, options.limits().memoryBytes());
     }
 }

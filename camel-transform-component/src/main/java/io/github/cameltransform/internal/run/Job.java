@@ -94,6 +94,7 @@ record Job(
 
     private Bound bind(OpenSources sources, Sandbox sandbox) {
         workspace.enter(Stage.TRANSFORM);
+        ChainMemory.of(plan, options.limits().memoryBytes()).requireWithinLimit();
         Binder.Binding binding = plan.bindings()
                 .get(
                         new Plan.Shape(sources.shapes(), arguments.values()),

@@ -50,7 +50,7 @@ final class QueryPlanner {
                                 "holds a NUL character or half of a surrogate pair. Remove it.")
                         .exception();
             }
-            Allowance allowance = new Allowance(List.of(query.input()), List.of(), Allowance.Clock.REAL);
+            Allowance allowance = Allowance.outsideRecipe(List.of(query.input()), Allowance.Clock.REAL);
             String name = Names.unused("query", allowance.relations());
             PlannedStep step = Problems.strictly(problems ->
                     planner.forSteps(allowance, problems).query(name, snippet, query.dialect(), query.input()));

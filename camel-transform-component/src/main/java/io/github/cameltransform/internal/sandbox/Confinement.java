@@ -107,11 +107,11 @@ record Confinement(
         }
     }
 
-    static TransformException unconfined(String cause) {
+    private static TransformException unconfined(String cause) {
         return ErrorCode.TRANSFORM_ENGINE_UNCONFINED
                 .error(
                         "DuckDB could not be confined, so no step was tried: " + cause
-                                + ". Use the DuckDB driver that this release depends on, and a scratchDirectory with a plain path.")
+                                + ". Use the DuckDB driver that this release depends on, and a scratchDirectory (--scratch-directory) with a plain path.")
                 .exception();
     }
 

@@ -2,6 +2,7 @@ package io.github.cameltransform.internal.sandbox;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.github.cameltransform.api.ErrorCode;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -22,9 +23,14 @@ final class Driver {
             NativeLibrary.unlinkUnpackedCopy();
             return connection;
         } catch (SQLException | LinkageError e) {
-            throw Confinement.unconfined(
-                    "it does not start on this host, where its library is unpacked into java.io.tmpdir ("
-                            + requireNonNullElse(e.getCause(), e) + ")");
+            // The driver tries once in a JVM's life, and no option of ours moves the place.
+            throw ErrorCode.TRANSFORM_ENGINE_UNCONFINED
+                    .error(
+                            "DuckDB did not start, so no step was tried: " + requireNonNullElse(e.getCause(), e)
+                                    + ". Its library needs glibc, and is unpacked into "
+                                    + System.getProperty("java.io.tmpdir")
+                                    + ", which must exist, be writable and not be mounted noexec. Start Java again with -Djava.io.tmpdir=DIR, naming such a directory; the launcher takes that in JAVA_OPTS.")
+                    .exception();
         }
     }
 }

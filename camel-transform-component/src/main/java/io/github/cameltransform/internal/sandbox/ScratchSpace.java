@@ -64,8 +64,9 @@ public final class ScratchSpace {
     }
 
     static TransformError unavailable(String cause) {
-        return ErrorCode.TRANSFORM_STORE_UNAVAILABLE.error("scratch space cannot be written: " + cause
-                + ". Free some space, or set scratchDirectory (--scratch-directory) to a writable directory.");
+        return ErrorCode.TRANSFORM_STORE_UNAVAILABLE.error(
+                "scratch space cannot be written: " + cause
+                        + ". Free some space, or set the component's scratchDirectory (--scratch-directory) to a writable directory.");
     }
 
     Lease lease() {

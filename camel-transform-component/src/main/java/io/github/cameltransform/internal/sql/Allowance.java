@@ -8,14 +8,19 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What a SELECT may use besides literals and DuckDB's functions that can be derived again. */
+/**
+ * What a SELECT may use besides literals and DuckDB's functions that can be derived again.
+ *
+ * @param inRecipe whether a refusal may advise what only a recipe has: sources, parameters and a pinned clock
+ */
 public record Allowance(
         List<String> relations,
         List<String> parameters,
         Clock clock,
         Reader reader,
         Chance chance,
-        OwnFunctions functions) {
+        OwnFunctions functions,
+        boolean inRecipe) {
 
     public enum Clock {
         REFUSED,
@@ -62,29 +67,34 @@ public record Allowance(
         }
     }
 
+    /** That of a step or a check in a recipe. */
     public Allowance(List<String> relations, List<String> parameters, Clock clock) {
-        this(relations, parameters, clock, Reader.STEP, Chance.REFUSED, OwnFunctions.NONE);
+        this(relations, parameters, clock, Reader.STEP, Chance.REFUSED, OwnFunctions.NONE, true);
+    }
+
+    public static Allowance outsideRecipe(List<String> relations, Clock clock) {
+        return new Allowance(relations, List.of(), clock, Reader.STEP, Chance.REFUSED, OwnFunctions.NONE, false);
     }
 
     /** That of a model, or of a query on a database. */
     public static Allowance ofDatabase(OwnFunctions functions) {
-        return new Allowance(List.of(), List.of(), Clock.REAL, Reader.DATABASE, Chance.ALLOWED, functions);
+        return new Allowance(List.of(), List.of(), Clock.REAL, Reader.DATABASE, Chance.ALLOWED, functions, false);
     }
 
     public Allowance ofRowQuery(List<String> inputNames) {
-        return new Allowance(inputNames, parameters, clock, Reader.ROW_QUERY, chance, functions);
+        return new Allowance(inputNames, parameters, clock, Reader.ROW_QUERY, chance, functions, inRecipe);
     }
 
     public Allowance withRelations(List<String> names) {
-        return new Allowance(names, parameters, clock, reader, chance, functions);
+        return new Allowance(names, parameters, clock, reader, chance, functions, inRecipe);
     }
 
     public Allowance with(OwnFunctions own) {
-        return new Allowance(relations, parameters, clock, reader, chance, own);
+        return new Allowance(relations, parameters, clock, reader, chance, own, inRecipe);
     }
 
     /** The same, less all that could give another result on another day. */
     public Allowance derivableAgain() {
-        return new Allowance(relations, parameters, Clock.REFUSED, reader, Chance.REFUSED, functions);
+        return new Allowance(relations, parameters, Clock.REFUSED, reader, Chance.REFUSED, functions, inRecipe);
     }
 }

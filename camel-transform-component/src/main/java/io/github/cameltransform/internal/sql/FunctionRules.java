@@ -49,22 +49,22 @@ final class FunctionRules {
         if (SyntaxTree.isCall(expression)
                 && (own || (allowance.chance() == Allowance.Chance.ALLOWED && CHANCE.contains(name)))) {
             List<String> parts = SyntaxTree.qualifiedName(expression);
-            return bareWord(parts.subList(0, Math.max(0, parts.size() - 1)), allowance.clock())
+            return bareWord(parts.subList(0, Math.max(0, parts.size() - 1)), allowance.clock(), allowance.inRecipe())
                     .or(() -> objectionToOwn(name, allowance));
         }
-        return objection(expression, allowance.clock(), 0);
+        return objection(expression, allowance.clock(), allowance.inRecipe(), 0);
     }
 
     Optional<String> objectionToOwn(String name, Allowance allowance) {
         return allowance.chance() == Allowance.Chance.REFUSED
                         && allowance.functions().varying().contains(name)
-                ? notDerivable(name, "is not deterministic")
+                ? notDerivable(name, "is not deterministic", allowance.inRecipe())
                 : Optional.empty();
     }
 
-    private Optional<String> objection(JsonNode expression, Allowance.Clock clock, int depth) {
+    private Optional<String> objection(JsonNode expression, Allowance.Clock clock, boolean inRecipe, int depth) {
         if (SyntaxTree.expressionClass(expression).equals("COLUMN_REF")) {
-            return bareWord(SyntaxTree.texts(expression.path("column_names")), clock);
+            return bareWord(SyntaxTree.texts(expression.path("column_names")), clock, inRecipe);
         }
         if (Set.of("timetz", "time with time zone")
                 .contains(Names.key(expression.path("type_name").asText()))) {
@@ -83,26 +83,28 @@ final class FunctionRules {
                 ? expression.path("arguments").size() + (inSchema ? 0 : 1) < 2
                 : PinnedClock.replaces(name);
         if (readsClock) {
-            return bareWord(receiver, clock).or(() -> clockCall(name, inSchema ? receiver : List.of(), clock));
+            return bareWord(receiver, clock, inRecipe)
+                    .or(() -> clockCall(name, inSchema ? receiver : List.of(), clock, inRecipe));
         }
         // A macro raises error() to refuse its arguments, and does so the same way every time.
-        return bareWord(receiver, clock)
-                .or(() -> depth > 0 && name.equals("error") ? Optional.empty() : call(name, depth));
+        return bareWord(receiver, clock, inRecipe)
+                .or(() -> depth > 0 && name.equals("error") ? Optional.empty() : call(name, inRecipe, depth));
     }
 
-    private static Optional<String> clockCall(String name, List<String> schema, Allowance.Clock clock) {
+    private static Optional<String> clockCall(
+            String name, List<String> schema, Allowance.Clock clock, boolean inRecipe) {
         if (clock == Allowance.Clock.REFUSED) {
             return Optional.of("calls " + name + (name.equals("age") ? " with one argument" : "") + ", which " + CLOCK
                     + ", so the table could not be derived again. "
                     + (name.equals("age") ? "Write age(later, earlier), or add" : "Add")
-                    + " clock: pinned to the recipe.");
+                    + clockCure(inRecipe));
         }
         return Optional.of("calls " + name + " through a schema, where it reads the real clock. Leave the schema out.")
                 .filter(qualified -> clock == Allowance.Clock.PINNED && !schema.isEmpty());
     }
 
     // The qualifier "alias" stands for the select list, and falls back to the function just as a bare word does.
-    private static Optional<String> bareWord(List<String> parts, Allowance.Clock clock) {
+    private static Optional<String> bareWord(List<String> parts, Allowance.Clock clock, boolean inRecipe) {
         boolean bare = parts.size() == 1
                 || (parts.size() == 2 && Names.key(parts.get(0)).equals("alias"));
         String word = bare ? parts.get(parts.size() - 1) : "";
@@ -111,16 +113,20 @@ final class FunctionRules {
             return Optional.empty();
         }
         return Optional.of("uses " + word + ", which on its own " + (isClock ? CLOCK : SESSION)
-                + ", so the table could not be derived again. " + (isClock ? "Add clock: pinned to the recipe. " : "")
+                + ", so the table could not be derived again. " + (isClock ? "Add" + clockCure(inRecipe) + " " : "")
                 + "If you mean a column, qualify it, as in t." + word + ".");
     }
 
-    private Optional<String> call(String name, int depth) {
+    private static String clockCure(boolean inRecipe) {
+        return inRecipe ? " clock: pinned to the recipe." : " the time to the rows as a column, and read that.";
+    }
+
+    private Optional<String> call(String name, boolean inRecipe, int depth) {
         if (SYNTAX.contains(name)) {
             return Optional.empty();
         }
         if (CORRECTIONS.containsKey(name)) {
-            return notDerivable(name, CORRECTIONS.get(name));
+            return notDerivable(name, CORRECTIONS.get(name), inRecipe);
         }
         List<Catalog.Overload> overloads = overloads(name);
         if (overloads.isEmpty()) {
@@ -131,11 +137,11 @@ final class FunctionRules {
                     + Names.suggestion(name, known));
         }
         if (overloads.stream().anyMatch(overload -> !overload.isMacro() && !overload.consistent())) {
-            return notDerivable(name, "has side effects or can give another result on another run");
+            return notDerivable(name, "has side effects or can give another result on another run", inRecipe);
         }
         return overloads.stream()
                 .filter(Catalog.Overload::isMacro)
-                .flatMap(macro -> macro(name, macro.definition(), depth + 1).stream())
+                .flatMap(macro -> macro(name, macro.definition(), inRecipe, depth + 1).stream())
                 .findFirst();
     }
 
@@ -149,21 +155,22 @@ final class FunctionRules {
                 .toList();
     }
 
-    private Optional<String> macro(String name, String definition, int depth) {
+    private Optional<String> macro(String name, String definition, boolean inRecipe, int depth) {
         if (depth > MAX_MACRO_DEPTH) {
-            return notDerivable(name, "is defined through more than " + MAX_MACRO_DEPTH + " macros");
+            return notDerivable(name, "is defined through more than " + MAX_MACRO_DEPTH + " macros", inRecipe);
         }
         for (JsonNode node : SyntaxTree.descendants(macroTree(definition))) {
             if (SyntaxTree.type(node).equals("BASE_TABLE")
                     || SyntaxTree.type(node).equals("TABLE_FUNCTION")) {
-                return notDerivable(name, "reads DuckDB's catalog");
+                return notDerivable(name, "reads DuckDB's catalog", inRecipe);
             }
-            Optional<String> inner = objection(node, Allowance.Clock.REFUSED, depth);
+            Optional<String> inner = objection(node, Allowance.Clock.REFUSED, inRecipe, depth);
             if (inner.isPresent()) {
                 return notDerivable(
                         name,
                         "is a macro that "
-                                + inner.get().substring(0, inner.get().indexOf(',')));
+                                + inner.get().substring(0, inner.get().indexOf(',')),
+                        inRecipe);
             }
         }
         return Optional.empty();
@@ -177,9 +184,10 @@ final class FunctionRules {
                         .tree());
     }
 
-    private static Optional<String> notDerivable(String name, String cause) {
-        return Optional.of(
-                "calls " + name + ", which " + cause
-                        + ", so the table could not be derived again. Pass the value as a parameter, or read it from a source.");
+    private static Optional<String> notDerivable(String name, String cause, boolean inRecipe) {
+        return Optional.of("calls " + name + ", which " + cause + ", so the table could not be derived again. "
+                + (inRecipe
+                        ? "Pass the value as a parameter, or read it from a source."
+                        : "Write the value as a literal, or read it from a column."));
     }
 }

@@ -52,9 +52,7 @@ public final class SqlParser implements AutoCloseable {
             throw syntaxError(snippet, text, parse);
         }
         if (text.statementCount() > 1 || parse.path("statements").size() > 1) {
-            throw snippet.error(
-                            ErrorCode.TRANSFORM_STATEMENT_NOT_SINGLE,
-                            "holds several statements. Write one SELECT a step.")
+            throw snippet.error(ErrorCode.TRANSFORM_STATEMENT_NOT_SINGLE, "holds several statements. Write one SELECT.")
                     .exception();
         }
         if (!text.body().equals(text.plain())) {
@@ -129,7 +127,7 @@ public final class SqlParser implements AutoCloseable {
                                     ErrorCode.TRANSFORM_PLAN_INVALID,
                                     relation,
                                     "reads the table function " + function
-                                            + ", which is not allowed. Declare the data as a source, and write the SQL as a step.")
+                                            + ", which is not allowed. Read only relations that have a name here, and write the SQL itself, not as text.")
                             .exception();
                 }
             }

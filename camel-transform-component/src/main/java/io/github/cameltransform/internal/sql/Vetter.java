@@ -181,10 +181,16 @@ public final class Vetter {
 
         private void parameter(JsonNode reference) {
             String name = reference.path("identifier").asText();
+            String literal = "only a recipe has parameters. Write the value as a literal.";
             if (name.matches("\\d+")) {
                 refuse(
                         reference,
-                        "holds a PARAMETER without a name. Declare it under parameters, and write it as $name.");
+                        allowance.inRecipe()
+                                ? "holds a PARAMETER without a name. Declare it under parameters, and write it as $name."
+                                : "holds a PARAMETER, but " + literal);
+            } else if (!allowance.inRecipe()) {
+                problems.add(
+                        select.refusal(ErrorCode.RUN_RECIPE_INVALID, reference, "uses $" + name + ", but " + literal));
             } else if (!Names.keys(allowance.parameters()).contains(Names.key(name))) {
                 problems.add(select.refusal(
                         ErrorCode.RUN_RECIPE_INVALID,
@@ -203,7 +209,7 @@ public final class Vetter {
                 refuse(
                         relation,
                         "reads the table function " + String.join(".", SyntaxTree.qualifiedName(call))
-                                + ". Declare the data as a source; the table functions allowed are "
+                                + ". " + howToReadData() + "; the table functions allowed are "
                                 + Names.list(GENERATORS) + ".");
             }
             relation.forEach(child -> {
@@ -213,6 +219,15 @@ public final class Vetter {
                     visit(child, scope);
                 }
             });
+        }
+
+        private String howToReadData() {
+            if (allowance.reader() == Allowance.Reader.DATABASE) {
+                return "Load the data into a table first, as a project's seed or source or with transform:insert";
+            }
+            return allowance.inRecipe()
+                    ? "Declare the data as a source"
+                    : "Give the data as the query's input, and read it as dual";
         }
 
         private void table(JsonNode table, Scope scope) {
@@ -230,7 +245,8 @@ public final class Vetter {
                 refuse(
                         table,
                         "reads " + name + ", which is not its input. Write " + String.join(" or ", relations)
-                                + ", or name the input with pluginInput (--input).");
+                                + ", or name the input with "
+                                + (allowance.inRecipe() ? "plugin_input." : "pluginInput (--input)."));
             } else if (name.matches("(?s).*[./\\\\].*")
                     || Catalog.of(parser).views().contains(Names.key(name))) {
                 refuse(
@@ -258,7 +274,8 @@ public final class Vetter {
                 refuse(
                         table,
                         "reads " + name
-                                + ", which is a file name, a catalog view or in another database. Write schema.table, and load a file as a seed or a source.");
+                                + ", which is a file name, a catalog view or in another database. Write schema.table. "
+                                + howToReadData() + ".");
             }
         }
 

@@ -47,7 +47,7 @@ final class SelectReader {
             throw Refusal.notInZeta("a JOIN");
         }
         if (!(select.getFromItem() instanceof Table table)) {
-            throw Refusal.invalid("must read its input by name. Write FROM " + input + ", or FROM dual.");
+            throw Refusal.invalid("must read its input by name. Write " + fromInput() + ".");
         }
         requireInput(table);
         List<ParsedQuery.Item> items =
@@ -88,7 +88,8 @@ final class SelectReader {
         if (table.getNameParts().size() > 1
                 || !Columns.namesInput(text.token(table.getName()).content(), input)) {
             throw Refusal.invalid("reads " + text.restore(table.getFullyQualifiedName()) + ", but its input is " + input
-                    + ". Write FROM " + input + " or FROM dual, or name the input with pluginInput (plugin_input).");
+                    + ". Write " + fromInput()
+                    + ", or name the input with pluginInput (--input; in a recipe, plugin_input).");
         }
         if (table.getAlias() != null) {
             throw Refusal.notInZeta(
@@ -119,5 +120,9 @@ final class SelectReader {
                     "has the alias" + text.restore(alias) + ", which is not a name. Write AS and one name.");
         }
         return new ParsedQuery.Named(name, term);
+    }
+
+    private String fromInput() {
+        return input.equalsIgnoreCase("dual") ? "FROM dual" : "FROM " + input + " or FROM dual";
     }
 }

@@ -87,7 +87,7 @@ record TableParser(Words words, Snippet statement, Vetter vetter) {
         try {
             Expression typed = Expression.parse(
                     StatementParser.snippet(statement, "cast(null as " + spelled + ")"), vetter.parser());
-            vetter.vet(typed.select(), new Allowance(List.of(), List.of(), Allowance.Clock.REFUSED))
+            vetter.vet(typed.select(), Allowance.outsideRecipe(List.of(), Allowance.Clock.REFUSED))
                     .readsOrThrow(new Problems());
             return vetter.typeOf(typed);
         } catch (TransformException e) {

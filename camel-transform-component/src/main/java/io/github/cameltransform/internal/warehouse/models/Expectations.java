@@ -135,7 +135,7 @@ final class Expectations {
         }
         Snippet snippet = Snippet.of("the type " + wanted, "null::" + wanted);
         Expression typed = Expression.parse(snippet, vetter.parser());
-        vetter.vet(typed.select(), new Allowance(List.of(), List.of(), Allowance.Clock.REAL))
+        vetter.vet(typed.select(), Allowance.outsideRecipe(List.of(), Allowance.Clock.REAL))
                 .readsOrThrow(new Problems());
         // Elsewhere, since an unknown type would abort the session's transaction.
         return SqlType.parse(vetter.typeOf(typed)).equals(actual);
