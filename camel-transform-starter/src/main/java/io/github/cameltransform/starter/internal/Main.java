@@ -70,8 +70,11 @@ public final class Main {
 
     public static void main(String[] arguments) {
         HeadStart.begin();
-        // Not System.out, which hides a failed write.
-        Main main = new Main(new FileOutputStream(FileDescriptor.out), System.err, Terminals.ofThisProcess());
+        // Not System.out and System.err, which hide a failed write.
+        Main main = new Main(
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                Terminals.ofThisProcess());
         if (main.terminals.err()) {
             // The log quotes people's text too, and must erase the status line.
             System.setErr(new PrintStream(main.errBytes, true, UTF_8));
@@ -117,6 +120,10 @@ public final class Main {
     /** Carries the result, and nothing else. */
     OutputStream out() {
         return out;
+    }
+
+    OutputStream errBytes() {
+        return errBytes;
     }
 
     PrintWriter err() {

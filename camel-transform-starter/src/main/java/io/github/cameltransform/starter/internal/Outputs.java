@@ -9,6 +9,8 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -16,19 +18,32 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.Objects;
 
 /** A command's output files. All are written beside their places first, so that a failure changes none of them. */
 final class Outputs implements AutoCloseable {
+    private final Main main;
     private final List<Path> inputs;
+    private final List<Runnable> streamWrites = new ArrayList<>();
     private final Map<Path, Path> staged = new LinkedHashMap<>();
 
     /** No output may land on one of the inputs. */
-    Outputs(List<Path> inputs) {
+    Outputs(Main main, List<Path> inputs) {
+        this.main = main;
         this.inputs = inputs;
+    }
+
+    /** To be asked before the work, which may be long. */
+    static void requireWritable(Path file) {
+        try {
+            OutputFile.at(file).requireWritable();
+        } catch (IOException e) {
+            throw unwritable(file.toString(), e);
+        }
     }
 
     static void print(String text, OutputStream out) {
@@ -40,7 +55,7 @@ final class Outputs implements AutoCloseable {
             bytes.transferTo(out);
             out.flush();
         } catch (IOException e) {
-            throw unwritable("standard output", e);
+            failUnlessPipeClosed("standard output", e);
         }
     }
 
@@ -48,24 +63,20 @@ final class Outputs implements AutoCloseable {
         try {
             new AlignedTable(table).writeTo(out);
         } catch (IOException e) {
-            throw unwritable("standard output", e);
+            failUnlessPipeClosed("standard output", e);
         }
     }
 
     void stage(Path file, InputStream bytes) {
         try {
             requireNotAnInput(file);
-            if (Files.exists(file) && !Files.isRegularFile(file)) {
-                // A device or a pipe cannot be replaced, only written to.
-                try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.WRITE)) {
-                    bytes.transferTo(out);
-                }
+            OutputFile output = OutputFile.at(file);
+            if (output.isStream()) {
+                streamWrites.add(() -> append(file, output, bytes));
                 return;
             }
-            Path target = Files.exists(file)
-                    ? file.toRealPath()
-                    : file.toAbsolutePath().normalize();
-            Path partial = target.resolveSibling("." + UUID.randomUUID() + ".part");
+            Path target = output.target();
+            Path partial = output.newPartialFile();
             if (staged.putIfAbsent(target, partial) != null) {
                 throw new IllegalArgumentException("Two outputs are both " + file + ". Give each its own file.");
             }
@@ -77,6 +88,11 @@ final class Outputs implements AutoCloseable {
         } catch (IOException e) {
             throw unwritable(file.toString(), e);
         }
+    }
+
+    /** What a stream has been given cannot be taken back, so it gets nothing until every file is staged. */
+    void writeStreams() {
+        streamWrites.forEach(Runnable::run);
     }
 
     void commit() {
@@ -92,6 +108,44 @@ final class Outputs implements AutoCloseable {
     @Override
     public void close() {
         staged.values().forEach(partial -> partial.toFile().delete());
+    }
+
+    // Opening stdout or stderr anew would fail on a socket, and in a file the shell's next write would land on ours.
+    private void append(Path named, OutputFile output, InputStream bytes) {
+        try {
+            if (output.isOwnDescriptor(1) || output.isOwnDescriptor(2)) {
+                OutputStream out = output.isOwnDescriptor(1) ? main.out() : main.errBytes();
+                bytes.transferTo(out);
+                out.flush();
+            } else {
+                try (OutputStream out = Files.newOutputStream(output.target(), StandardOpenOption.APPEND)) {
+                    bytes.transferTo(out);
+                }
+            }
+        } catch (IOException e) {
+            failUnlessPipeClosed(named.toString(), e);
+        }
+    }
+
+    /** A reader that leaves early, as head does, has all that it wants. */
+    private static void failUnlessPipeClosed(String place, IOException failure) {
+        if (!isBrokenPipe(failure)) {
+            throw unwritable(place, failure);
+        }
+    }
+
+    // Java gives no errno, only its text in the host's language. So break a pipe, and compare.
+    private static boolean isBrokenPipe(IOException failure) {
+        try {
+            Pipe pipe = Pipe.open();
+            pipe.source().close();
+            try (Pipe.SinkChannel sink = pipe.sink()) {
+                sink.write(ByteBuffer.allocate(1));
+            }
+            return false;
+        } catch (IOException brokenPipe) {
+            return Objects.equals(brokenPipe.getMessage(), failure.getMessage());
+        }
     }
 
     // A private file must not become readable by being replaced.

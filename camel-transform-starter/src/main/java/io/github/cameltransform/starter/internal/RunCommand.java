@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -69,12 +70,16 @@ final class RunCommand implements Callable<Integer> {
         Logging.warningsOnly();
         RunOptions options = options();
         Recipe document = Recipe.read(recipe.file());
+        Stream.of(out, rejects, record)
+                .filter(Objects::nonNull)
+                .filter(file -> !awaitsPublishing(file))
+                .forEach(Outputs::requireWritable);
         Table table = engine.call(main, started -> started.run(document, options));
 
         List<Path> inputs = Stream.of(List.of(recipe.file()), table.runRecord().sourceFiles(), published(table))
                 .flatMap(List::stream)
                 .toList();
-        try (Outputs outputs = new Outputs(inputs)) {
+        try (Outputs outputs = new Outputs(main, inputs)) {
             if (out != null) {
                 outputs.stage(out, table.openStream());
             }
@@ -85,6 +90,7 @@ final class RunCommand implements Callable<Integer> {
                 outputs.stage(
                         record, new ByteArrayInputStream((table.runRecord().toJson() + "\n").getBytes(UTF_8)));
             }
+            outputs.writeStreams();
             if (printsTable()) {
                 format.print(main, table);
             } else if (out == null) {
@@ -93,6 +99,15 @@ final class RunCommand implements Callable<Integer> {
             outputs.commit();
         }
         return CommandLine.ExitCode.OK;
+    }
+
+    /** Whether the file's directory is one that publishing will make. */
+    private boolean awaitsPublishing(Path file) {
+        Path directory = file.toAbsolutePath().normalize().getParent();
+        return publishTo != null
+                && directory != null
+                && Files.notExists(directory)
+                && publishTo.toAbsolutePath().normalize().startsWith(directory);
     }
 
     private boolean printsTable() {

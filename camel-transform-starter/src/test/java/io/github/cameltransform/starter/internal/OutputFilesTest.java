@@ -84,6 +84,34 @@ class OutputFilesTest {
         assertNothingChanged();
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "--out, none/t.csv",
+        "--record, none/run.json",
+        "--rejects, none/r.csv",
+        "--out, out.csv/t.csv",
+        "--out, .",
+        "--publish-to, out.csv/tables"
+    })
+    void anUnwritablePlaceIsFoundBeforeTheRun(String flag, String place) throws IOException {
+        Samples.recipe(directory, Samples.ENDLESS_SQL);
+
+        assertThat(Outcome.of("run", recipe, flag, directory.resolve(place), "--timeout", "3s")
+                        .failure(1))
+                .startsWith("TRANSFORM_STORE_UNAVAILABLE: ");
+        assertNothingChanged();
+    }
+
+    @Test
+    void anOutputMayGoIntoTheDirectoryThatPublishingMakes() {
+        Path copy = directory.resolve("new/copy.csv");
+
+        Outcome.of("run", recipe, "--publish-to", directory.resolve("new/tables"), "--out", copy)
+                .result();
+
+        assertThat(copy).hasContent(Samples.TABLE);
+    }
+
     @Test
     void outMayNotBeADirectory() throws IOException {
         assertThat(Outcome.of("run", recipe, "--out", directory).failure(1))
