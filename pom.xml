@@ -215,6 +215,11 @@
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
         </plugin>
+        <plugin>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.27.0</version>
+        </plugin>
       </plugins>
     </pluginManagement>
   </build>
@@ -312,6 +317,33 @@
                       <arg>${errorprone.options} -Xep:NullAway:OFF</arg>
                     </compilerArgs>
                   </configuration>
+                </execution>
+              </executions>
+            </plugin>
+            <!-- Holds each module that names this plugin to its released classes. -->
+            <plugin>
+              <groupId>com.github.siom79.japicmp</groupId>
+              <artifactId>japicmp-maven-plugin</artifactId>
+              <configuration>
+                <oldVersion>
+                  <file>
+                    <path>${project.basedir}/../released/${project.artifactId}.jar</path>
+                  </file>
+                </oldVersion>
+                <parameter>
+                  <excludes>
+                    <exclude>*.internal</exclude>
+                  </excludes>
+                  <onlyModified>true</onlyModified>
+                  <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                  <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                </parameter>
+              </configuration>
+              <executions>
+                <execution>
+                  <goals>
+                    <goal>cmp</goal>
+                  </goals>
                 </execution>
               </executions>
             </plugin>
