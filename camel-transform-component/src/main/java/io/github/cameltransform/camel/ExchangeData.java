@@ -34,7 +34,7 @@ import org.apache.camel.support.DefaultExchange;
 
 /** Takes recipes and data from an exchange. */
 final class ExchangeData {
-    private static final String SOURCE_PREFIX = "source_";
+    static final String SOURCE_PREFIX = "source_";
     private static final String PARAMETER_PREFIX = "parameter_";
 
     private ExchangeData() {}
@@ -117,14 +117,7 @@ final class ExchangeData {
     }
 
     static SourceData body(Object body, Exchange exchange) {
-        // These two headers describe the body, and can only choose among the strict readers.
-        SourceData data = data(body, exchange);
-        String fileName = exchange.getMessage().getHeader(Exchange.FILE_NAME, String.class);
-        if (fileName != null && data.fileName().isEmpty()) {
-            data = data.withFileName(fileName);
-        }
-        String contentType = exchange.getMessage().getHeader(Exchange.CONTENT_TYPE, String.class);
-        return contentType == null ? data : data.withContentType(contentType);
+        return data(body, DataHints.ofBody(body, exchange), exchange);
     }
 
     // A source is optional, because its variable may be meant for another endpoint of the route. A parameter is not:
@@ -135,7 +128,9 @@ final class ExchangeData {
             String name = variable.getKey();
             Object value = variable.getValue();
             if (value != null && name.startsWith(SOURCE_PREFIX)) {
-                supplied = supplied.withOptionalSource(name.substring(SOURCE_PREFIX.length()), data(value, exchange));
+                supplied = supplied.withOptionalSource(
+                        name.substring(SOURCE_PREFIX.length()),
+                        data(value, DataHints.ofVariable(name, value, exchange), exchange));
             } else if (value != null && name.startsWith(PARAMETER_PREFIX)) {
                 supplied = supplied.withParameter(name.substring(PARAMETER_PREFIX.length()), value);
             }
@@ -143,7 +138,18 @@ final class ExchangeData {
         return supplied;
     }
 
-    private static SourceData data(Object value, Exchange exchange) {
+    // The hints can only choose among the strict readers.
+    private static SourceData data(Object value, DataHints hints, Exchange exchange) {
+        SourceData data = content(value, hints, exchange);
+        if (data.rows().isPresent()) {
+            return data;
+        }
+        SourceData named =
+                data.fileName().or(hints::fileName).map(data::withFileName).orElse(data);
+        return hints.contentType().map(named::withContentType).orElse(named);
+    }
+
+    private static SourceData content(Object value, DataHints hints, Exchange exchange) {
         if (value instanceof CharSequence text) {
             return SourceData.text(text.toString());
         }
@@ -159,7 +165,10 @@ final class ExchangeData {
         }
         SourceData bytes =
                 localFile(value).map(SourceData::file).orElseGet(() -> SourceData.stream(() -> open(value, exchange)));
-        return charset(value, exchange).map(bytes::withCharset).orElse(bytes);
+        return hints.charset()
+                .map(ExchangeData::charsetNamed)
+                .map(bytes::withCharset)
+                .orElse(bytes);
     }
 
     static Optional<Path> localFile(Object value) {
@@ -202,17 +211,19 @@ final class ExchangeData {
         return bytes;
     }
 
-    // The property only: no header decides how bytes are decoded.
+    /** Of the body. */
     static Optional<Charset> charset(Object value, Exchange exchange) {
-        if (value instanceof Reader) {
-            return Optional.of(UTF_8);
-        }
-        String name = exchange.getProperty(Exchange.CHARSET_NAME, String.class);
+        return value instanceof Reader
+                ? Optional.of(UTF_8)
+                : DataHints.charsetOfBody(value, exchange).map(ExchangeData::charsetNamed);
+    }
+
+    private static Charset charsetNamed(String name) {
         try {
-            return Optional.ofNullable(name).map(Charset::forName);
+            return Charset.forName(name);
         } catch (IllegalArgumentException e) {
             throw ErrorCode.TRANSFORM_SOURCE_INVALID
-                    .error("the exchange's charset is " + name
+                    .error("the data's charset is " + name
                             + ", which Java does not know. Send the data in a known encoding.")
                     .exception();
         }

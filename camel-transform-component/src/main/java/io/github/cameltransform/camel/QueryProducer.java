@@ -8,6 +8,7 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.TransformException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -20,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code transform:query}: the rows go out in the shape in which they came. */
 final class QueryProducer extends TransformProducer {
-    private static final String RESOURCE = "resource:";
 
     private RunOptions options = RunOptions.defaults();
     private RowQuery query = RowQuery.of("");
@@ -37,8 +37,23 @@ final class QueryProducer extends TransformProducer {
         RowQuery given = RowQuery.of(sql(endpoint.getQuery())).withDialect(Dialect.named(endpoint.getEngine()));
         given = given.withInput(requireNonNullElse(endpoint.getPluginInput(), given.input()))
                 .withOutput(requireNonNullElse(endpoint.getPluginOutput(), given.output()));
-        endpoint.engine().vet(given);
+        vet(given, endpoint.getQuery());
         query = given;
+    }
+
+    // Lines that Camel has joined mostly show as a syntax error or as an unknown table.
+    private void vet(RowQuery given, @Nullable String option) {
+        try {
+            getEndpoint().engine().vet(given);
+        } catch (TransformException refused) {
+            if (!given.sql().equals(option) || given.sql().lines().count() > 1) {
+                throw refused;
+            }
+            throw refused.error()
+                    .withDetail(refused.error().detail() + " Camel deletes the line breaks in a URI: if it had any, "
+                            + QueryInUri.CURE)
+                    .exception();
+        }
     }
 
     @Override
@@ -74,11 +89,11 @@ final class QueryProducer extends TransformProducer {
         if (option == null) {
             throw new IllegalArgumentException("transform:query needs the query option.");
         }
-        if (!option.startsWith(RESOURCE)) {
+        if (!option.startsWith(QueryInUri.RESOURCE)) {
             return option;
         }
         try (InputStream text = ResourceHelper.resolveMandatoryResourceAsInputStream(
-                getEndpoint().getCamelContext(), option.substring(RESOURCE.length()))) {
+                getEndpoint().getCamelContext(), option.substring(QueryInUri.RESOURCE.length()))) {
             return Recipe.read(text).text();
         } catch (IOException e) {
             throw ErrorCode.TRANSFORM_PLAN_INVALID

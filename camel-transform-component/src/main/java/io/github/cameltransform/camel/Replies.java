@@ -27,6 +27,24 @@ final class Replies {
             TransformHeaders.ERROR_DETAIL,
             TransformHeaders.RETRYABLE);
 
+    /** They describe the bytes of the body that a reply replaces. */
+    private static final List<String> CONTENT_HEADERS = List.of(
+            "Content-Digest",
+            "Content-Disposition",
+            "Content-Encoding",
+            "Content-Language",
+            "Content-Length",
+            "Content-Location",
+            "Content-MD5",
+            "Content-Range",
+            "Content-Transfer-Encoding",
+            "Digest",
+            "ETag",
+            "Last-Modified",
+            "Repr-Digest",
+            "Transfer-Encoding",
+            Exchange.HTTP_CHARACTER_ENCODING);
+
     private Replies() {}
 
     static void clear(Message message) {
@@ -46,7 +64,7 @@ final class Replies {
 
     static void rows(@Nullable Object body, String name, long rowCount, Message message) {
         count(name, rowCount, message);
-        message.setBody(body);
+        replaceBody(body, message);
     }
 
     static void count(String name, long rowCount, Message message) {
@@ -81,7 +99,16 @@ final class Replies {
     }
 
     private static void body(Object body, String contentType, Message message) {
-        message.setBody(body);
+        replaceBody(body, message);
         message.setHeader(Exchange.CONTENT_TYPE, contentType);
+        // The file's name and the charset stay, since later steps name and encode their output by them.
+        Exchange exchange = message.getExchange();
+        exchange.setProperty(DataHints.REPLY_TYPE, contentType);
+        exchange.setProperty(DataHints.REPLACED_CHARSET, exchange.getProperty(Exchange.CHARSET_NAME));
+    }
+
+    private static void replaceBody(@Nullable Object body, Message message) {
+        message.setBody(body);
+        CONTENT_HEADERS.forEach(message::removeHeader);
     }
 }

@@ -5,6 +5,7 @@ import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.api.TransformStatus;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -41,6 +42,26 @@ public class TransformComponent extends DefaultComponent {
     private final Monitoring monitoring = new Monitoring(this);
     private volatile @Nullable TransformEngine engine;
     private boolean engineClosed;
+
+    /** Camel then hands over the URI that it has not normalized. */
+    @Override
+    public boolean useRawUri() {
+        return true;
+    }
+
+    @Override
+    public Endpoint createEndpoint(String uri, @Nullable Map<String, Object> properties) throws Exception {
+        UriOptions options = UriOptions.of(uri);
+        Map<String, Object> values = new LinkedHashMap<>(options.values());
+        if (properties != null) {
+            values.putAll(properties);
+        }
+        Endpoint endpoint = super.createEndpoint(options.uri(), values);
+        if (options.restored()) {
+            ((TransformEndpoint) endpoint).keepUnshared();
+        }
+        return endpoint;
+    }
 
     @Override
     protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) throws Exception {

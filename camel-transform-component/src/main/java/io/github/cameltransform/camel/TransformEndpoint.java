@@ -86,6 +86,8 @@ public class TransformEndpoint extends ScheduledPollEndpoint {
     @UriParam
     private TransformConfiguration configuration;
 
+    private boolean shared = true;
+
     TransformEndpoint(
             String uri,
             TransformComponent component,
@@ -125,6 +127,21 @@ public class TransformEndpoint extends ScheduledPollEndpoint {
     @Override
     public boolean isRemote() {
         return false;
+    }
+
+    /** Camel finds a shared endpoint by its normalized URI, which may be the same for two different queries. */
+    void keepUnshared() {
+        shared = false;
+    }
+
+    @Override
+    public boolean isSingleton() {
+        return shared;
+    }
+
+    @Override
+    public boolean isSingletonProducer() {
+        return true;
     }
 
     Path databaseFile() {

@@ -22,6 +22,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.utils.Time;
@@ -91,6 +92,10 @@ class KafkaTest extends RouteFixture {
             reader.assign(partition);
             reader.seek(partition.get(0), reader.endOffsets(partition).get(partition.get(0)) - 1);
             assertThat(reader.poll(Duration.ofMinutes(1)))
+                    .allSatisfy(sent -> assertThat(sent.headers())
+                            .extracting(Header::key)
+                            .contains("Content-Type")
+                            .noneMatch(name -> name.startsWith("Camel")))
                     .extracting(ConsumerRecord::value)
                     .containsExactly(bytesOf(table));
         }

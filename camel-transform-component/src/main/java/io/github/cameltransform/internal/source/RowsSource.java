@@ -7,6 +7,7 @@ import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.support.Json;
+import io.github.cameltransform.internal.table.SealedTable;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,6 +15,7 @@ import java.util.Optional;
 final class RowsSource implements FoundSource {
     private final Workspace workspace;
     private final TextColumns columns;
+    private final List<String> knownTypes;
     private final StoredFile staged;
     private final OpenSource open;
 
@@ -22,6 +24,8 @@ final class RowsSource implements FoundSource {
         TextRelation relation = new TextRelation(source, InputFormat.JSON, errors, workspace);
         this.workspace = workspace;
         this.columns = relation.columns();
+        this.knownTypes = source.isTyped() && rows instanceof SealedTable table ? table.engineTypes() : List.of();
+        columns.knownTypes(knownTypes);
         this.open = relation.staged(sink -> {
             JavaRows.read(rows, sink, errors);
             return new Settled(Json.object().put("format", "rows"), List.of(), Optional.empty());
@@ -44,6 +48,9 @@ final class RowsSource implements FoundSource {
         ObjectNode readAs = Json.object().put("format", "rows");
         columns.names().forEach(readAs.putArray("columns")::add);
         columns.inferredCasts().forEach(readAs.putArray("casts")::add);
+        if (!knownTypes.isEmpty()) {
+            knownTypes.forEach(readAs.putArray("types")::add);
+        }
         return new SourceIdentity(open.definition().name(), staged.digest(workspace), readAs);
     }
 

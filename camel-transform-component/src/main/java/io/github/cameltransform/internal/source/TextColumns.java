@@ -36,6 +36,7 @@ final class TextColumns implements RowSink {
     private final Map<String, Integer> places = new HashMap<>();
     private final List<TypeEvidence> evidence = new ArrayList<>();
     private final List<String> nearMisses = new ArrayList<>();
+    private List<String> knownTypes = List.of();
 
     TextColumns(SourceDefinition source, InputFormat format, SourceErrors errors) {
         this.source = source;
@@ -77,6 +78,11 @@ final class TextColumns implements RowSink {
         }
     }
 
+    /** The first columns have these types under typed binding, whatever their values suggest. */
+    void knownTypes(List<String> types) {
+        knownTypes = types;
+    }
+
     List<String> names() {
         return List.copyOf(names);
     }
@@ -90,7 +96,11 @@ final class TextColumns implements RowSink {
                     .map(format -> statedDates(format, cells, workspace))
                     .orElse(Map.of());
             for (int i = 0; i < values.size(); i++) {
-                values.set(i, stated.getOrDefault(i, evidence.get(i).cast(values.get(i))));
+                values.set(
+                        i,
+                        i < knownTypes.size()
+                                ? values.get(i) + "::" + knownTypes.get(i)
+                                : stated.getOrDefault(i, evidence.get(i).cast(values.get(i))));
             }
         }
         return IntStream.range(0, names.size())
@@ -100,7 +110,7 @@ final class TextColumns implements RowSink {
 
     /** The columns that have a part without any value; empty under text binding. */
     List<SqlType.Field> undecided() {
-        return IntStream.range(0, evidence.size())
+        return IntStream.range(knownTypes.size(), evidence.size())
                 .boxed()
                 .flatMap(i -> evidence.get(i).undecided().map(type -> new SqlType.Field(names.get(i), type)).stream())
                 .toList();

@@ -52,6 +52,13 @@ public final class SealedTable implements Table {
         return List.copyOf(sealed.contract().table().columns());
     }
 
+    /** The columns' types in DuckDB, with the precision and scale of decimals. */
+    public List<String> engineTypes() {
+        return sealed.contract().columns().stream()
+                .map(Contract.Bound::finishedType)
+                .toList();
+    }
+
     @Override
     public long rowCount() {
         return sealed.rowCount();
