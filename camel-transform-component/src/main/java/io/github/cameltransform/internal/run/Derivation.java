@@ -1,9 +1,11 @@
 package io.github.cameltransform.internal.run;
 
+import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.check.Check;
 import io.github.cameltransform.internal.check.Checker;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
@@ -73,7 +75,7 @@ final class Derivation {
                         bound.checks().stream(),
                         Check.implicitIn(bound.contract().table()).stream())
                 .toList();
-        Checker.Outcome outcome = new Checker(checks, bound.relations(), bound.contract(), sandbox).apply(rows);
+        Checker.Outcome outcome = check(checks, rows);
         workspace.enter(Stage.TRANSFORM);
         try {
             Encoder encoder = new Encoder(options, sandbox, workspace);
@@ -83,6 +85,18 @@ final class Derivation {
             return new Result(encoder.encode(outcome.kept()), rejects, outcome.results(), outcome.warnings());
         } catch (IOException e) {
             throw ScratchSpace.unavailable(e);
+        }
+    }
+
+    private Checker.Outcome check(List<Check> checks, FinishedRows rows) {
+        try {
+            return new Checker(checks, bound.relations(), bound.contract(), sandbox).apply(rows);
+        } catch (TransformException e) {
+            // A check may read a part of a source that no step has.
+            if (e.error().code() == ErrorCode.RUN_EXECUTION_FAILED) {
+                bound.sources().requireIntact(sandbox);
+            }
+            throw e;
         }
     }
 

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** A Parquet file, which DuckDB reads where it lies. */
@@ -42,11 +43,13 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
             footer.copyTo(copy);
             // The digest is the copy's, since the file may be changing.
             return new ParquetFile(
-                    access, SCHEMAS.put(ParquetFooter.of(copy).sha256(), fieldsOf(copy, sandbox, errors)), errors);
+                    access,
+                    SCHEMAS.put(ParquetFooter.of(copy).sha256(), fieldsOf(access.name(), copy, sandbox, errors)),
+                    errors);
         }
     }
 
-    private static List<Field> fieldsOf(Path file, Sandbox sandbox, SourceErrors errors) {
+    private static List<Field> fieldsOf(Path source, Path file, Sandbox sandbox, SourceErrors errors) {
         try {
             List<Field> fields = sandbox.query("describe from " + ParquetScan.of(file)).stream()
                     .map(row -> new Field(row.get(0), row.get(1)))
@@ -68,7 +71,7 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
             requireExactDecimals(schema, errors);
             return fields;
         } catch (DuckDbException e) {
-            throw e.isExhaustion() ? e : damaged(e, file, errors);
+            throw e.isExhaustion() ? e : damaged(e, source, file, errors);
         }
     }
 
@@ -117,7 +120,7 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
             sandbox.query("select max(hash(columns(*))) from " + scan(List.of(access)));
         } catch (DuckDbException e) {
             if (!e.isExhaustion()) {
-                throw damaged(e, access.name(), errors);
+                throw damaged(e, access.name(), access.name(), errors);
             }
         }
     }
@@ -133,9 +136,27 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
                 : value + "::varchar";
     }
 
-    private static TransformException damaged(DuckDbException failure, Path file, SourceErrors errors) {
-        String words = failure.firstLine().replace(file.toString(), "…");
-        return errors.invalid(
-                "cannot be read: it is not a whole Parquet file (" + words + "). Send it again, or state its format.");
+    /** @param file what DuckDB read: the source, or a copy of its footer */
+    private static TransformException damaged(DuckDbException failure, Path source, Path file, SourceErrors errors) {
+        try {
+            if (!ParquetFooter.startsAsParquet(source)) {
+                return errors.invalid(
+                        "is read as Parquet, but does not start as Parquet does. If it is something else, state its format"
+                                + " (format in a recipe, inputFormat on an endpoint, --input-format for the query command)."
+                                + " If it is encrypted, have it written without encryption.");
+            }
+        } catch (IOException e) {
+            return errors.unreadable(e);
+        }
+        // The path may be in scratch space, and what DuckDB quotes may be any bytes.
+        String words = failure.firstLine()
+                .replaceAll(
+                        "Failed to read file \"" + Pattern.quote(file.toString()) + "\": | ['\"]"
+                                + Pattern.quote(file.toString()) + "['\"]",
+                        "")
+                .replace(file.toString(), "…")
+                .replaceAll("\\p{Cc}", "?");
+        return errors.invalid("cannot be read: the Parquet file is cut short or damaged (" + words
+                + "). Fetch a whole copy once its writer has finished, or have it written again.");
     }
 }

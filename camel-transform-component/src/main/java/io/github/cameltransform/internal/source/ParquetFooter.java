@@ -36,6 +36,14 @@ record ParquetFooter(Path file, long start) {
         }
     }
 
+    /** Also if it is cut within the magic. */
+    static boolean startsAsParquet(Path file) throws IOException {
+        try (InputStream bytes = new ParquetFooter(file, 0).open()) {
+            byte[] start = bytes.readNBytes(MAGIC.length);
+            return Arrays.equals(start, Arrays.copyOf(MAGIC, start.length));
+        }
+    }
+
     String sha256() throws IOException {
         try (InputStream bytes = open()) {
             return Sha256.of(bytes);

@@ -23,4 +23,28 @@ class QueryCommandTest {
         assertThat(Outcome.of("query", "from dual", file, "--engine", "spark").failure(2))
                 .contains("duckdb or zeta");
     }
+
+    @Test
+    void linesOfJsonWithoutATellingNameNeedTheirFormat() throws IOException {
+        Path file = Files.writeString(directory.resolve("log"), "{\"k\":1}\n{\"k\":2}\n");
+
+        assertThat(Outcome.of("query", "from dual", file).failure(1)).contains("as ndjson", "--input-format");
+        assertThat(Outcome.of("query", "from dual", file, "--input-format", "ndjson")
+                        .result())
+                .isEqualTo("k\n1\n2\n");
+        assertThat(Outcome.of("init", file).failure(1)).contains("as ndjson", "--set");
+        assertThat(Outcome.of("init", file, "--source-root", directory, "--set", "format=ndjson")
+                        .result())
+                .contains("format: ndjson");
+        assertThat(Outcome.of("query", "from dual", Files.move(file, directory.resolve("log.ndjson")))
+                        .result())
+                .isEqualTo("k\n1\n2\n");
+    }
+
+    @Test
+    void initRefusesABadQuoteInTheHeader() throws IOException {
+        Path file = Files.writeString(directory.resolve("t.csv"), "k,\"v\n3,4\n");
+
+        assertThat(Outcome.of("init", file).failure(1)).contains("line 1", "quote");
+    }
 }
