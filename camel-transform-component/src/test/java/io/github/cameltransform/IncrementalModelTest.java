@@ -6,6 +6,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IncrementalModelTest extends ProjectFixture {
     private static final String FACTS = "select k, p, n from m.facts order by n, k";
@@ -138,5 +139,73 @@ class IncrementalModelTest extends ProjectFixture {
 
         assertThat(List.of(load(""), load("b,x,"))).containsOnly("m.facts, seeds.batch");
         assertThat(rows(FACTS)).isEqualTo("a,x,1 b,x,");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", unique_key=k", ", unique_key=k, incremental_strategy=merge", ", partition_by=p"})
+    void aModelThatBeganEmptyLoadsAsAtFirstAndTakesItsTypesThen(String config) {
+        facts(config + ", incremental_filter=n > (select max(n) from {this})");
+        write("seeds/batch.csv", "k,p,n\n");
+        assertThat(build()).isEqualTo("m.facts, seeds.batch");
+
+        load("a,x,9");
+        load("old,y,2 b,z,10");
+
+        assertThat(rows(FACTS)).isEqualTo("a,x,9 b,z,10");
+    }
+
+    @Test
+    void anEditFillsAnEmptyUnfilteredAppend() {
+        model("m.facts", "@config materialized=incremental\nfrom seeds.batch where false");
+        load("a,x,1");
+        facts("");
+
+        build();
+
+        assertThat(rows(FACTS)).isEqualTo("a,x,1");
+    }
+
+    @Test
+    void aWatermarkThatIsNullIsAWarningWithACure() {
+        String select = ")\nselect k, p, n::int as n from seeds.batch";
+        String config = "@config materialized=incremental, incremental_filter=n > (select %s from {this}" + select;
+        model("m.facts", config.formatted("max(n)"));
+        load("a,x,");
+        write("seeds/batch.csv", "k,p,n\nb,x,5\n");
+
+        assertThat(warnings()).singleElement().asString().contains("incremental_filter is NULL for 1 of", "coalesce");
+
+        model("m.facts", config.formatted("coalesce(max(n), 0)"));
+        assertThat(warnings()).isEmpty();
+        assertThat(rows(FACTS)).isEqualTo("b,x,5 a,x,");
+        write("seeds/batch.csv", "k,p,n\nold,x,4\n");
+        assertThat(warnings())
+                .as("a batch that is empty because nothing is new")
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        materialized=table, unique_key=k                                      | unique_key
+        incremental_filter=k > 0                                              | incremental_filter
+        materialized=view, partition_by=k                                     | partition_by
+        materialized=table, incremental_strategy=append                       | incremental_strategy
+        materialized=incremental, incremental_strategy=append, unique_key=k   | unique_key
+        materialized=incremental, incremental_strategy=delete+insert          | incremental_strategy
+        """)
+    void aKeyThatDoesNothingIsAWarningOfEveryBuildAndCheck(String config, String key) {
+        model("m.idle", "@config " + config + "\nselect 1 as k");
+        model("m.sound", "@config materialized=incremental, unique_key=k, partition_by=k\nselect 1 as k");
+
+        for (List<String> warnings :
+                List.of(warnings(), warnings(), engine.check(project, DEFAULTS).warnings())) {
+            assertThat(warnings).singleElement().asString().contains(key + " has no effect");
+        }
+    }
+
+    private List<String> warnings() {
+        return engine.build(project, DEFAULTS).models().stream()
+                .flatMap(model -> model.warnings().stream())
+                .toList();
     }
 }

@@ -149,12 +149,15 @@ final class Build {
                 && last.filter(state -> state.fingerprint().equals(fingerprint)).isPresent();
         if (upToDate && !options.force() && !(discard && model.kind() == Model.Kind.INCREMENTAL)) {
             preparation.installMacrosOf(model, session);
-            return Outcome.of(model, BuildReport.Status.SKIPPED, last.orElseThrow(), List.of());
+            return Outcome.of(model, BuildReport.Status.SKIPPED, last.orElseThrow(), model.warnings());
         }
         try {
             preparation.prepareFor(model, session);
-            Replacing replacing =
-                    new Replacing(model, last, present, discard ? Replacing.History.DISCARD : Replacing.History.KEEP);
+            Replacing replacing = new Replacing(
+                    model,
+                    last,
+                    present,
+                    discard ? Replacing.History.DISCARD : Replacing.History.of(model, present, session));
             return new ModelBuilder(
                             replacing,
                             new Expectations(model, project.macros(), warehouses.vetter(), session),

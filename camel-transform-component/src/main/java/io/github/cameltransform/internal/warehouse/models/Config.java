@@ -8,10 +8,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What the {@code @config} directives of a model say. */
 record Config(
@@ -20,7 +22,8 @@ record Config(
         List<String> uniqueKey,
         Strategy strategy,
         Optional<Setting> filter,
-        Optional<String> partitionBy) {
+        Optional<String> partitionBy,
+        List<String> warnings) {
 
     private static final List<String> KEYS = List.of(
             "materialized", "schema", "unique_key", "incremental_strategy", "incremental_filter", "partition_by");
@@ -48,17 +51,21 @@ record Config(
             }
         }
         Function<String, Optional<Setting>> find = key -> Optional.ofNullable(settings.get(key));
+        Model.Kind materialized = find.apply("materialized")
+                .flatMap(given -> problems.attempt(() -> choice(given, KINDS)))
+                .orElse(Model.Kind.VIEW);
+        Optional<String> schema = find.apply("schema").flatMap(given -> problems.attempt(() -> name(given)));
+        Strategy strategy = find.apply("incremental_strategy")
+                .flatMap(given -> problems.attempt(() -> choice(given, STRATEGIES)))
+                .orElse(Strategy.DELETE_INSERT);
         Config config = new Config(
-                find.apply("materialized")
-                        .flatMap(given -> problems.attempt(() -> choice(given, KINDS)))
-                        .orElse(Model.Kind.VIEW),
-                find.apply("schema").flatMap(given -> problems.attempt(() -> name(given))),
+                materialized,
+                schema,
                 find.apply("unique_key").map(given -> names(given.value())).orElse(List.of()),
-                find.apply("incremental_strategy")
-                        .flatMap(given -> problems.attempt(() -> choice(given, STRATEGIES)))
-                        .orElse(Strategy.DELETE_INSERT),
+                strategy,
                 find.apply("incremental_filter"),
-                find.apply("partition_by").flatMap(given -> problems.attempt(() -> name(given))));
+                find.apply("partition_by").flatMap(given -> problems.attempt(() -> name(given))),
+                withoutEffect(settings.keySet(), materialized, strategy));
         if (config.strategy() == Strategy.MERGE && config.uniqueKey().isEmpty()) {
             problems.add(find.apply("incremental_strategy")
                     .orElseThrow()
@@ -74,6 +81,30 @@ record Config(
                     .error());
         }
         return config;
+    }
+
+    /** A warning for each of the given keys that does nothing. */
+    private static List<String> withoutEffect(Set<String> given, Model.Kind materialized, Strategy strategy) {
+        if (materialized != Model.Kind.INCREMENTAL) {
+            return Stream.of("unique_key", "incremental_strategy", "incremental_filter", "partition_by")
+                    .filter(given::contains)
+                    .map(key -> key + " has no effect on a " + materialized.id()
+                            + ". Remove it, or set materialized=incremental"
+                            + (key.equals("unique_key") ? ". To refuse repeated keys, write @assert unique(…)" : ""))
+                    .toList();
+        }
+        if (strategy == Strategy.APPEND && given.contains("unique_key")) {
+            return List.of(
+                    "unique_key has no effect with the strategy append. Remove it, or use merge or delete+insert");
+        }
+        if (strategy == Strategy.DELETE_INSERT
+                && given.contains("incremental_strategy")
+                && !given.contains("unique_key")
+                && !given.contains("partition_by")) {
+            return List.of(
+                    "incremental_strategy has no effect: without unique_key or partition_by, delete+insert deletes nothing. Add one, or write append");
+        }
+        return List.of();
     }
 
     /** Whether a batch is only ever added, so that loading it twice would repeat its rows. */

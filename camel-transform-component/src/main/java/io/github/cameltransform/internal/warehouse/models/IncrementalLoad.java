@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -26,10 +27,12 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
 
     private static final String PARTITIONS = "temp.\"the.partitions\"";
 
-    void addBatch(long maxRows) {
+    /** Gives a warning if the batch is empty and the filter could not judge every row. */
+    Optional<String> addBatch(long maxRows) {
         Config config = sql.config();
         String table = model.name().sql();
         long staged = stage(filter(), maxRows);
+        Optional<String> warning = staged == 0 && sql.filter().isPresent() ? undecidedRows() : Optional.empty();
         requireFit(BATCH);
         List<String> replaced = new ArrayList<>();
         if (config.partitionBy().isPresent()) {
@@ -51,6 +54,18 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
         replaced.forEach(match -> session.update("delete from " + table + " as " + alias() + " where " + match));
         session.update("insert into " + table + " by name select * from " + BATCH + "; drop table " + BATCH
                 + "; drop table if exists " + PARTITIONS);
+        return warning;
+    }
+
+    // A watermark that is NULL lets no row pass, in this build or in any later one.
+    private Optional<String> undecidedRows() {
+        Query count = rowsWhere(new Query().add("select count(*) from "), "(" + filter() + ") is null");
+        String rows = model.locating(count, () -> count.runIn(session).get(0).get(0));
+        return rows.equals("0")
+                ? Optional.empty()
+                : Optional.of(
+                        "nothing was loaded, and incremental_filter is NULL for " + rows
+                                + " of the query's rows. Give what it compares a value with coalesce, as in coalesce(max(n), 0)");
     }
 
     /** Holds an edited query to the table, and loads no row. Says whether it brought a new column. */
@@ -110,14 +125,15 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
     }
 
     // The OFFSET keeps the predicate off the rows that the query itself removes.
+    private Query rowsWhere(Query start, String predicate) {
+        return start.add("(select * from ")
+                .add(sql.select())
+                .add((sql.select().keepsEveryRow() ? "" : " offset 0") + ") as " + alias() + " where " + predicate);
+    }
+
     private long stage(String predicate, long maxRows) {
-        model.run(
-                new Query()
-                        .add("create or replace temp table " + BATCH + " as select * from (select * from ")
-                        .add(sql.select())
-                        .add((sql.select().keepsEveryRow() ? "" : " offset 0") + ") as " + alias() + " where "
-                                + predicate + TableSql.onePast(maxRows)),
-                session);
+        Query create = new Query().add("create or replace temp table " + BATCH + " as select * from ");
+        model.run(rowsWhere(create, predicate).add(TableSql.onePast(maxRows)), session);
         return model.place().owning(() -> TableSql.requireWithin(maxRows, Tables.count(BATCH, session)));
     }
 

@@ -124,6 +124,11 @@ record Model(
         }
     }
 
+    /** Of its text, so they hold whether or not it is built. */
+    List<String> warnings() {
+        return body instanceof Sql sql ? sql.config().warnings() : List.of();
+    }
+
     Kind kind() {
         return body instanceof Sql sql ? sql.config().materialized() : Kind.DATA;
     }

@@ -40,15 +40,15 @@ final class ModelBuilder {
                 data.map(found -> model.place().owning(() -> Landing.of(found, session, workspace)));
         workspace.enter(Stage.TRANSFORM);
         return session.inWriteTransaction(() -> {
+            List<String> warnings = new ArrayList<>(model.warnings());
             boolean changed = true;
             if (model.body() instanceof Model.Sql sql && accumulates) {
-                changed = addTo(sql, inputs);
+                changed = addTo(sql, inputs, warnings);
             } else {
                 create(landing);
             }
             OptionalLong rows = countRows(accumulates);
-            List<String> warnings =
-                    new ArrayList<>(landing.map(Landing::warnings).orElse(List.of()));
+            landing.map(Landing::warnings).ifPresent(warnings::addAll);
             warnings.addAll(check(rows));
             if (model.body() instanceof Model.Sql sql) {
                 Comments.write(model, sql, session);
@@ -78,14 +78,14 @@ final class ModelBuilder {
     }
 
     /** Says whether the table may have changed. */
-    private boolean addTo(Model.Sql sql, Inputs inputs) {
+    private boolean addTo(Model.Sql sql, Inputs inputs, List<String> warnings) {
         IncrementalLoad load = new IncrementalLoad(model, sql, session);
         Comments.clear(model, session);
         if (sql.appendsAll()
                 && !inputs.areNewSince(replacing.last().orElseThrow().inputs())) {
             return load.addColumnsOnly();
         }
-        load.addBatch(workspace.limits().maxRows());
+        load.addBatch(workspace.limits().maxRows()).ifPresent(warnings::add);
         return true;
     }
 

@@ -89,7 +89,13 @@ final class ProjectCheck {
         Optional<ModelState> last = Optional.ofNullable(states.get(model.key()));
         Optional<Tables.Kind> present = Optional.ofNullable(existing.get(model.key()));
         Replacing.requireOwn(model, last, present);
-        if (new Replacing(model, last, present, Replacing.History.KEEP).accumulates()
+        if (new Replacing(
+                                model,
+                                last,
+                                present,
+                                real.map(session -> Replacing.History.of(model, present, session))
+                                        .orElse(Replacing.History.KEEP))
+                        .accumulates()
                 && model.body() instanceof Model.Sql sql) {
             String table = model.name().sql();
             new IncrementalLoad(model, sql, trial)
@@ -98,6 +104,7 @@ final class ProjectCheck {
     }
 
     private void check(Model model) {
+        warn(model, model.warnings());
         Problems found = new Problems();
         found.attempt(() -> {
             make(model);

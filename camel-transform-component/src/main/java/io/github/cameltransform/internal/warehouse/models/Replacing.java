@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.warehouse.models;
 
 import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.warehouse.Tables;
 import java.util.Optional;
@@ -11,7 +12,16 @@ record Replacing(Model model, Optional<ModelState> last, Optional<Tables.Kind> p
     /** What an incremental model has accumulated. */
     enum History {
         KEEP,
-        DISCARD
+        DISCARD;
+
+        /** A table without rows is made anew: it gives a filter nothing to compare with, and its types had no values to go by. */
+        static History of(Model model, Optional<Tables.Kind> present, Sandbox session) {
+            boolean isEmpty = model.kind() == Model.Kind.INCREMENTAL
+                    && present.equals(Optional.of(Tables.Kind.TABLE))
+                    && session.query("select 1 from " + model.name().sql() + " limit 1")
+                            .isEmpty();
+            return isEmpty ? DISCARD : KEEP;
+        }
     }
 
     static void requireOwn(Model model, Optional<ModelState> last, Optional<Tables.Kind> present) {
