@@ -9,6 +9,7 @@ import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.SqlFunction;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,7 +23,11 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The database as a file: other processes, kills, and its format. */
 class DatabaseFileTest extends ProjectFixture {
@@ -138,5 +143,35 @@ class DatabaseFileTest extends ProjectFixture {
                     .containsExactlyInAnyOrder(true, false);
         }
         assertThat(rows("from a.all")).isEqualTo("1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {":memory:", ":MEMORY:shared", "md:sales", "s3://bucket/w.duckdb", "jdbc:duckdb:w", "~/w.duckdb"})
+    void aNameThatIsSpecialToDuckDbIsNoFile(String name) {
+        write("project.yml", "database: {path: '" + name + "'}");
+        model("a.one", "select 1");
+        RunOptions writes = RunOptions.defaults().withWrites();
+
+        assertThat(List.of(
+                        failure(),
+                        Recipes.errorOf(() -> engine.execute(Path.of(name), "select 1", writes)),
+                        Recipes.errorOf(() -> engine.insert(Path.of(name), "t", SourceData.text("n\n1"), writes))))
+                .allSatisfy(error -> {
+                    assertThat(error.detail()).contains("write ./");
+                    assertThat(error.retryable()).isFalse();
+                });
+        assertThat(project.toFile().list()).containsExactlyInAnyOrder("project.yml", "transform");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aFileMayStillHaveSuchAName() {
+        model("a.one", "select 1");
+        write("project.yml", "database: {path: './sales:2024'}");
+        assertThat(build()).isEqualTo("a.one");
+
+        write("project.yml", "database: {path: 'sales:2024'}");
+        assertThat(build()).as("the file is there").isEmpty();
     }
 }

@@ -16,6 +16,7 @@ import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.support.Texts;
 import io.github.cameltransform.internal.table.TableSql;
+import io.github.cameltransform.internal.warehouse.DatabaseName;
 import io.github.cameltransform.internal.warehouse.StoredMacros;
 import io.github.cameltransform.internal.warehouse.Warehouses;
 import io.github.cameltransform.internal.warehouse.continuous.LedgerAccess.Visit;
@@ -59,6 +60,7 @@ public final class Continuous {
 
     /** All are parsed before the first runs, and each commits by itself. The result is that of the last. */
     public Table execute(Path file, String statements, RunOptions options, Workspace workspace) {
+        DatabaseName.requireFile(file);
         List<Fragment> texts = Fragment.of(statements).statements();
         if (texts.isEmpty() || !Texts.isStorable(statements)) {
             throw ErrorCode.TRANSFORM_PLAN_INVALID
@@ -182,6 +184,7 @@ public final class Continuous {
     }
 
     private static TableName tableIn(Path file, String table, Snippet subject) {
+        DatabaseName.requireFile(file);
         if (!Files.exists(file)) {
             throw subject.error(
                             ErrorCode.TRANSFORM_PLAN_INVALID,

@@ -19,6 +19,7 @@ import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Position;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.support.Texts;
+import io.github.cameltransform.internal.warehouse.DatabaseName;
 import io.github.cameltransform.internal.warehouse.Graph;
 import io.github.cameltransform.internal.warehouse.Warehouses;
 import java.io.File;
@@ -197,6 +198,9 @@ final class ProjectReader {
                         .map(Matcher::quoteReplacement)
                         .orElseThrow(() -> settings.invalid(
                                 "the database's path needs the variable " + variable.group(1) + ". Set it.")));
+        DatabaseName.objection(expanded, directory).ifPresent(objection -> {
+            throw settings.invalid(objection);
+        });
         return directory.resolve(expanded);
     }
 
