@@ -16,6 +16,7 @@ import io.github.cameltransform.api.TestReport;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.api.TransformStatus;
 import io.github.cameltransform.internal.draft.Drafts;
+import io.github.cameltransform.internal.run.IgnoredOptions;
 import io.github.cameltransform.internal.run.Pipeline;
 import io.github.cameltransform.internal.sandbox.ScratchSpace;
 import io.github.cameltransform.internal.sandbox.Supervisor;
@@ -130,6 +131,7 @@ public final class TransformEngine implements AutoCloseable {
      * its parameters and the format; the options give the data and the ceilings. Nothing is published. The stream is left open.
      */
     public Table replay(InputStream record, RunOptions options) {
+        IgnoredOptions.REPLAY.warnings(options).forEach(LOG::warn);
         return logged(supervisor.run(options.limits(), workspace -> pipeline.replay(record, options, workspace)));
     }
 
@@ -224,12 +226,14 @@ public final class TransformEngine implements AutoCloseable {
 
     /** Runs statements on a database file, which the engine then holds until it closes. The result is that of the last. */
     public Table execute(Path database, String statements, RunOptions options) {
+        IgnoredOptions.EXECUTE.warnings(options).forEach(LOG::warn);
         return supervisor.run(
                 options.limits(), workspace -> continuous.execute(database, statements, options, workspace));
     }
 
     /** Writes the data to a table as one batch, whole or not at all, and gives the number of its rows. They are durable on return. */
     public long insert(Path database, String table, SourceData data, RunOptions options) {
+        IgnoredOptions.INSERT.warnings(options).forEach(LOG::warn);
         return supervisor.run(
                 options.limits(), workspace -> continuous.insert(database, table, data, options, workspace));
     }

@@ -65,7 +65,10 @@ public class TransformComponent extends DefaultComponent {
 
     @Override
     protected Endpoint createEndpoint(String uri, String remaining, Map<String, Object> parameters) throws Exception {
-        TransformEndpoint endpoint = new TransformEndpoint(uri, this, operation(remaining), configuration.copy());
+        TransformOperation operation = operation(remaining);
+        TransformEndpoint endpoint =
+                new TransformEndpoint(uri, this, operation, UnusedOptions.defaultsFor(operation, configuration));
+        UnusedOptions.warnOf(parameters, operation);
         setProperties(endpoint, parameters);
         // Only a URI tells a component the name that it goes by.
         monitoring.attach(uri.substring(0, uri.indexOf(':')));

@@ -25,12 +25,14 @@ import java.util.stream.Stream;
 /** Makes a table of the rows of a query that declares none. It is derived once, and keeps their order. */
 public final class QueryResult {
     private final String name;
+    private final IgnoredOptions ignored;
     private final RunOptions options;
     private final Workspace workspace;
     private final Stopwatch stopwatch = new Stopwatch();
 
-    public QueryResult(String name, RunOptions options, Workspace workspace) {
+    public QueryResult(String name, IgnoredOptions ignored, RunOptions options, Workspace workspace) {
         this.name = name;
+        this.ignored = ignored;
         this.options = options.withoutVerification();
         this.workspace = workspace;
     }
@@ -71,6 +73,7 @@ public final class QueryResult {
     }
 
     Table seal(Derived derived, ObjectNode record, List<Path> sourceFiles) {
+        ignored.warnings(options).forEach(record.withArrayProperty("warnings")::add);
         return new SealedTable(
                 derived.table(), Optional.empty(), new StoredRecord(record, sourceFiles), workspace.detached());
     }

@@ -26,10 +26,11 @@ record TableQuery(QueryPlanner.Vetted vetted, EngineVersion engine, RunOptions o
 
     Table run(SourceData data) {
         RowQuery query = vetted.query();
-        QueryResult result = new QueryResult(query.output(), options, workspace);
+        QueryResult result = new QueryResult(query.output(), IgnoredOptions.QUERY, options, workspace);
         FoundSources found = FoundSources.of(
-                SourceDefinition.typed(query.input()), options.withSource(query.input(), data), workspace);
-
+                SourceDefinition.typed(query.input()),
+                IgnoredOptions.forOnlySource(query.input(), data, options),
+                workspace);
         ObjectNode asked = Json.object()
                 .put("query", query.sql())
                 .put("dialect", Names.key(query.dialect().name()));

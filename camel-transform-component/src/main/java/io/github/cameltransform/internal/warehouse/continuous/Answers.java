@@ -6,6 +6,7 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.run.IgnoredOptions;
 import io.github.cameltransform.internal.run.QueryResult;
 import io.github.cameltransform.internal.sandbox.Grant;
 import io.github.cameltransform.internal.sandbox.Sandbox;
@@ -59,6 +60,7 @@ record Answers(Vetter vetter, Sandbox session, RunOptions options, Workspace wor
     }
 
     private Table of(Select select, List<Relation> relations) {
-        return new QueryResult("table", options, workspace).of(select, relations, session, vetter.engineVersion());
+        return new QueryResult("table", IgnoredOptions.EXECUTE, options, workspace)
+                .of(select, relations, session, vetter.engineVersion());
     }
 }

@@ -11,6 +11,7 @@ import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.rows.TextRows;
+import io.github.cameltransform.internal.run.IgnoredOptions;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.source.Formats;
@@ -24,6 +25,8 @@ import io.github.cameltransform.internal.warehouse.Landing;
 import io.github.cameltransform.internal.warehouse.Tables;
 import java.util.List;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A message's data. All but Parquet is text, so that only the table's types decide what a cell means.
@@ -31,6 +34,7 @@ import java.util.Optional;
  * @param parameter the value of the one in the SELECT, if it has one
  */
 record Batch(String select, Optional<String> parameter, List<SqlType.Field> columns, long count) {
+    private static final Logger LOG = LoggerFactory.getLogger(Batch.class);
 
     static Batch of(SourceData data, String table, RunOptions options, Sandbox session, Workspace workspace) {
         Optional<Iterable<?>> javaRows = data.rows().filter(rows -> !(rows instanceof Table));
@@ -50,10 +54,12 @@ record Batch(String select, Optional<String> parameter, List<SqlType.Field> colu
                 Formats.of(data, options) == InputFormat.PARQUET
                         ? SourceDefinition.Binding.TYPED
                         : SourceDefinition.Binding.TEXT);
-        String rows = "("
-                + Landing.of(FoundSources.of(source, options.withSource(table, data), workspace), session, workspace)
-                        .select()
-                + ")";
+        Landing landing = Landing.of(
+                FoundSources.of(source, IgnoredOptions.forOnlySource(table, data, options), workspace),
+                session,
+                workspace);
+        landing.warnings().forEach(warning -> LOG.warn("table {}: {}", table, warning));
+        String rows = "(" + landing.select() + ")";
         return new Batch(
                 "from " + rows,
                 Optional.empty(),

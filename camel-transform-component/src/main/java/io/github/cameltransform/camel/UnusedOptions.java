@@ -1,0 +1,66 @@
+package io.github.cameltransform.camel;
+
+import io.github.cameltransform.api.TableFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The shared options for which an operation has no use. In its URI one is a mistake; on the component it is not. */
+final class UnusedOptions {
+    private static final Logger LOG = LoggerFactory.getLogger(UnusedOptions.class);
+
+    private UnusedOptions() {}
+
+    /** The component's defaults, less those that the engine would warn of. */
+    static TransformConfiguration defaultsFor(TransformOperation operation, TransformConfiguration component) {
+        TransformConfiguration defaults = component.copy();
+        for (String option : of(operation)) {
+            switch (option) {
+                case "format" -> defaults.setFormat(TableFormat.CSV);
+                case "spreadsheetSafe" -> defaults.setSpreadsheetSafe(false);
+                case "inputFormat" -> defaults.setInputFormat(null);
+                case "sourceRoot" -> defaults.setSourceRoot(null);
+                case "publishTo" -> defaults.setPublishTo(null);
+                default -> {}
+            }
+        }
+        return defaults;
+    }
+
+    static void warnOf(Map<String, Object> parameters, TransformOperation operation) {
+        for (String option : of(operation)) {
+            // An operation that derives once does as verify=false asks.
+            if (parameters.entrySet().stream()
+                    .anyMatch(given -> given.getKey().replace("-", "").equalsIgnoreCase(option)
+                            && !"false".equalsIgnoreCase(String.valueOf(given.getValue())))) {
+                LOG.warn(
+                        "transform:{} ignores the option {}. Leave it out",
+                        operation.name().toLowerCase(Locale.ROOT),
+                        option);
+            }
+        }
+    }
+
+    private static List<String> of(TransformOperation operation) {
+        return switch (operation) {
+            case RUN, CHECK -> List.of("allowWrites");
+            case REPLAY -> List.of("publishTo", "allowedTables", "allowWrites");
+            case QUERY -> List.of("sourceRoot", "publishTo", "allowedTables", "allowWrites", "verify");
+            case EXECUTE -> List.of("inputFormat", "sourceRoot", "publishTo", "allowedTables", "verify");
+            case INSERT -> List.of("format", "spreadsheetSafe", "sourceRoot", "publishTo", "allowedTables", "verify");
+            case MODELS -> List.of("format", "spreadsheetSafe", "inputFormat", "publishTo", "allowedTables", "verify");
+            case CHANGES ->
+                List.of(
+                        "format",
+                        "spreadsheetSafe",
+                        "inputFormat",
+                        "sourceRoot",
+                        "publishTo",
+                        "allowedTables",
+                        "allowWrites",
+                        "verify");
+        };
+    }
+}
