@@ -1,5 +1,6 @@
 package io.github.cameltransform;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -36,7 +37,9 @@ class ArchitectureTest {
             .whereLayer("api")
             .mayNotAccessAnyLayer()
             // Recordings must spell a Java value as the engine does, and that is no part of the public API.
-            .ignoreDependency(resideInAPackage(ROOT + ".camel"), equivalentTo(JavaScalars.class));
+            .ignoreDependency(resideInAPackage(ROOT + ".camel"), equivalentTo(JavaScalars.class))
+            // Whichever layer opens a user's file must know what the process has locked.
+            .ignoreDependency(alwaysTrue(), resideInAPackage(ROOT + ".internal.lock"));
 
     @ArchTest
     static final ArchRule ONLY_CAMEL_IMPORTS_CAMEL = noClasses()

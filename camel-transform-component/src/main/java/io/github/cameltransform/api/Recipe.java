@@ -4,12 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.cameltransform.internal.lock.FileInUseException;
+import io.github.cameltransform.internal.lock.LockedFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -71,8 +72,10 @@ public final class Recipe {
 
     /** Reads a UTF-8 file. Its directory does not become the source root: see {@link RunOptions#withSourceRoot}. */
     public static Recipe read(Path file) {
-        try (InputStream document = Files.newInputStream(file)) {
+        try (InputStream document = LockedFiles.open(file)) {
             return new Recipe(read(document).text, file);
+        } catch (FileInUseException e) {
+            throw invalid("the recipe cannot be read: " + e.getMessage() + ".");
         } catch (NoSuchFileException e) {
             throw invalid("there is no recipe at " + file + ". Check the path.");
         } catch (IOException e) {

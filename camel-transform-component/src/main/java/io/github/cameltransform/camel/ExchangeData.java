@@ -12,15 +12,18 @@ import io.github.cameltransform.api.RunRecord;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.lock.FileInUseException;
+import io.github.cameltransform.internal.lock.LockedFiles;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.net.URL;
+import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -30,6 +33,7 @@ import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.StreamCache;
 import org.apache.camel.WrappedFile;
+import org.apache.camel.spi.Resource;
 import org.apache.camel.support.DefaultExchange;
 
 /** Takes recipes and data from an exchange. */
@@ -56,7 +60,7 @@ final class ExchangeData {
         try (InputStream document = open(body, exchange)) {
             return Recipe.read(document, charset(body, exchange).orElse(UTF_8));
         } catch (IOException e) {
-            throw notARecipe(e.toString());
+            throw notARecipe(e instanceof FileInUseException ? String.valueOf(e.getMessage()) : e.toString());
         }
     }
 
@@ -183,7 +187,13 @@ final class ExchangeData {
     static InputStream open(Object value, Exchange exchange) throws IOException {
         Optional<Path> file = localFile(value);
         if (file.isPresent()) {
-            return Files.newInputStream(file.get());
+            return LockedFiles.open(file.get());
+        }
+        if (value instanceof Resource resource) {
+            return Resources.open(resource);
+        }
+        if (value instanceof URL url && url.getProtocol().equals("file")) {
+            return LockedFiles.open(Path.of(URLDecoder.decode(url.getPath().replace("+", "%2B"), UTF_8)));
         }
         if (!(value instanceof StreamCache cache)) {
             return convert(value, exchange);

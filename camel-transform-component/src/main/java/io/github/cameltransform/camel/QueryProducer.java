@@ -9,6 +9,7 @@ import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.lock.FileInUseException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -92,9 +93,13 @@ final class QueryProducer extends TransformProducer {
         if (!option.startsWith(QueryInUri.RESOURCE)) {
             return option;
         }
-        try (InputStream text = ResourceHelper.resolveMandatoryResourceAsInputStream(
-                getEndpoint().getCamelContext(), option.substring(QueryInUri.RESOURCE.length()))) {
+        try (InputStream text = Resources.open(ResourceHelper.resolveMandatoryResource(
+                getEndpoint().getCamelContext(), option.substring(QueryInUri.RESOURCE.length())))) {
             return Recipe.read(text).text();
+        } catch (FileInUseException e) {
+            throw ErrorCode.TRANSFORM_PLAN_INVALID
+                    .error("the query cannot be read: " + e.getMessage() + ".")
+                    .exception();
         } catch (IOException e) {
             throw ErrorCode.TRANSFORM_PLAN_INVALID
                     .error("there is no query at " + option + ". Write resource:classpath:… or resource:file:….")

@@ -7,10 +7,8 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TransformException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
@@ -41,7 +39,7 @@ abstract sealed class RecipeProducer extends TransformProducer permits RunProduc
             return;
         }
         Resource resource = resolve(location);
-        Optional<Path> file = fileOf(resource);
+        Optional<Path> file = Resources.fileOf(resource);
         Recipe recipe = file.map(Recipe::read).orElseGet(() -> read(resource, location));
         engine.vet(recipe);
         fixedRecipe = recipe;
@@ -88,14 +86,5 @@ abstract sealed class RecipeProducer extends TransformProducer permits RunProduc
                 .error("there is no recipe at " + location
                         + ". Check the recipe option: it starts with classpath: or file:.")
                 .exception();
-    }
-
-    // A recipe inside a jar has no file.
-    private static Optional<Path> fileOf(Resource resource) {
-        if (!Set.of("file", "classpath").contains(resource.getScheme()) || !resource.exists()) {
-            return Optional.empty();
-        }
-        URI uri = resource.getURI();
-        return "file".equals(uri.getScheme()) ? Optional.of(Path.of(uri)) : Optional.empty();
     }
 }

@@ -78,6 +78,7 @@ final class Publisher {
         List<Path> inputs = Stream.concat(sources.filesReadInPlace().stream(), job.recipe().file().stream())
                 .toList();
         for (Path output : files.all()) {
+            workspace.startReading(output);
             boolean forReaders = files.forReaders().contains(output);
             if (isOneOf(inputs, output)
                     || (forReaders && sources.wouldRead(realDirectory.resolve(output.getFileName())))) {

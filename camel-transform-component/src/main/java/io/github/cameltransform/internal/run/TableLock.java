@@ -2,6 +2,8 @@ package io.github.cameltransform.internal.run;
 
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.lock.FileInUseException;
+import io.github.cameltransform.internal.lock.LockedFiles;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -33,6 +35,7 @@ final class TableLock implements AutoCloseable {
 
     private final Path file;
     private final Queue queue;
+    private final LockedFiles.Claim claim = new LockedFiles.Claim(LockedFiles.Kind.PUBLISHING);
     private boolean hasTurn;
     private @Nullable FileChannel channel;
 
@@ -76,6 +79,7 @@ final class TableLock implements AutoCloseable {
                 channel.close();
             }
         } finally {
+            claim.close();
             if (hasTurn) {
                 queue.turn.release();
             }
@@ -116,7 +120,13 @@ final class TableLock implements AutoCloseable {
 
     private boolean tryLock() throws IOException {
         if (channel == null) {
+            try {
+                claim.add(file);
+            } catch (FileInUseException readOrLockedUnderAnotherName) {
+                return false;
+            }
             channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            claim.addCreated(file);
         }
         try {
             return channel.tryLock() != null;

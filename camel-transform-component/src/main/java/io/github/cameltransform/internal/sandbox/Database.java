@@ -8,6 +8,8 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.lock.FileInUseException;
+import io.github.cameltransform.internal.lock.LockedFiles;
 import io.github.cameltransform.internal.support.Names;
 import java.io.File;
 import java.io.IOException;
@@ -51,6 +53,7 @@ public final class Database {
     private static final Logger LOG = LoggerFactory.getLogger(Database.class);
 
     private final Optional<Path> file;
+    private final LockedFiles.Claim claim = new LockedFiles.Claim(LockedFiles.Kind.DATABASE);
     private final Gate builds = new Gate();
     private final Gate writes = new Gate();
     private final ReadWriteLock rowsInUse = new ReentrantReadWriteLock();
@@ -99,7 +102,7 @@ public final class Database {
             close();
         }
         if (instance == null) {
-            instance = open(scratch, limits);
+            instance = claimAndOpen(scratch, limits);
         }
         try {
             for (SqlFunction function : wanted) {
@@ -143,6 +146,7 @@ public final class Database {
                 LOG.warn("{} was not closed cleanly, and will recover from its log: {}", this, e.getMessage());
             }
         }
+        claim.close();
     }
 
     /** Keeps something that is known of the file for as long as it stays open, and so is nobody else's to change. */
@@ -180,6 +184,23 @@ public final class Database {
             ScratchSpace.removeTree(directory);
         } catch (IOException e) {
             LOG.warn("Scratch files of {} stay until it is closed: {}", this, e.toString());
+        }
+    }
+
+    private Instance claimAndOpen(ScratchSpace scratch, Limits limits) {
+        try {
+            for (Path own : ownFiles()) {
+                claim.add(own);
+            }
+            Instance opened = open(scratch, limits);
+            file.ifPresent(claim::addCreated);
+            return opened;
+        } catch (FileInUseException e) {
+            claim.close();
+            throw unavailable(String.valueOf(e.getMessage())).exception();
+        } catch (RuntimeException e) {
+            claim.close();
+            throw e;
         }
     }
 

@@ -55,6 +55,10 @@ public final class Databases {
             if (Files.exists(file)) {
                 return file.toRealPath();
             }
+            if (Files.isSymbolicLink(file) && Files.notExists(file)) {
+                // Or the file would have one name now, and another once it is made.
+                return realPath(file.resolveSibling(Files.readSymbolicLink(file)));
+            }
             Path directory = file.toAbsolutePath().resolveSibling("");
             return (Files.isDirectory(directory) ? directory : Files.createDirectories(directory))
                     .toRealPath()

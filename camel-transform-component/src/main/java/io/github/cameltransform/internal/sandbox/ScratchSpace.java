@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.sandbox;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.lock.LockedFiles;
 import io.github.cameltransform.internal.support.IoFailures;
 import java.io.File;
 import java.io.IOException;
@@ -44,14 +45,16 @@ public final class ScratchSpace {
     }
 
     /** One run's directory, which closing removes. */
-    record Lease(Path directory, FileChannel lock) implements AutoCloseable {
+    record Lease(Path directory, FileChannel lock, LockedFiles.Claim claim) implements AutoCloseable {
         long bytesUsed() {
             return sizeOf(directory.toFile());
         }
 
         @Override
         public void close() {
-            try (lock) {
+            // The claim ends first: once the channel is closed, a new file may get the deleted one's key.
+            try (lock;
+                    claim) {
                 remove(directory);
             } catch (IOException e) {
                 LOG.warn("Scratch directory {} stays until the next start: {}", directory, e.toString());
@@ -97,17 +100,21 @@ public final class ScratchSpace {
     }
 
     private static Optional<Lease> lock(Path lockFile, FileChannel lock) throws IOException {
+        LockedFiles.Claim claim = new LockedFiles.Claim(LockedFiles.Kind.SCRATCH);
+        claim.addCreated(lockFile);
         try {
             lock.lock();
             // Another process's sweep can take the file between its creation and our lock.
             if (Files.exists(lockFile)) {
-                return Optional.of(new Lease(createPrivate(directoryOf(lockFile)), lock));
+                return Optional.of(new Lease(createPrivate(directoryOf(lockFile)), lock, claim));
             }
         } catch (IOException e) {
+            claim.close();
             lock.close();
             Files.deleteIfExists(lockFile);
             throw e;
         }
+        claim.close();
         lock.close();
         return Optional.empty();
     }
@@ -127,7 +134,8 @@ public final class ScratchSpace {
     }
 
     private static void sweep(Path lockFile) {
-        try (FileChannel channel = FileChannel.open(lockFile, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
+        try (LockedFiles.Reading notOurs = LockedFiles.reading(lockFile);
+                FileChannel channel = FileChannel.open(lockFile, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
             if (channel.tryLock() != null) {
                 remove(directoryOf(lockFile));
             }

@@ -5,6 +5,8 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.lock.FileInUseException;
+import io.github.cameltransform.internal.lock.LockedFiles;
 import java.io.Closeable;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -16,8 +18,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -41,6 +45,7 @@ public final class Workspace implements AutoCloseable {
     private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
     private final AtomicReference<@Nullable TransformError> stopReason = new AtomicReference<>();
     private final AtomicInteger files = new AtomicInteger();
+    private final Queue<LockedFiles.Reading> readings = new ConcurrentLinkedQueue<>();
     private final Map<Thread, Closeable> blocked = new HashMap<>();
     private volatile Limits limits;
     private volatile long deadline;
@@ -140,6 +145,11 @@ public final class Workspace implements AutoCloseable {
     /** A path in scratch space at which there is nothing yet. */
     public Path newFile(String name) {
         return directory().resolve(files.incrementAndGet() + "-" + name);
+    }
+
+    /** Lets any of the run's readers, DuckDB's too, open a user's file until the run ends. */
+    public void startReading(Path file) throws FileInUseException {
+        readings.add(LockedFiles.reading(file));
     }
 
     public RunSandboxes sandboxes() {
@@ -253,6 +263,7 @@ public final class Workspace implements AutoCloseable {
             awaitTasks();
             sandboxes.close();
         } finally {
+            readings.forEach(LockedFiles.Reading::close);
             ScratchSpace.Lease current = lease;
             if (current != null) {
                 current.close();

@@ -35,7 +35,7 @@ record Input(SourceData data, Reading reading) {
     /** The user's own file, or a copy of a stream. */
     StoredFile store(SourceErrors errors, Workspace workspace) {
         return data.path()
-                .map(file -> StoredFile.inPlace(file, errors))
+                .map(file -> StoredFile.inPlace(file, errors, workspace))
                 .orElseGet(() -> StoredFile.copyOf(data.opener().orElseThrow(), errors, workspace));
     }
 }

@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.source;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.lock.FileInUseException;
 import io.github.cameltransform.internal.support.IoFailures;
 import java.io.IOException;
 
@@ -33,6 +34,9 @@ record SourceErrors(String source, String subject) {
     }
 
     TransformException unreadable(IOException cause) {
+        if (cause instanceof FileInUseException) {
+            return invalid("cannot be read: " + cause.getMessage() + ".");
+        }
         return invalid("cannot be read: " + IoFailures.inWords(cause) + ". Check that it is there and may be read.");
     }
 }

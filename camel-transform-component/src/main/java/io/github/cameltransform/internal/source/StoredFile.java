@@ -52,12 +52,13 @@ final class StoredFile {
         return new StoredFile(new InMemory(bytes), errors);
     }
 
-    static StoredFile inPlace(Path file, SourceErrors errors) {
+    static StoredFile inPlace(Path file, SourceErrors errors, Workspace workspace) {
         try {
             Path real = file.toRealPath();
             if (!Files.isRegularFile(real)) {
                 throw errors.invalid("is " + file + ", which is not a regular file. Name a file.");
             }
+            workspace.startReading(real);
             return new StoredFile(new OnDisk(real, true, stateOf(real)), errors);
         } catch (NoSuchFileException e) {
             throw errors.invalid("is missing: there is no file " + file + ". Check the path.");
