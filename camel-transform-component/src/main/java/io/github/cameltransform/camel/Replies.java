@@ -1,5 +1,7 @@
 package io.github.cameltransform.camel;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
@@ -102,7 +104,7 @@ final class Replies {
         replaceBody(body, message);
         message.setHeader(Exchange.CONTENT_TYPE, contentType);
         // The file's name and the charset stay, since later steps name and encode their output by them.
-        Exchange exchange = message.getExchange();
+        Exchange exchange = requireNonNull(message.getExchange());
         exchange.setProperty(DataHints.REPLY_TYPE, contentType);
         exchange.setProperty(DataHints.REPLACED_CHARSET, exchange.getProperty(Exchange.CHARSET_NAME));
     }
