@@ -14,6 +14,7 @@ import io.github.cameltransform.internal.sandbox.RowOrder;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.source.FoundSources;
+import io.github.cameltransform.internal.source.SourceAdvice;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Json;
@@ -25,6 +26,10 @@ import java.util.List;
 record TableQuery(QueryPlanner.Vetted vetted, EngineVersion engine, RunOptions options, Workspace workspace) {
 
     Table run(SourceData data) {
+        return SourceAdvice.MESSAGE.addedTo(() -> read(data));
+    }
+
+    private Table read(SourceData data) {
         RowQuery query = vetted.query();
         QueryResult result = new QueryResult(query.output(), IgnoredOptions.QUERY, options, workspace);
         FoundSources found = FoundSources.of(

@@ -17,6 +17,7 @@ import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.source.Formats;
 import io.github.cameltransform.internal.source.FoundSources;
 import io.github.cameltransform.internal.source.ParquetFile;
+import io.github.cameltransform.internal.source.SourceAdvice;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.table.Contract;
@@ -54,10 +55,10 @@ record Batch(String select, Optional<String> parameter, List<SqlType.Field> colu
                 Formats.of(data, options) == InputFormat.PARQUET
                         ? SourceDefinition.Binding.TYPED
                         : SourceDefinition.Binding.TEXT);
-        Landing landing = Landing.of(
+        Landing landing = SourceAdvice.MESSAGE.addedTo(() -> Landing.of(
                 FoundSources.of(source, IgnoredOptions.forOnlySource(table, data, options), workspace),
                 session,
-                workspace);
+                workspace));
         landing.warnings().forEach(warning -> LOG.warn("table {}: {}", table, warning));
         String rows = "(" + landing.select() + ")";
         return new Batch(

@@ -7,6 +7,7 @@ import io.github.cameltransform.internal.recipe.ContractDefinition;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.source.SourceAdvice;
 import io.github.cameltransform.internal.sql.Expression;
 import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.Select;
@@ -171,5 +172,11 @@ record Model(
             throw place.locate(statement.locate(e).orElseGet(() -> e.toError("model " + name)))
                     .exception();
         }
+    }
+
+    /** Reads its file, and says an error of this seed or source. */
+    <T> T reading(Supplier<T> work) {
+        boolean isSeed = body instanceof Data data && data.seed().isPresent();
+        return place.owning(() -> isSeed ? SourceAdvice.SEED.addedTo(work) : work.get());
     }
 }

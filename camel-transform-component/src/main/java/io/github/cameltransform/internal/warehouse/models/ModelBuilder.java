@@ -36,8 +36,7 @@ final class ModelBuilder {
 
     Outcome build(String fingerprint, Optional<FoundSources> data, Inputs inputs) {
         boolean accumulates = replacing.accumulates();
-        Optional<Landing> landing =
-                data.map(found -> model.place().owning(() -> Landing.of(found, session, workspace)));
+        Optional<Landing> landing = data.map(found -> model.reading(() -> Landing.of(found, session, workspace)));
         workspace.enter(Stage.TRANSFORM);
         return session.inWriteTransaction(() -> {
             List<String> warnings = new ArrayList<>(model.warnings());

@@ -44,7 +44,7 @@ final class Rehearsal {
         Query create = new Query().add("create table " + model.name().sql() + " as ");
         if (model.body() instanceof Model.Data data) {
             create.add(Contract.Returned.standIn(
-                    model.place().owning(() -> Landing.columnsOf(project.find(data, workspace), workspace))));
+                    model.reading(() -> Landing.columnsOf(project.find(data, workspace), workspace))));
             session.inWriteTransaction(() -> model.run(create, session));
         } else if (model.body() instanceof Model.Sql sql) {
             session.inWriteTransaction(() -> {
@@ -80,8 +80,7 @@ final class Rehearsal {
         long maxRows = workspace.limits().maxRows();
         Query create = new Query().add("create table " + model.name().sql() + " as ");
         if (model.body() instanceof Model.Data data) {
-            create.add(model.place()
-                    .owning(() -> Landing.of(project.find(data, workspace), session, workspace))
+            create.add(model.reading(() -> Landing.of(project.find(data, workspace), session, workspace))
                     .select());
         } else if (model.body() instanceof Model.Sql sql) {
             create.add("select * from ").add(sql.select());
