@@ -72,7 +72,7 @@ class LockedFilesTest extends ProjectFixture {
                             () -> engine.insert(database(), "t", data, OPTIONS),
                             () -> engine.draft(file, Map.of(), OPTIONS),
                             () -> Recipe.read(file))
-                    .forEach(call -> errors.add(Recipes.errorOf(call::run)));
+                    .forEach(call -> errors.add(Recipes.errorOf(call)));
         }
         Files.createLink(Files.createDirectory(project.resolve("seeds")).resolve("s.csv"), database());
         errors.add(failure());
