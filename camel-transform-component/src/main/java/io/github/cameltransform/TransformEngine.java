@@ -16,15 +16,15 @@ import io.github.cameltransform.api.TestReport;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.api.TransformStatus;
 import io.github.cameltransform.internal.draft.Drafts;
-import io.github.cameltransform.internal.run.IgnoredOptions;
-import io.github.cameltransform.internal.run.Pipeline;
-import io.github.cameltransform.internal.sandbox.ScratchSpace;
-import io.github.cameltransform.internal.sandbox.Supervisor;
+import io.github.cameltransform.internal.io.ScratchSpace;
+import io.github.cameltransform.internal.pipeline.IgnoredOptions;
+import io.github.cameltransform.internal.pipeline.Pipeline;
+import io.github.cameltransform.internal.runtime.Supervisor;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.testing.TestRun;
 import io.github.cameltransform.internal.warehouse.Warehouses;
+import io.github.cameltransform.internal.warehouse.continuous.ChangeLogAccess;
 import io.github.cameltransform.internal.warehouse.continuous.Continuous;
-import io.github.cameltransform.internal.warehouse.continuous.LedgerAccess;
 import io.github.cameltransform.internal.warehouse.models.Models;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -53,7 +53,7 @@ public final class TransformEngine implements AutoCloseable {
 
     private final Pipeline pipeline;
     private final Warehouses warehouses;
-    private final LedgerAccess ledgerAccess;
+    private final ChangeLogAccess changeLogAccess;
     private final Models models;
     private final Continuous continuous;
     private final Supervisor supervisor;
@@ -101,9 +101,9 @@ public final class TransformEngine implements AutoCloseable {
         this.supervisor = supervisor;
         this.pipeline = new Pipeline(functions);
         this.warehouses = new Warehouses(pipeline.vetter(), functions);
-        this.ledgerAccess = new LedgerAccess(warehouses);
-        this.models = new Models(warehouses, ledgerAccess);
-        this.continuous = new Continuous(warehouses, ledgerAccess, supervisor);
+        this.changeLogAccess = new ChangeLogAccess(warehouses);
+        this.models = new Models(warehouses, changeLogAccess);
+        this.continuous = new Continuous(warehouses, changeLogAccess, supervisor);
         for (SqlFunction function : functions) {
             if (!function.name().matches("[A-Za-z]\\w*") || pipeline.vetter().isBuiltIn(function.name())) {
                 close();
@@ -248,7 +248,7 @@ public final class TransformEngine implements AutoCloseable {
 
     /** The continuous transforms of the databases that this engine has used, as of its last use of each. It waits for nothing. */
     public List<TransformStatus> transforms() {
-        return ledgerAccess.transforms();
+        return changeLogAccess.transforms();
     }
 
     /**
@@ -283,7 +283,7 @@ public final class TransformEngine implements AutoCloseable {
     /** Cancels the runs under way, and waits until they have cleaned up. Finished tables stay readable. */
     @Override
     public void close() {
-        supervisor.close(workspace -> warehouses.close(database -> ledgerAccess.finish(database, workspace)));
+        supervisor.close(workspace -> warehouses.close(database -> changeLogAccess.finish(database, workspace)));
         pipeline.close();
     }
 }

@@ -8,7 +8,7 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.api.TransformError;
-import io.github.cameltransform.internal.support.Sha256;
+import io.github.cameltransform.internal.io.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -12,14 +12,14 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.recipe.StatedOptions;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
-import io.github.cameltransform.internal.sandbox.Grant;
+import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.source.FileSurvey;
 import io.github.cameltransform.internal.source.Formats;
-import io.github.cameltransform.internal.source.FoundSources;
 import io.github.cameltransform.internal.source.OpenSources;
+import io.github.cameltransform.internal.source.Sources;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
@@ -82,7 +82,7 @@ public final class Drafts {
                 casts.stream()
                         .map(TextCasts.Cast::sql)
                         .collect(joining(", ", "select ", " from (" + standIn + ") " + identifier(source.name()))),
-                workspace.sandboxes().open(Grant.NOTHING));
+                workspace.sandboxes().open(FileAccess.NOTHING));
         List<DraftColumn> columns = new ArrayList<>();
         for (int i = 0; i < casts.size(); i++) {
             TextCasts.Cast cast = casts.get(i);
@@ -104,7 +104,7 @@ public final class Drafts {
     private Draft ofParquet() {
         OpenSources sources = Problems.strictly(found()::open);
         String select = sources.relations().get(0).sql();
-        Sandbox sandbox = workspace.sandboxes().open(sources.grant());
+        Sandbox sandbox = workspace.sandboxes().open(sources.fileAccess());
         sources.requireIntact(sandbox);
         List<DraftColumn> columns = describe(select, sandbox).stream()
                 .map(column -> DraftColumn.of(column.name(), pinned(column), column.type(), List.of()))
@@ -161,8 +161,8 @@ public final class Drafts {
         return dialect;
     }
 
-    private FoundSources found() {
-        return FoundSources.of(
+    private Sources found() {
+        return Sources.of(
                 source, RunOptions.defaults().withSource(source.name(), data).withInputFormat(format), workspace);
     }
 

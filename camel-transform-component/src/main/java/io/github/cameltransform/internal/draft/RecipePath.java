@@ -1,7 +1,7 @@
 package io.github.cameltransform.internal.draft;
 
 import io.github.cameltransform.api.ErrorCode;
-import io.github.cameltransform.internal.support.IoFailures;
+import io.github.cameltransform.internal.io.IoFailures;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -8,8 +8,10 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.io.ScratchSpace;
 import io.github.cameltransform.internal.lock.FileInUseException;
 import io.github.cameltransform.internal.lock.LockedFiles;
+import io.github.cameltransform.internal.runtime.FairLock;
 import io.github.cameltransform.internal.support.Names;
 import java.io.File;
 import java.io.IOException;
@@ -54,8 +56,8 @@ public final class Database {
 
     private final Optional<Path> file;
     private final LockedFiles.Claim claim = new LockedFiles.Claim(LockedFiles.Kind.DATABASE);
-    private final Gate builds = new Gate();
-    private final Gate writes = new Gate();
+    private final FairLock builds = new FairLock();
+    private final FairLock writes = new FairLock();
     private final ReadWriteLock rowsInUse = new ReentrantReadWriteLock();
 
     private final Set<String> functions = new HashSet<>();
@@ -73,12 +75,12 @@ public final class Database {
     }
 
     /** For one build of models at a time. */
-    public Gate builds() {
+    public FairLock builds() {
         return builds;
     }
 
     /** For one write at a time to the tables that transforms follow. */
-    public Gate writes() {
+    public FairLock writes() {
         return writes;
     }
 

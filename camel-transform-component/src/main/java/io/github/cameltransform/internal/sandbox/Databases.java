@@ -2,7 +2,7 @@ package io.github.cameltransform.internal.sandbox;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.cameltransform.internal.support.IoFailures;
+import io.github.cameltransform.internal.io.IoFailures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

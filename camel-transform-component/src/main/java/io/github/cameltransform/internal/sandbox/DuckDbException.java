@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.sandbox;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.io.ScratchSpace;
 import io.github.cameltransform.internal.support.Json;
 import java.sql.SQLException;
 import java.util.Locale;

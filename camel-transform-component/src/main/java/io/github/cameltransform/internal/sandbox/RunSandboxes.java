@@ -1,6 +1,8 @@
 package io.github.cameltransform.internal.sandbox;
 
 import io.github.cameltransform.api.SqlFunction;
+import io.github.cameltransform.internal.io.ScratchSpace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,48 +14,49 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** The sandboxes that one run has opened. Any of its threads may use them. */
 public final class RunSandboxes {
     private final Workspace workspace;
-    private final Supplies supplies;
+    private final SandboxResources resources;
     private final List<Sandbox> all = new CopyOnWriteArrayList<>();
     private final List<Path> ownDirectories = new CopyOnWriteArrayList<>();
     private final List<Sandbox> lent = new CopyOnWriteArrayList<>();
     private final List<Database> ownDatabases = new CopyOnWriteArrayList<>();
     private volatile boolean abandoning;
 
-    RunSandboxes(Workspace workspace, Supplies supplies) {
+    public RunSandboxes(Workspace workspace, SandboxResources resources) {
         this.workspace = workspace;
-        this.supplies = supplies;
+        this.resources = resources;
     }
 
     /** An empty DuckDB that may read what is granted, and write in a directory of its own. */
-    public Sandbox open(Grant grant) {
-        return open(grant, RowOrder.ANY);
+    public Sandbox open(FileAccess fileAccess) {
+        return open(fileAccess, RowOrder.ANY);
     }
 
-    public Sandbox open(Grant grant, RowOrder order) {
-        Sandbox sandbox = grant.files().isEmpty()
-                ? lent(supplies.warm()
-                        .borrow(workspace.limits(), order, WarmSandboxes.Space.PRIVATE_DIRECTORY, this::checkpoint))
-                : fresh(grant.files(), order);
-        sandbox.grant(grant.texts());
+    public Sandbox open(FileAccess fileAccess, RowOrder order) {
+        Sandbox sandbox = fileAccess.files().isEmpty()
+                ? lent(resources
+                        .warm()
+                        .borrow(workspace.limits(), order, SandboxPool.Space.PRIVATE_DIRECTORY, this::checkpoint))
+                : fresh(fileAccess.files(), order);
+        sandbox.grant(fileAccess.texts());
         return sandbox;
     }
 
     /** Says that the run will open so many. */
     public void expect(int count) {
-        supplies.spares().expect(count);
+        resources.fresh().expect(count);
     }
 
     /** One that has no directory, and so cannot spill. It keeps the order of rows. */
     public Sandbox openWithoutFiles() {
         Sandbox sandbox =
-                supplies.warm().borrow(workspace.limits(), RowOrder.KEPT, WarmSandboxes.Space.NONE, this::checkpoint);
+                resources.warm().borrow(workspace.limits(), RowOrder.KEPT, SandboxPool.Space.NONE, this::checkpoint);
         all.add(sandbox);
         return sandbox;
     }
 
     /** A session on a database, in which the functions can be called. */
     public Sandbox connect(Database database, List<SqlFunction> functions) {
-        return lent(database.connect(supplies.scratch(), workspace.limits(), functions, this::checkpoint));
+        return lent(database.connect(resources.scratch(), workspace.limits(), functions, this::checkpoint));
     }
 
     /** A session on an empty database that goes with the run. */
@@ -69,21 +72,21 @@ public final class RunSandboxes {
         cancel();
     }
 
-    boolean areAbandoned() {
+    public boolean areAbandoned() {
         return abandoning;
     }
 
-    void cancel() {
+    public void cancel() {
         all.forEach(Sandbox::cancel);
     }
 
     /** What they hold outside the run's own directory. */
-    long bytesElsewhere() {
+    public long bytesElsewhere() {
         return lent.stream().mapToLong(Sandbox::bytesHeld).sum();
     }
 
     /** Closes them all, and removes what they wrote. Others can then be opened. */
-    void startOver() {
+    public void startOver() {
         all.forEach(Sandbox::close);
         try {
             for (Path directory : ownDirectories) {
@@ -96,13 +99,13 @@ public final class RunSandboxes {
         abandoning = false;
     }
 
-    void close() {
+    public void close() {
         try {
             all.forEach(Sandbox::close);
         } finally {
             ownDatabases.forEach(Database::close);
             if (!ownDirectories.isEmpty()) {
-                supplies.spares().replace();
+                resources.fresh().replace();
             }
         }
     }
@@ -112,10 +115,10 @@ public final class RunSandboxes {
             Path directory = Files.createDirectory(workspace.newFile("sandbox"));
             ownDirectories.add(directory);
             Session session = Session.confine(
-                    supplies.spares().take(),
+                    resources.fresh().take(),
                     Confinement.ofRun(Optional.of(directory), files, workspace.limits(), order));
             Sandbox sandbox =
-                    new Sandbox(session, Optional.of(directory), this::checkpoint, supplies.spares()::discard);
+                    new Sandbox(session, Optional.of(directory), this::checkpoint, resources.fresh()::discard);
             all.add(sandbox);
             return sandbox;
         } catch (IOException e) {

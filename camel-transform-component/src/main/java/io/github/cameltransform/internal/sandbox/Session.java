@@ -4,7 +4,7 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.SqlFunction;
-import io.github.cameltransform.internal.support.Recent;
+import io.github.cameltransform.internal.support.LruCache;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -27,8 +27,8 @@ final class Session implements AutoCloseable {
 
     private final Set<String> functions = new HashSet<>();
     private final Set<String> variables = new HashSet<>();
-    private final Recent<String, PreparedStatement> prepared = new Recent<>(MOST_PREPARED, Session::close);
-    private final Recent<String, Boolean> succeeded = new Recent<>(MOST_PREPARED);
+    private final LruCache<String, PreparedStatement> prepared = new LruCache<>(MOST_PREPARED, Session::close);
+    private final LruCache<String, Boolean> succeeded = new LruCache<>(MOST_PREPARED);
     private Connection connection;
     private volatile Map<String, String> texts = Map.of();
     private boolean inTransaction;
@@ -189,7 +189,7 @@ final class Session implements AutoCloseable {
     private final class GrantedTexts implements SqlFunction {
         @Override
         public String name() {
-            return Grant.FUNCTION;
+            return FileAccess.FUNCTION;
         }
 
         @Override

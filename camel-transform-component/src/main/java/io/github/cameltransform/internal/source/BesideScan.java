@@ -1,6 +1,6 @@
 package io.github.cameltransform.internal.source;
 
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -18,16 +18,16 @@ final class BesideScan implements RowSink {
     }
 
     /** Nothing if the file is not plain, in which case the reading stops early. */
-    static Optional<Settled> read(
-            Supplier<Boolean> isPlain, RowSink evidence, Function<RowSink, Settled> reader, Workspace workspace) {
+    static Optional<ReadReport> read(
+            Supplier<Boolean> isPlain, RowSink evidence, Function<RowSink, ReadReport> reader, Workspace workspace) {
         BesideScan sink = new BesideScan(evidence);
         Workspace.Task<Boolean> scan = workspace.fork(() -> {
             sink.pointless = !isPlain.get();
             return !sink.pointless;
         });
         try {
-            Settled settled = reader.apply(sink);
-            return scan.result() ? Optional.of(settled) : Optional.empty();
+            ReadReport report = reader.apply(sink);
+            return scan.result() ? Optional.of(report) : Optional.empty();
         } catch (CancellationException notPlain) {
             return Optional.empty();
         }

@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.InputFormat;
+import io.github.cameltransform.internal.io.Sha256;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
-import io.github.cameltransform.internal.sandbox.Grant;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
-import io.github.cameltransform.internal.support.Sha256;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -102,17 +102,17 @@ final class CollectionSource implements FoundSource {
         TextColumns columns = new TextColumns(source, format(), errors);
         StagedRows rows = new StagedRows("rows of " + source.name(), columns, workspace);
         List<String> warnings = new ArrayList<>();
-        Settled first = Settled.nothing();
+        ReadReport first = ReadReport.nothing();
         try (rows) {
             for (int i = 0; i < files.size(); i++) {
                 List<String> expected = columns.names();
                 PageRows page = new PageRows(rows);
                 rows.startPage(i);
-                Settled settled = files.get(i).read(page, first.delimiter());
-                first = i == 0 ? settled : first;
+                ReadReport report = files.get(i).read(page, first.delimiter());
+                first = i == 0 ? report : first;
                 requireLikeFirst(page.names, expected, files.get(i).errors());
                 String prefix = "page " + pages.get(i).path() + ": ";
-                settled.warnings().stream()
+                report.warnings().stream()
                         .limit(MOST_WARNINGS - warnings.size())
                         .forEachOrdered(warning -> warnings.add(prefix + warning));
             }
@@ -130,7 +130,7 @@ final class CollectionSource implements FoundSource {
                 sql,
                 selectList,
                 columns.undecided(),
-                Grant.ofAll(List.of(cells.grant(), provenance.grant())),
+                FileAccess.ofAll(List.of(cells.fileAccess(), provenance.fileAccess())),
                 first.dialectOf(format()),
                 warnings,
                 List.of(),
@@ -140,8 +140,8 @@ final class CollectionSource implements FoundSource {
     private OpenSource parquet(Provenance provenance) {
         List<StoredFile.Access> accesses =
                 files.stream().map(file -> file.unpacked().access(workspace)).toList();
-        Grant readable = Grant.ofAll(
-                Stream.concat(accesses.stream().map(StoredFile.Access::grant), Stream.of(provenance.grant()))
+        FileAccess readable = FileAccess.ofAll(
+                Stream.concat(accesses.stream().map(StoredFile.Access::fileAccess), Stream.of(provenance.fileAccess()))
                         .toList());
         List<ParquetFile> parquet = new ArrayList<>();
         for (int i = 0; i < files.size(); i++) {
@@ -166,7 +166,7 @@ final class CollectionSource implements FoundSource {
                 parquet.get(0).shape(),
                 List.of(),
                 readable,
-                Settled.nothing().dialectOf(format()),
+                ReadReport.nothing().dialectOf(format()),
                 List.of(),
                 parquet,
                 Optional.empty());

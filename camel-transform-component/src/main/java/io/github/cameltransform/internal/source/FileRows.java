@@ -2,7 +2,7 @@ package io.github.cameltransform.internal.source;
 
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -24,20 +24,20 @@ record FileRows(SourceDefinition source, Input input, StoredFile unpacked, Sourc
                         () -> Optional.of('\t').filter(tab -> input.reading().namedTsv()))));
     }
 
-    Settled readCsv(CsvDialect dialect, RowSink sink) {
+    ReadReport readCsv(CsvDialect dialect, RowSink sink) {
         return typed(() -> {
             CsvRows.read(text(), dialect, source.csv(), sink);
-            return Settled.of(text(), dialect, source.csv());
+            return ReadReport.of(text(), dialect, source.csv());
         });
     }
 
-    Settled read(RowSink sink, Optional<Character> earlierDelimiter) {
+    ReadReport read(RowSink sink, Optional<Character> earlierDelimiter) {
         return typed(() -> switch (input.format()) {
             case CSV -> readCsv(settleCsv(earlierDelimiter), sink);
             case XLSX -> SheetRows.read(unpacked.onDisk(workspace), source.xlsx(), sink, errors, workspace);
             case JSON, NDJSON -> {
                 JsonRows.read(text(), input.format(), sink);
-                yield Settled.nothing();
+                yield ReadReport.nothing();
             }
             case PARQUET -> throw new IllegalStateException("only DuckDB reads Parquet");
         });

@@ -6,7 +6,7 @@ import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.internal.recipe.CsvOptions;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,13 +43,13 @@ public record FileSurvey(ObjectNode dialect, List<String> warnings, long rows, L
                         SourceDefinition.supplied(source.name(), SourceDefinition.Binding.TEXT), format, errors),
                 isOpen ? SPELLINGS : List.of(stated),
                 workspace);
-        Settled settled = new FileRows(source, input, original.unpacked(workspace), errors, workspace)
+        ReadReport report = new FileRows(source, input, original.unpacked(workspace), errors, workspace)
                 .read(tally, Optional.empty());
         original.requireUnchanged();
         if (tally.columns.isEmpty()) {
             throw errors.invalid("has no columns, because it has no row that names one. Start from a file with a row.");
         }
-        return new FileSurvey(settled.dialect(), settled.warnings(), tally.rows, tally.columns);
+        return new FileSurvey(report.dialect(), report.warnings(), tally.rows, tally.columns);
     }
 
     private static CsvOptions.Spelling grouped(char decimal, char thousands) {

@@ -3,7 +3,7 @@ package io.github.cameltransform.internal.source;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 
 /** Data, and how it will be read. */
 record Input(SourceData data, Reading reading) {

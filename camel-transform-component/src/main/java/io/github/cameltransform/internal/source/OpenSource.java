@@ -2,7 +2,7 @@ package io.github.cameltransform.internal.source;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
-import io.github.cameltransform.internal.sandbox.Grant;
+import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.sql.SqlType;
 import java.util.List;
@@ -23,7 +23,7 @@ public record OpenSource(
         String sql,
         String shape,
         List<SqlType.Field> undecided,
-        Grant grant,
+        FileAccess fileAccess,
         ObjectNode dialect,
         List<String> warnings,
         List<ParquetFile> parquetFiles,

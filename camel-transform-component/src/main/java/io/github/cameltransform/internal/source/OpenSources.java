@@ -3,10 +3,10 @@ package io.github.cameltransform.internal.source;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
-import io.github.cameltransform.internal.sandbox.Grant;
+import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.support.Problems;
 import java.util.List;
@@ -34,8 +34,8 @@ public record OpenSources(List<OpenSource> all) {
                 .toList();
     }
 
-    public Grant grant() {
-        return Grant.ofAll(all.stream().map(OpenSource::grant).toList());
+    public FileAccess fileAccess() {
+        return FileAccess.ofAll(all.stream().map(OpenSource::fileAccess).toList());
     }
 
     /** Steps bind alike to sources for which these are equal. */
@@ -73,7 +73,7 @@ public record OpenSources(List<OpenSource> all) {
      */
     public <T> T read(Workspace workspace, Supplier<List<SourceIdentity>> hashing, Work<T> work) {
         // Sources in memory are hashed sooner than a thread could start.
-        if (grant().files().isEmpty()) {
+        if (fileAccess().files().isEmpty()) {
             return work.with(this, hashing);
         }
         return attempt(workspace, hashing, work).orElseGet(() -> {

@@ -6,14 +6,14 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
-import io.github.cameltransform.internal.sandbox.Grant;
+import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Json;
+import io.github.cameltransform.internal.support.LruCache;
 import io.github.cameltransform.internal.support.ParquetScan;
-import io.github.cameltransform.internal.support.Recent;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,7 +30,7 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
     private record Part(String name, int parts, int precision) {}
 
     /** By the digests of their footers. */
-    private static final Recent<String, List<Field>> SCHEMAS = new Recent<>(64);
+    private static final LruCache<String, List<Field>> SCHEMAS = new LruCache<>(64);
 
     static ParquetFile describe(StoredFile.Access access, SourceErrors errors, Workspace workspace) throws IOException {
         ParquetFooter footer = ParquetFooter.of(access.name());
@@ -38,7 +38,7 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
         if (known.isPresent()) {
             return new ParquetFile(access, known.get(), errors);
         }
-        try (Sandbox sandbox = workspace.sandboxes().open(Grant.NOTHING)) {
+        try (Sandbox sandbox = workspace.sandboxes().open(FileAccess.NOTHING)) {
             Path copy = sandbox.file("footer");
             footer.copyTo(copy);
             // The digest is the copy's, since the file may be changing.

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
-import io.github.cameltransform.internal.sandbox.Grant;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,8 +66,8 @@ final class Provenance {
         return NAMES.contains(Names.key(name));
     }
 
-    Grant grant() {
-        return cells.grant();
+    FileAccess fileAccess() {
+        return cells.fileAccess();
     }
 
     /**

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.table.SealedTable;
 import java.util.List;
@@ -28,13 +28,13 @@ final class RowsSource implements FoundSource {
         columns.knownTypes(knownTypes);
         this.open = relation.staged(sink -> {
             JavaRows.read(rows, sink, errors);
-            return new Settled(Json.object().put("format", "rows"), List.of(), Optional.empty());
+            return new ReadReport(Json.object().put("format", "rows"), List.of(), Optional.empty());
         });
-        this.staged = open.grant().files().stream()
+        this.staged = open.fileAccess().files().stream()
                 .findFirst()
                 .map(file -> StoredFile.inScratch(file, errors))
                 .orElseGet(() -> StoredFile.inMemory(
-                        String.join("", open.grant().texts().values()).getBytes(UTF_8), errors));
+                        String.join("", open.fileAccess().texts().values()).getBytes(UTF_8), errors));
     }
 
     @Override

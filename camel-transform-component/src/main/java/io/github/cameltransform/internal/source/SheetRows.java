@@ -1,7 +1,7 @@
 package io.github.cameltransform.internal.source;
 
 import io.github.cameltransform.internal.recipe.XlsxOptions;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.support.Json;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,7 +18,7 @@ final class SheetRows {
 
     private SheetRows() {}
 
-    static Settled read(Path file, XlsxOptions options, RowSink sink, SourceErrors errors, Workspace workspace)
+    static ReadReport read(Path file, XlsxOptions options, RowSink sink, SourceErrors errors, Workspace workspace)
             throws IOException {
         Header header;
         XlsxWorkbook book;
@@ -46,7 +46,7 @@ final class SheetRows {
                 }
             }
         }
-        return new Settled(
+        return new ReadReport(
                 Json.object()
                         .put("sheet", book.sheetName())
                         .put("header_row", header.line().number()),

@@ -2,7 +2,7 @@ package io.github.cameltransform.internal.source;
 
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -59,19 +59,19 @@ final class SingleSource implements FoundSource {
         }
         TextRelation relation = newRelation();
         dialect.header().names().forEach(relation.columns()::column);
-        Optional<Settled> settled = !source.isTyped()
-                ? Optional.of(file.typed(() -> Settled.of(file.text(), dialect, source.csv())))
+        Optional<ReadReport> report = !source.isTyped()
+                ? Optional.of(file.typed(() -> ReadReport.of(file.text(), dialect, source.csv())))
                 : scanFirst
                         ? Optional.of(file.readCsv(dialect, relation.columns()))
                         : BesideScan.read(isPlain, relation.columns(), sink -> file.readCsv(dialect, sink), workspace);
-        if (settled.isEmpty()) {
+        if (report.isEmpty()) {
             return rewritten.get();
         }
         ExpectedColumns.require(source, relation.columns().names(), errors);
         StoredFile.Access access = file.unpacked().access(workspace);
         return relation.of(
-                new TextCells(PlainCsv.select(access.name(), dialect, source.csv()), access.grant()),
-                settled.get(),
+                new TextCells(PlainCsv.select(access.name(), dialect, source.csv()), access.fileAccess()),
+                report.get(),
                 scanFirst || source.isTyped()
                         ? Optional.empty()
                         : Optional.of(new OpenSource.Confirmation(isPlain, rewritten)));
@@ -90,8 +90,8 @@ final class SingleSource implements FoundSource {
                 "select " + parquet.selectList(source) + " from " + ParquetFile.scan(List.of(access)),
                 parquet.shape(),
                 List.of(),
-                access.grant(),
-                Settled.nothing().dialectOf(InputFormat.PARQUET),
+                access.fileAccess(),
+                ReadReport.nothing().dialectOf(InputFormat.PARQUET),
                 List.of(),
                 List.of(parquet),
                 Optional.empty());

@@ -3,8 +3,8 @@ package io.github.cameltransform.internal.source;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.io.IoFailures;
 import io.github.cameltransform.internal.lock.FileInUseException;
-import io.github.cameltransform.internal.support.IoFailures;
 import java.io.IOException;
 
 /** The refusals of one source. */

@@ -2,8 +2,8 @@ package io.github.cameltransform.internal.source;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.cameltransform.internal.sandbox.Grant;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.support.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,9 +81,9 @@ final class StagedRows implements RowSink, AutoCloseable {
                 .collect(joining("", "select " + cell.apply(0) + "::bigint as page", " from "));
         return file == null
                 ? new TextCells(
-                        select + "(select unnest(" + Grant.readText(name) + "::json::varchar[][]) as line)",
-                        Grant.of(name, Json.text(held)))
-                : new TextCells(select + file.scan(width + 1), Grant.of(file.path()));
+                        select + "(select unnest(" + FileAccess.readText(name) + "::json::varchar[][]) as line)",
+                        FileAccess.of(name, Json.text(held)))
+                : new TextCells(select + file.scan(width + 1), FileAccess.of(file.path()));
     }
 
     @Override

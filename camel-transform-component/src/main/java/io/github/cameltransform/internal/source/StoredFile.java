@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.sandbox.Grant;
-import io.github.cameltransform.internal.sandbox.ScratchOutput;
-import io.github.cameltransform.internal.sandbox.ScratchSpace;
-import io.github.cameltransform.internal.sandbox.Workspace;
-import io.github.cameltransform.internal.support.IoFailures;
-import io.github.cameltransform.internal.support.Sha256;
+import io.github.cameltransform.internal.io.IoFailures;
+import io.github.cameltransform.internal.io.ScratchOutput;
+import io.github.cameltransform.internal.io.ScratchSpace;
+import io.github.cameltransform.internal.io.Sha256;
+import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.sandbox.FileAccess;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
@@ -152,20 +152,20 @@ final class StoredFile {
     }
 
     /** A name and a grant under which DuckDB reads this file and no other. */
-    record Access(Path name, Grant grant) {}
+    record Access(Path name, FileAccess fileAccess) {}
 
     Access access(Workspace workspace) {
         Path path = onDisk(workspace);
         // DuckDB takes a backslash for a separator when it grants a path, and *, ? and [ for a glob when it opens one.
         if (File.separatorChar == '/' && path.toString().contains("\\")) {
             Path copy = copyToScratch(workspace);
-            return new Access(copy, Grant.of(copy));
+            return new Access(copy, FileAccess.of(copy));
         }
         if (path.toString().chars().noneMatch(c -> "*?[".indexOf(c) >= 0)) {
-            return new Access(path, Grant.of(path));
+            return new Access(path, FileAccess.of(path));
         }
         try {
-            return new Access(Files.createSymbolicLink(workspace.newFile("link"), path), Grant.of(path));
+            return new Access(Files.createSymbolicLink(workspace.newFile("link"), path), FileAccess.of(path));
         } catch (IOException e) {
             throw ScratchSpace.unavailable(e);
         }

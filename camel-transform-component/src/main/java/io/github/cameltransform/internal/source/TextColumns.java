@@ -7,9 +7,9 @@ import static java.util.stream.Collectors.joining;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.CsvOptions;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayList;
@@ -140,7 +140,7 @@ final class TextColumns implements RowSink {
                 .mapToObj(i -> "count(c" + i + "), count(*) filter (" + isPlausibleDate("c" + i, parsed.apply(i)) + ")")
                 .collect(joining(", "));
         List<String> row;
-        try (Sandbox sandbox = workspace.sandboxes().open(cells.grant())) {
+        try (Sandbox sandbox = workspace.sandboxes().open(cells.fileAccess())) {
             row = sandbox.query("select " + counts + " from (" + cells.select() + ")")
                     .get(0);
         } catch (DuckDbException e) {

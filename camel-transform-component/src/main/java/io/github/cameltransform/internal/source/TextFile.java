@@ -1,7 +1,7 @@
 package io.github.cameltransform.internal.source;
 
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

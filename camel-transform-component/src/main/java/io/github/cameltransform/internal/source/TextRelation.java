@@ -2,7 +2,7 @@ package io.github.cameltransform.internal.source;
 
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -17,32 +17,32 @@ record TextRelation(
     }
 
     /** Of rows that a reader of ours stages. */
-    OpenSource staged(Function<RowSink, Settled> reader) {
+    OpenSource staged(Function<RowSink, ReadReport> reader) {
         StagedRows rows = new StagedRows("rows of " + source.name(), columns, workspace);
-        Settled settled;
+        ReadReport report;
         try (rows) {
-            settled = reader.apply(rows);
+            report = reader.apply(rows);
         }
         if (columns.names().isEmpty()) {
             ExpectedColumns.withoutData(source).forEach(rows::column);
         }
         ExpectedColumns.require(source, columns.names(), errors);
-        return of(rows.cells(), settled, Optional.empty());
+        return of(rows.cells(), report, Optional.empty());
     }
 
     /** Once the columns are known. */
-    OpenSource of(TextCells cells, Settled settled, Optional<OpenSource.Confirmation> confirmation) {
+    OpenSource of(TextCells cells, ReadReport report, Optional<OpenSource.Confirmation> confirmation) {
         String selectList = columns.selectList(cells, workspace);
         String sql = "select " + selectList + " from (" + cells.select() + ")";
-        List<String> warnings = Stream.concat(settled.warnings().stream(), columns.warnings().stream())
+        List<String> warnings = Stream.concat(report.warnings().stream(), columns.warnings().stream())
                 .toList();
         return new OpenSource(
                 source,
                 sql,
                 selectList,
                 columns.undecided(),
-                cells.grant(),
-                settled.dialectOf(format),
+                cells.fileAccess(),
+                report.dialectOf(format),
                 warnings,
                 List.of(),
                 confirmation);

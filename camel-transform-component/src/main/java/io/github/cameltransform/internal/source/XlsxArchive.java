@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

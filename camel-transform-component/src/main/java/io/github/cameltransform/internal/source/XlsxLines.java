@@ -2,7 +2,7 @@ package io.github.cameltransform.internal.source;
 
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.XlsxOptions;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.support.SheetColumns;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,9 +2,9 @@ package io.github.cameltransform.internal.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.cameltransform.internal.sandbox.ScratchOutput;
-import io.github.cameltransform.internal.sandbox.ScratchSpace;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.io.ScratchOutput;
+import io.github.cameltransform.internal.io.ScratchSpace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import java.io.Closeable;
 import java.io.DataOutputStream;
 import java.io.IOException;

@@ -43,26 +43,26 @@ final class FunctionRules {
     }
 
     /** Why this one expression, not counting its arguments, cannot be derived again: the rest of a sentence. */
-    Optional<String> objection(JsonNode expression, Allowance allowance) {
+    Optional<String> objection(JsonNode expression, VettingPolicy policy) {
         String name = SyntaxTree.functionName(expression);
-        boolean own = allowance.functions().all().contains(name);
+        boolean own = policy.functions().all().contains(name);
         if (SyntaxTree.isCall(expression)
-                && (own || (allowance.chance() == Allowance.Chance.ALLOWED && CHANCE.contains(name)))) {
+                && (own || (policy.chance() == VettingPolicy.Chance.ALLOWED && CHANCE.contains(name)))) {
             List<String> parts = SyntaxTree.qualifiedName(expression);
-            return bareWord(parts.subList(0, Math.max(0, parts.size() - 1)), allowance.clock(), allowance.inRecipe())
-                    .or(() -> objectionToOwn(name, allowance));
+            return bareWord(parts.subList(0, Math.max(0, parts.size() - 1)), policy.clock(), policy.inRecipe())
+                    .or(() -> objectionToOwn(name, policy));
         }
-        return objection(expression, allowance.clock(), allowance.inRecipe(), 0);
+        return objection(expression, policy.clock(), policy.inRecipe(), 0);
     }
 
-    Optional<String> objectionToOwn(String name, Allowance allowance) {
-        return allowance.chance() == Allowance.Chance.REFUSED
-                        && allowance.functions().varying().contains(name)
-                ? notDerivable(name, "is not deterministic", allowance.inRecipe())
+    Optional<String> objectionToOwn(String name, VettingPolicy policy) {
+        return policy.chance() == VettingPolicy.Chance.REFUSED
+                        && policy.functions().varying().contains(name)
+                ? notDerivable(name, "is not deterministic", policy.inRecipe())
                 : Optional.empty();
     }
 
-    private Optional<String> objection(JsonNode expression, Allowance.Clock clock, boolean inRecipe, int depth) {
+    private Optional<String> objection(JsonNode expression, VettingPolicy.Clock clock, boolean inRecipe, int depth) {
         if (SyntaxTree.expressionClass(expression).equals("COLUMN_REF")) {
             return bareWord(SyntaxTree.texts(expression.path("column_names")), clock, inRecipe);
         }
@@ -92,24 +92,24 @@ final class FunctionRules {
     }
 
     private static Optional<String> clockCall(
-            String name, List<String> schema, Allowance.Clock clock, boolean inRecipe) {
-        if (clock == Allowance.Clock.REFUSED) {
+            String name, List<String> schema, VettingPolicy.Clock clock, boolean inRecipe) {
+        if (clock == VettingPolicy.Clock.REFUSED) {
             return Optional.of("calls " + name + (name.equals("age") ? " with one argument" : "") + ", which " + CLOCK
                     + ", so the table could not be derived again. "
                     + (name.equals("age") ? "Write age(later, earlier), or add" : "Add")
                     + clockCure(inRecipe));
         }
         return Optional.of("calls " + name + " through a schema, where it reads the real clock. Leave the schema out.")
-                .filter(qualified -> clock == Allowance.Clock.PINNED && !schema.isEmpty());
+                .filter(qualified -> clock == VettingPolicy.Clock.PINNED && !schema.isEmpty());
     }
 
     // The qualifier "alias" stands for the select list, and falls back to the function just as a bare word does.
-    private static Optional<String> bareWord(List<String> parts, Allowance.Clock clock, boolean inRecipe) {
+    private static Optional<String> bareWord(List<String> parts, VettingPolicy.Clock clock, boolean inRecipe) {
         boolean bare = parts.size() == 1
                 || (parts.size() == 2 && Names.key(parts.get(0)).equals("alias"));
         String word = bare ? parts.get(parts.size() - 1) : "";
         boolean isClock = PinnedClock.WORDS.contains(Names.key(word));
-        if (isClock ? clock != Allowance.Clock.REFUSED : !SESSION_WORDS.contains(Names.key(word))) {
+        if (isClock ? clock != VettingPolicy.Clock.REFUSED : !SESSION_WORDS.contains(Names.key(word))) {
             return Optional.empty();
         }
         return Optional.of("uses " + word + ", which on its own " + (isClock ? CLOCK : SESSION)
@@ -164,7 +164,7 @@ final class FunctionRules {
                     || SyntaxTree.type(node).equals("TABLE_FUNCTION")) {
                 return notDerivable(name, "reads DuckDB's catalog", inRecipe);
             }
-            Optional<String> inner = objection(node, Allowance.Clock.REFUSED, inRecipe, depth);
+            Optional<String> inner = objection(node, VettingPolicy.Clock.REFUSED, inRecipe, depth);
             if (inner.isPresent()) {
                 return notDerivable(
                         name,

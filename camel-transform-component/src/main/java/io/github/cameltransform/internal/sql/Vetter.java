@@ -64,8 +64,8 @@ public final class Vetter {
         this.functions = new FunctionRules(parser);
     }
 
-    public Verdict vet(Select select, Allowance allowance) {
-        Walk walk = new Walk(select, allowance);
+    public Verdict vet(Select select, VettingPolicy policy) {
+        Walk walk = new Walk(select, policy);
         walk.visit(select.tree(), new Scope(Set.of(), null));
         return new Verdict(List.copyOf(walk.reads), walk.problems.all());
     }
@@ -108,23 +108,23 @@ public final class Vetter {
 
     private final class Walk {
         private final Select select;
-        private final Allowance allowance;
+        private final VettingPolicy policy;
         private final List<String> relations;
         private final Set<String> relationKeys;
         private final List<String> reads = new ArrayList<>();
         private final Set<String> objections = new HashSet<>();
         private final Problems problems = new Problems();
 
-        Walk(Select select, Allowance allowance) {
+        Walk(Select select, VettingPolicy policy) {
             this.select = select;
-            this.allowance = allowance;
-            this.relations = allowance.relations();
+            this.policy = policy;
+            this.relations = policy.relations();
             this.relationKeys = Names.keys(relations);
         }
 
         // Every child is visited unless it is handled here, so a clause that DuckDB gains later is vetted too.
         void visit(JsonNode node, Scope scope) {
-            if (allowance.chance() == Allowance.Chance.REFUSED
+            if (policy.chance() == VettingPolicy.Chance.REFUSED
                     && node.has("sample")
                     && node.path("sample").path("seed").asLong(-1) < 0) {
                 refuse(
@@ -169,7 +169,7 @@ public final class Vetter {
         private void expression(JsonNode expression) {
             String kind = SyntaxTree.expressionClass(expression);
             if (EXPRESSION_CLASSES.contains(kind)) {
-                functions.objection(expression, allowance).ifPresent(objection -> refuse(expression, objection));
+                functions.objection(expression, policy).ifPresent(objection -> refuse(expression, objection));
             } else if (kind.equals("PARAMETER")) {
                 parameter(expression);
             } else {
@@ -185,26 +185,26 @@ public final class Vetter {
             if (name.matches("\\d+")) {
                 refuse(
                         reference,
-                        allowance.inRecipe()
+                        policy.inRecipe()
                                 ? "holds a PARAMETER without a name. Declare it under parameters, and write it as $name."
                                 : "holds a PARAMETER, but " + literal);
-            } else if (!allowance.inRecipe()) {
+            } else if (!policy.inRecipe()) {
                 problems.add(
                         select.refusal(ErrorCode.RUN_RECIPE_INVALID, reference, "uses $" + name + ", but " + literal));
-            } else if (!Names.keys(allowance.parameters()).contains(Names.key(name))) {
+            } else if (!Names.keys(policy.parameters()).contains(Names.key(name))) {
                 problems.add(select.refusal(
                         ErrorCode.RUN_RECIPE_INVALID,
                         reference,
                         "uses $" + name + ", which is not declared. Add it under parameters, which has: "
-                                + Names.list(allowance.parameters()) + "."));
+                                + Names.list(policy.parameters()) + "."));
             }
         }
 
         private void tableFunction(JsonNode relation, Scope scope) {
             JsonNode call = relation.path("function");
             String name = SyntaxTree.functionName(call);
-            functions.objectionToOwn(name, allowance).ifPresent(objection -> refuse(relation, objection));
-            if (!(GENERATORS.contains(name) || allowance.functions().tables().contains(name))
+            functions.objectionToOwn(name, policy).ifPresent(objection -> refuse(relation, objection));
+            if (!(GENERATORS.contains(name) || policy.functions().tables().contains(name))
                     || SyntaxTree.qualifiedName(call).size() > 1) {
                 refuse(
                         relation,
@@ -222,10 +222,10 @@ public final class Vetter {
         }
 
         private String howToReadData() {
-            if (allowance.reader() == Allowance.Reader.DATABASE) {
+            if (policy.reader() == VettingPolicy.Reader.DATABASE) {
                 return "Load the data into a table first, as a project's seed or source or with transform:insert";
             }
-            return allowance.inRecipe()
+            return policy.inRecipe()
                     ? "Declare the data as a source"
                     : "Give the data as the query's input, and read it as dual";
         }
@@ -239,14 +239,14 @@ public final class Vetter {
             }
             if (bare && relationKeys.contains(Names.key(name))) {
                 reads.add(Names.key(name));
-            } else if (allowance.reader() == Allowance.Reader.DATABASE) {
+            } else if (policy.reader() == VettingPolicy.Reader.DATABASE) {
                 databaseTable(table, parts);
-            } else if (allowance.reader() == Allowance.Reader.ROW_QUERY) {
+            } else if (policy.reader() == VettingPolicy.Reader.ROW_QUERY) {
                 refuse(
                         table,
                         "reads " + name + ", which is not its input. Write " + String.join(" or ", relations)
                                 + ", or name the input with "
-                                + (allowance.inRecipe() ? "plugin_input." : "pluginInput (--input)."));
+                                + (policy.inRecipe() ? "plugin_input." : "pluginInput (--input)."));
             } else if (name.matches("(?s).*[./\\\\].*")
                     || Catalog.of(parser).views().contains(Names.key(name))) {
                 refuse(

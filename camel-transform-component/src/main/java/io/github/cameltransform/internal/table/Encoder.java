@@ -3,8 +3,8 @@ package io.github.cameltransform.internal.table;
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sandbox.Workspace;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -26,7 +26,7 @@ public record Encoder(RunOptions options, Sandbox sandbox, Workspace workspace) 
         };
     }
 
-    public Written encode(FinishedRows rows) throws IOException {
+    public TableFile encode(FinishedRows rows) throws IOException {
         TableFormat format = options.format();
         Path file = format == TableFormat.PARQUET
                 ? rows.file()
@@ -41,7 +41,7 @@ public record Encoder(RunOptions options, Sandbox sandbox, Workspace workspace) 
                         .runIn(sandbox);
             case XLSX -> writeWorkbook(rows, file);
         }
-        return Written.of(rows.contract(), format, file, rows.rowCount(), Optional.of(rows), workspace);
+        return TableFile.of(rows.contract(), format, file, rows.rowCount(), Optional.of(rows), workspace);
     }
 
     private void writeWorkbook(FinishedRows rows, Path file) throws IOException {

@@ -8,11 +8,12 @@ import io.github.cameltransform.api.Column;
 import io.github.cameltransform.api.RunRecord;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.internal.io.ScratchSpace;
+import io.github.cameltransform.internal.io.SealedBytes;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
-import io.github.cameltransform.internal.sandbox.Grant;
+import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sandbox.ScratchSpace;
-import io.github.cameltransform.internal.sandbox.Workspace;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -28,14 +29,14 @@ import org.jspecify.annotations.Nullable;
 /** The one {@link Table}. It is neither {@code Closeable} nor a stream, so nothing in a route can use it up. */
 @JsonSerialize(using = SealedTable.Serializer.class)
 public final class SealedTable implements Table {
-    private final Sealed sealed;
+    private final Output sealed;
     private final Optional<Table> rejects;
     private final RunRecord runRecord;
     private final Supplier<Workspace> workspaces;
     private @Nullable SealedBytes parquetAsCsv;
 
     /** The workspaces are for DuckDB to read Parquet back in, should anyone ask for its rows. */
-    public SealedTable(Sealed sealed, Optional<Sealed> rejects, RunRecord runRecord, Supplier<Workspace> workspaces) {
+    public SealedTable(Output sealed, Optional<Output> rejects, RunRecord runRecord, Supplier<Workspace> workspaces) {
         this.sealed = sealed;
         this.rejects = rejects.map(rows -> new SealedTable(rows, Optional.empty(), runRecord, workspaces));
         this.runRecord = runRecord;
@@ -115,7 +116,7 @@ public final class SealedTable implements Table {
     private synchronized SealedBytes asCsv(SealedBytes parquet) {
         if (parquetAsCsv == null) {
             try (Workspace workspace = workspaces.get()) {
-                Sandbox sandbox = workspace.sandboxes().open(Grant.NOTHING);
+                Sandbox sandbox = workspace.sandboxes().open(FileAccess.NOTHING);
                 FinishedRows rows = new FinishedRows(sealed.contract(), sandbox.file("table"), rowCount());
                 Path csv = sandbox.file("rows");
                 Files.copy(parquet.open(), rows.file());

@@ -3,7 +3,7 @@ package io.github.cameltransform.internal.table;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.support.SheetColumns;
 import java.io.IOException;
 import java.io.Writer;

@@ -2,8 +2,8 @@ package io.github.cameltransform.internal.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.cameltransform.internal.sandbox.ScratchOutput;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.io.ScratchOutput;
+import io.github.cameltransform.internal.runtime.Workspace;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,6 @@
 package io.github.cameltransform.internal.testing;
 
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import java.util.Optional;
 import java.util.function.Function;
 

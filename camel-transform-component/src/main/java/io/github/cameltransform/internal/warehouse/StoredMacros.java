@@ -4,7 +4,7 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 import static io.github.cameltransform.internal.support.Quote.literal;
 
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sql.Allowance;
+import io.github.cameltransform.internal.sql.VettingPolicy;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -29,10 +29,10 @@ public final class StoredMacros {
                 .toList();
     }
 
-    public static Allowance.OwnFunctions asFunctions(Collection<Entry> macros) {
+    public static VettingPolicy.OwnFunctions asFunctions(Collection<Entry> macros) {
         Function<Predicate<Entry>, Set<String>> names =
                 which -> macros.stream().filter(which).map(Entry::name).collect(Collectors.toSet());
-        return new Allowance.OwnFunctions(
+        return new VettingPolicy.OwnFunctions(
                 names.apply(any -> true), names.apply(Entry::varying), names.apply(Entry::isTable));
     }
 

@@ -4,10 +4,10 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 import static io.github.cameltransform.internal.support.Quote.literal;
 import static java.util.stream.Collectors.joining;
 
+import io.github.cameltransform.internal.io.Sha256;
 import io.github.cameltransform.internal.sandbox.Database;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.TableName;
-import io.github.cameltransform.internal.support.Sha256;
 import io.github.cameltransform.internal.table.Contract;
 import java.util.HashMap;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.github.cameltransform.internal.warehouse;
 
 import io.github.cameltransform.api.SqlFunction;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Database;
 import io.github.cameltransform.internal.sandbox.Databases;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.Vetter;
 import java.nio.file.Path;
 import java.util.List;

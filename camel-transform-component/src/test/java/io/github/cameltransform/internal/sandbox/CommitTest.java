@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.internal.io.ScratchSpace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.io.ScratchSpace;
 import io.github.cameltransform.internal.recipe.CsvOptions;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
-import io.github.cameltransform.internal.sandbox.Grant;
+import io.github.cameltransform.internal.runtime.Supervisor;
+import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sandbox.ScratchSpace;
-import io.github.cameltransform.internal.sandbox.Supervisor;
-import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.support.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -55,7 +55,7 @@ class PlainCsvFuzzTest {
         Random random = new Random(7);
         try (Supervisor supervisor = new Supervisor(new ScratchSpace(scratch), 1)) {
             long passed = supervisor.run(Limits.defaults(), workspace -> {
-                Sandbox sandbox = workspace.sandboxes().open(Grant.NOTHING);
+                Sandbox sandbox = workspace.sandboxes().open(FileAccess.NOTHING);
                 return IntStream.range(0, 3000)
                         .filter(i -> passes(file(random), options(random), sandbox, workspace))
                         .count();

@@ -1,9 +1,9 @@
 package io.github.cameltransform.internal.source;
 
 import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.internal.io.ScratchSpace;
 import io.github.cameltransform.internal.recipe.XlsxOptions;
-import io.github.cameltransform.internal.sandbox.ScratchSpace;
-import io.github.cameltransform.internal.sandbox.Supervisor;
+import io.github.cameltransform.internal.runtime.Supervisor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

@@ -28,7 +28,7 @@ class CatalogGuardTest {
     private static boolean accepted(String expression) {
         return VETTER.vet(
                         PARSER.parse(Snippet.ofStep("s", "select " + expression)),
-                        new Allowance(List.of(), List.of(), Allowance.Clock.REFUSED))
+                        new VettingPolicy(List.of(), List.of(), VettingPolicy.Clock.REFUSED))
                 .problems()
                 .isEmpty();
     }

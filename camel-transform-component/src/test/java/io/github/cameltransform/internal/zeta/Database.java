@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sql.Allowance;
 import io.github.cameltransform.internal.sql.FrontEnd;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlParser;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.Vetter;
+import io.github.cameltransform.internal.sql.VettingPolicy;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -38,7 +38,7 @@ final class Database implements AutoCloseable {
 
     String vetted(String query) {
         String sql = compile(query);
-        Allowance allowance = new Allowance(List.of("people"), List.of(), Allowance.Clock.PINNED);
+        VettingPolicy allowance = new VettingPolicy(List.of("people"), List.of(), VettingPolicy.Clock.PINNED);
         assertThat(vetter.vet(parser.parse(Snippet.ofStep("q", sql)), allowance).problems())
                 .isEmpty();
         return sql;

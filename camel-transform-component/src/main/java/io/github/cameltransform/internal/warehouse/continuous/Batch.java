@@ -9,20 +9,20 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.Table;
+import io.github.cameltransform.internal.pipeline.IgnoredOptions;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.rows.TextRows;
-import io.github.cameltransform.internal.run.IgnoredOptions;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.source.Formats;
-import io.github.cameltransform.internal.source.FoundSources;
 import io.github.cameltransform.internal.source.ParquetFile;
 import io.github.cameltransform.internal.source.SourceAdvice;
+import io.github.cameltransform.internal.source.Sources;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.warehouse.ExactCast;
-import io.github.cameltransform.internal.warehouse.Landing;
+import io.github.cameltransform.internal.warehouse.SourceImport;
 import io.github.cameltransform.internal.warehouse.Tables;
 import java.util.List;
 import java.util.Optional;
@@ -55,12 +55,10 @@ record Batch(String select, Optional<String> parameter, List<SqlType.Field> colu
                 Formats.of(data, options) == InputFormat.PARQUET
                         ? SourceDefinition.Binding.TYPED
                         : SourceDefinition.Binding.TEXT);
-        Landing landing = SourceAdvice.MESSAGE.addedTo(() -> Landing.of(
-                FoundSources.of(source, IgnoredOptions.forOnlySource(table, data, options), workspace),
-                session,
-                workspace));
-        landing.warnings().forEach(warning -> LOG.warn("table {}: {}", table, warning));
-        String rows = "(" + landing.select() + ")";
+        SourceImport imported = SourceAdvice.MESSAGE.addedTo(() -> SourceImport.of(
+                Sources.of(source, IgnoredOptions.forOnlySource(table, data, options), workspace), session, workspace));
+        imported.warnings().forEach(warning -> LOG.warn("table {}: {}", table, warning));
+        String rows = "(" + imported.select() + ")";
         return new Batch(
                 "from " + rows,
                 Optional.empty(),
@@ -68,7 +66,7 @@ record Batch(String select, Optional<String> parameter, List<SqlType.Field> colu
                 Tables.count(rows, session));
     }
 
-    long writeTo(LiveTable table, Ledger ledger) {
+    long writeTo(LiveTable table, ChangeLog changeLog) {
         if (count == 0 && columns.isEmpty()) {
             return 0;
         }
@@ -95,8 +93,8 @@ record Batch(String select, Optional<String> parameter, List<SqlType.Field> colu
                 .collect(joining(", "));
         String staging = "insert into " + table.log() + " (" + LiveTable.list(names) + ", _position, _op) select "
                 + values + ", " + table.position() + " + row_number() over (), 'upsert' from (" + select + ")";
-        Sandbox session = ledger.session();
-        return ledger.accept(
+        Sandbox session = changeLog.session();
+        return changeLog.accept(
                 table, parameter.isPresent() ? session.update(staging, parameter.get()) : session.update(staging));
     }
 

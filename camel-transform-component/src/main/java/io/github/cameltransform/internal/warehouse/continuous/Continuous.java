@@ -8,8 +8,8 @@ import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.sandbox.Supervisor;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Supervisor;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sql.Fragment;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.TableName;
@@ -19,7 +19,7 @@ import io.github.cameltransform.internal.table.TableSql;
 import io.github.cameltransform.internal.warehouse.DatabaseName;
 import io.github.cameltransform.internal.warehouse.StoredMacros;
 import io.github.cameltransform.internal.warehouse.Warehouses;
-import io.github.cameltransform.internal.warehouse.continuous.LedgerAccess.Visit;
+import io.github.cameltransform.internal.warehouse.continuous.ChangeLogAccess.Visit;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ public final class Continuous {
     private final Warehouses warehouses;
     private final Supervisor supervisor;
     private final Vetter vetter;
-    private final LedgerAccess access;
+    private final ChangeLogAccess access;
 
     private record Pending(List<Map<String, @Nullable Object>> rows, Runnable acknowledgement) implements ChangeBatch {
         @Override
@@ -51,7 +51,7 @@ public final class Continuous {
     }
 
     /** The supervisor runs the acknowledgements, which come after the run that gave the changes. */
-    public Continuous(Warehouses warehouses, LedgerAccess access, Supervisor supervisor) {
+    public Continuous(Warehouses warehouses, ChangeLogAccess access, Supervisor supervisor) {
         this.access = access;
         this.supervisor = supervisor;
         this.warehouses = warehouses;
@@ -74,7 +74,7 @@ public final class Continuous {
         Optional<Visit> visit = existing.or(() -> parsed.stream().anyMatch(Parsed::writes)
                 ? Optional.of(access.visit(file, workspace))
                 : Optional.empty());
-        Answers answers = new Answers(
+        ResultTables answers = new ResultTables(
                 vetter, visit.map(Visit::session).orElseGet(() -> warehouses.inMemory(workspace)), options, workspace);
         Optional<Table> result = Optional.empty();
         for (int i = 0; i < parsed.size(); i++) {
@@ -108,7 +108,8 @@ public final class Continuous {
         return access.writing(
                 visit,
                 subject,
-                ledger -> ledger.write(() -> batch.writeTo(Writes.table(ledger.registry(), name, subject), ledger)));
+                changeLog -> changeLog.write(
+                        () -> batch.writeTo(Writes.table(changeLog.registry(), name, subject), changeLog)));
     }
 
     public Optional<ChangeBatch> changes(Path file, String table, String subscriber, int maxRows, Workspace workspace) {
@@ -118,8 +119,8 @@ public final class Continuous {
         return access.writing(
                         access.visit(file, workspace),
                         subject,
-                        ledger -> new Subscriptions(ledger)
-                                .next(Writes.table(ledger.catchUp(), name, subject), subscriber, maxRows, subject))
+                        changeLog -> new Subscriptions(changeLog)
+                                .next(Writes.table(changeLog.catchUp(), name, subject), subscriber, maxRows, subject))
                 .map(delivery -> new Pending(
                         delivery.rows(),
                         () -> supervisor.run(
@@ -127,7 +128,7 @@ public final class Continuous {
                                 later -> access.writing(
                                         access.visit(file, later),
                                         subject,
-                                        ledger -> new Subscriptions(ledger).acknowledge(delivery)))));
+                                        changeLog -> new Subscriptions(changeLog).acknowledge(delivery)))));
     }
 
     private List<Parsed> parse(
@@ -155,23 +156,23 @@ public final class Continuous {
     private long write(Statement.Write write, Snippet subject, Visit visit, RunOptions options) {
         return access.reading(
                 visit,
-                write.reach(),
+                write.readSet(),
                 subject,
                 () -> access.writing(
                         visit,
                         subject,
-                        ledger -> new Writes(
-                                        ledger,
+                        changeLog -> new Writes(
+                                        changeLog,
                                         subject,
-                                        List.of(SystemTransforms.relation(ledger.registry())),
+                                        List.of(SystemTransforms.relation(changeLog.registry())),
                                         options.limits().maxRows())
                                 .run(write)));
     }
 
-    private Table read(Parsed parsed, Visit visit, Answers answers) {
+    private Table read(Parsed parsed, Visit visit, ResultTables answers) {
         return access.reading(
                 visit,
-                parsed.statement().reach(),
+                parsed.statement().readSet(),
                 parsed.subject(),
                 () -> answers.to(parsed.statement(), parsed.subject(), access.caughtUp(visit, parsed.subject())));
     }
@@ -192,7 +193,7 @@ public final class Continuous {
                                     + ". Check the path, or CREATE TABLE first.")
                     .exception();
         }
-        Words words = new Words(Fragment.of(table), subject);
+        TokenCursor words = new TokenCursor(Fragment.of(table), subject);
         return words.ending(words.table());
     }
 

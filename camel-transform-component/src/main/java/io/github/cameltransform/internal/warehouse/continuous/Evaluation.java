@@ -10,7 +10,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** The statement that runs a transform's body over some changes of its source, and puts what comes of each in its target's log. */
-record Evaluation(Transform.Definition definition, Body body, LiveTable source, LiveTable target) {
+record Evaluation(Transform.Definition definition, TransformBody body, LiveTable source, LiveTable target) {
     private static final String CHANGES = "\"the.changes\"";
     private static final String OUT = "\"the.out\"";
     private static final String EVENTS = "\"the.events\"";
@@ -23,7 +23,7 @@ record Evaluation(Transform.Definition definition, Body body, LiveTable source, 
     }
 
     Query addingAndRetracting(String changes) {
-        String upserts = "select " + columns() + ", " + Body.FROM_POSITION + ", 'upsert' as _op from " + OUT;
+        String upserts = "select " + columns() + ", " + TransformBody.FROM_POSITION + ", 'upsert' as _op from " + OUT;
         return intoLog(CHANGES + " as (" + changes + "), ", CHANGES)
                 .add(", " + OUT + " as ")
                 .add(body.numbered())
@@ -40,7 +40,7 @@ record Evaluation(Transform.Definition definition, Body body, LiveTable source, 
 
     private String numbering() {
         return " select " + columns() + ", " + target.position() + " + row_number() over (order by "
-                + Body.FROM_POSITION;
+                + TransformBody.FROM_POSITION;
     }
 
     private String columns() {
@@ -60,15 +60,15 @@ record Evaluation(Transform.Definition definition, Body body, LiveTable source, 
                         key -> identifier(
                                         definition.keyOrigins().get(target.key().indexOf(key))) + " as "
                                 + identifier(key))
-                + ", _position as " + Body.FROM_POSITION + ", 'delete' as _op from " + CHANGES
+                + ", _position as " + TransformBody.FROM_POSITION + ", 'delete' as _op from " + CHANGES
                 + " where _position not in (select "
-                + Body.FROM_POSITION + " from " + OUT + ")";
+                + TransformBody.FROM_POSITION + " from " + OUT + ")";
         UnaryOperator<String> previous = key -> identifier("the.previous " + key);
         String events = "select *, lag(_op) over w as " + PREVIOUS_OP + ", "
                 + each(target.key(), ", ", key -> "lag(" + identifier(key) + ") over w as " + previous.apply(key))
                 + " from (" + upserts + " union all by name " + withoutResult + ") window w as (partition by "
                 + LiveTable.list(passed)
-                + " order by " + Body.FROM_POSITION + ")";
+                + " order by " + TransformBody.FROM_POSITION + ")";
         String inTarget = EVENTS + " as c join (" + target.keyHistory() + ") as t on "
                 + each(passed, " and ", key -> "t." + identifier(key) + " = c." + identifier(key));
         return "with " + EVENTS + " as (" + events + ") select * from " + EVENTS + " where _op = 'upsert'"
@@ -80,7 +80,8 @@ record Evaluation(Transform.Definition definition, Body body, LiveTable source, 
     private String deletes(String from, String previousOp, UnaryOperator<String> earlier) {
         return " union all by name select "
                 + each(target.key(), ", ", key -> earlier.apply(key) + " as " + identifier(key)) + ", "
-                + Body.FROM_POSITION + ", 'delete' as _op from " + from + " where " + PREVIOUS_OP + " " + previousOp
+                + TransformBody.FROM_POSITION + ", 'delete' as _op from " + from + " where " + PREVIOUS_OP + " "
+                + previousOp
                 + " and (c._op = 'delete'"
                 + each(keys(String::isEmpty), "", key -> " or c." + identifier(key) + " <> " + earlier.apply(key))
                 + ")";

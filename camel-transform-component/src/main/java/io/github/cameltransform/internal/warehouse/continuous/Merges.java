@@ -62,11 +62,11 @@ record Merges(Registry registry, Sandbox session, long memoryBytes, Function<Liv
                 || table.unmerged() >= Math.min(MOST_WAITING_CHANGES, rows / ROWS_PER_WAITING_CHANGE)) {
             return Optional.empty();
         }
-        Weight weight = Weight.of(table, weighedUpTo, session);
+        MergeCost cost = MergeCost.of(table, weighedUpTo, session);
         // DuckDB loads an index only as it is used, so what it has loaded says little after a restart.
-        double wholeIndex = rows * (INDEX_BYTES_PER_ROW + INDEX_BYTES_PER_KEY_BYTE * weight.usualKey());
-        boolean safe = !weight.hasNullKey() && Math.max((long) wholeIndex, weight.loadedIndexes()) < memoryBytes / 2;
-        return Optional.of(table.heavierBy(weight.changes()))
+        double wholeIndex = rows * (INDEX_BYTES_PER_ROW + INDEX_BYTES_PER_KEY_BYTE * cost.usualKey());
+        boolean safe = !cost.hasNullKey() && Math.max((long) wholeIndex, cost.loadedIndexes()) < memoryBytes / 2;
+        return Optional.of(table.heavierBy(cost.changes()))
                 .filter(weighed -> safe && weighed.unmergedBytes() < memoryBytes / MEMORY_PER_WAITING_BYTE);
     }
 

@@ -11,8 +11,8 @@ import java.util.Set;
 /** One parsed and vetted statement. Whether its names exist is seen when it runs. */
 sealed interface Statement {
 
-    default Reach reach() {
-        return Reach.NOTHING;
+    default ReadSet readSet() {
+        return ReadSet.NOTHING;
     }
 
     /** Whether IF EXISTS or IF NOT EXISTS was written. */
@@ -23,8 +23,8 @@ sealed interface Statement {
 
     record Read(Select select, List<String> tables, boolean readsSystem, boolean callsMacros) implements Statement {
         @Override
-        public Reach reach() {
-            return new Reach(tables, callsMacros);
+        public ReadSet readSet() {
+            return new ReadSet(tables, callsMacros);
         }
 
         /** DuckDB might take an unknown table's name for a file's. */
@@ -49,22 +49,22 @@ sealed interface Statement {
 
     record Insert(TableName table, List<String> columns, Read rows) implements Write {
         @Override
-        public Reach reach() {
-            return rows.reach();
+        public ReadSet readSet() {
+            return rows.readSet();
         }
     }
 
     record Delete(TableName table, Read rows) implements Write {
         @Override
-        public Reach reach() {
-            return rows.reach();
+        public ReadSet readSet() {
+            return rows.readSet();
         }
     }
 
-    record CreateTransform(String name, TableName target, Body body, Guard guard) implements Write {
+    record CreateTransform(String name, TableName target, TransformBody body, Guard guard) implements Write {
         @Override
-        public Reach reach() {
-            return new Reach(List.of(body.source().key()), false);
+        public ReadSet readSet() {
+            return new ReadSet(List.of(body.source().key()), false);
         }
     }
 

@@ -5,13 +5,13 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.api.TransformStatus;
-import io.github.cameltransform.internal.sql.Allowance;
 import io.github.cameltransform.internal.sql.Expression;
 import io.github.cameltransform.internal.sql.Fragment;
 import io.github.cameltransform.internal.sql.Select;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.sql.Vetter;
+import io.github.cameltransform.internal.sql.VettingPolicy;
 import io.github.cameltransform.internal.support.Problems;
 import java.util.Collections;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Parses the heads that DuckDB lacks or cannot serialise. All SQL within them goes through the one parser and vetting. */
-record StatementParser(Vetter vetter, Allowance forBodies, Allowance.OwnFunctions macros) {
+record StatementParser(Vetter vetter, VettingPolicy forBodies, VettingPolicy.OwnFunctions macros) {
     /** DuckDB has a catalog named system, so this is a CTE with a dot in its name. */
     static final String SYSTEM_TRANSFORMS = "system.transforms";
 
@@ -28,7 +28,7 @@ record StatementParser(Vetter vetter, Allowance forBodies, Allowance.OwnFunction
     private static final Pattern QUERY_IN_BRACKETS = Pattern.compile("(?i)\\(\\s*+(\\(|(select|from|with|values)\\b)");
 
     Statement parse(Fragment text, Snippet statement) {
-        Words words = new Words(text, statement);
+        TokenCursor words = new TokenCursor(text, statement);
         if (words.skip("show transforms")) {
             return words.ending(
                     read("select name, source, target, state from system.transforms order by name", statement));
@@ -69,7 +69,7 @@ record StatementParser(Vetter vetter, Allowance forBodies, Allowance.OwnFunction
         return drop(words).orElseGet(() -> other(text, statement));
     }
 
-    private static Optional<Statement> drop(Words words) {
+    private static Optional<Statement> drop(TokenCursor words) {
         if (words.skip("drop table")) {
             Statement.Guard guard = words.guard("if exists");
             return Optional.of(words.ending(new Statement.DropTable(words.table(), guard)));
@@ -87,7 +87,7 @@ record StatementParser(Vetter vetter, Allowance forBodies, Allowance.OwnFunction
         return Optional.empty();
     }
 
-    private Statement createTransform(Words words, Snippet statement) {
+    private Statement createTransform(TokenCursor words, Snippet statement) {
         Statement.Guard guard = words.guard("if not exists");
         String name = words.name();
         words.expect("into");
@@ -95,7 +95,10 @@ record StatementParser(Vetter vetter, Allowance forBodies, Allowance.OwnFunction
         words.expect("as");
         words.cutSettings(Map.of("start", List.of("latest")));
         return new Statement.CreateTransform(
-                name, target, Body.parse(snippet(statement, words.rest().text()), vetter, forBodies), guard);
+                name,
+                target,
+                TransformBody.parse(snippet(statement, words.rest().text()), vetter, forBodies),
+                guard);
     }
 
     private Statement other(Fragment text, Snippet statement) {
@@ -113,11 +116,11 @@ record StatementParser(Vetter vetter, Allowance forBodies, Allowance.OwnFunction
     }
 
     private Statement.Read read(String sql, Snippet statement) {
-        Allowance allowance = forBodies.with(forBodies.functions().plus(macros));
+        VettingPolicy policy = forBodies.with(forBodies.functions().plus(macros));
         String respelled = Fragment.of(sql).replace(SYSTEM_NAME, identifier(SYSTEM_TRANSFORMS));
         Select select = vetter.parser()
-                .parse(snippet(statement, respelled), allowance.functions().tables());
-        List<String> reads = vetter.vet(select, allowance.withRelations(List.of(SYSTEM_TRANSFORMS)))
+                .parse(snippet(statement, respelled), policy.functions().tables());
+        List<String> reads = vetter.vet(select, policy.withRelations(List.of(SYSTEM_TRANSFORMS)))
                 .readsOrThrow(new Problems());
         return new Statement.Read(
                 select,

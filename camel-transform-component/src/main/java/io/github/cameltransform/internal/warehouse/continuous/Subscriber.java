@@ -2,7 +2,7 @@ package io.github.cameltransform.internal.warehouse.continuous;
 
 import static io.github.cameltransform.internal.support.Quote.identifier;
 
-import io.github.cameltransform.internal.support.Sha256;
+import io.github.cameltransform.internal.io.Sha256;
 import io.github.cameltransform.internal.warehouse.StoreFormat;
 
 /**

@@ -13,17 +13,18 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Gives subscribers their changes, and moves their positions. */
-record Subscriptions(Ledger ledger) {
+record Subscriptions(ChangeLog changeLog) {
 
     /** Rows, with the subscriber as it was before them and as it will be once they are acknowledged. */
     record Delivery(List<Map<String, @Nullable Object>> rows, Subscriber before, Subscriber after) {}
 
     Optional<Delivery> next(LiveTable table, String name, int maxRows, Snippet subject) {
-        Subscriber subscriber = ledger.registry()
+        Subscriber subscriber = changeLog
+                .registry()
                 .subscriber(table.name().key(), name)
                 .orElseGet(() -> {
-                    ledger.merge(table.name());
-                    return ledger.commit(() -> register(table, name));
+                    changeLog.merge(table.name());
+                    return changeLog.commit(() -> register(table, name));
                 });
         long left = subscriber.copiedLeft();
         long count = Math.min(maxRows, left > 0 ? left : table.position() - subscriber.position());
@@ -37,7 +38,7 @@ record Subscriptions(Ledger ledger) {
         List<SqlType.Field> columns = new ArrayList<>(table.fields());
         columns.add(new SqlType.Field(LiveTable.OP, SqlType.VARCHAR));
         OutputRows output = new OutputRows(columns, subject);
-        List<Map<String, @Nullable Object>> rows = ledger
+        List<Map<String, @Nullable Object>> rows = changeLog
                 .session()
                 .queryWithNulls("select " + output.selectList() + " from (select " + table.columnList() + ", _op from ("
                         + changes + ") order by _position)")
@@ -50,29 +51,30 @@ record Subscriptions(Ledger ledger) {
     /** Does nothing if the subscriber has moved on meanwhile, or has been dropped. */
     boolean acknowledge(Delivery delivery) {
         Subscriber after = delivery.after();
-        return ledger.registry().subscriber(after.table(), after.name()).equals(Optional.of(delivery.before()))
-                && ledger.commit(() -> {
+        return changeLog.registry().subscriber(after.table(), after.name()).equals(Optional.of(delivery.before()))
+                && changeLog.commit(() -> {
                     if (delivery.before().copiedLeft() > 0 && after.copiedLeft() == 0) {
-                        ledger.session().update("drop table " + after.copy());
+                        changeLog.session().update("drop table " + after.copy());
                     }
-                    ledger.registry().put(after);
+                    changeLog.registry().put(after);
                     return true;
                 });
     }
 
     // A copy, because the table moves on while its rows are being delivered.
     private Subscriber register(LiveTable table, String name) {
-        long rows = Tables.count(table.name().sql(), ledger.session());
+        long rows = Tables.count(table.name().sql(), changeLog.session());
         Subscriber subscriber = new Subscriber(
                 name, table.name().key(), ThreadLocalRandom.current().nextLong(), table.position(), rows);
         if (rows > 0) {
-            ledger.session()
+            changeLog
+                    .session()
                     .update("create table " + subscriber.copy() + " as select *, row_number() over ("
                             + (table.isKeyed() ? "order by " + LiveTable.list(table.key()) : "") + ") - " + (rows + 1)
                             + " as _position, 'upsert' as _op from "
                             + table.name().sql());
         }
-        ledger.registry().put(subscriber);
+        changeLog.registry().put(subscriber);
         return subscriber;
     }
 }

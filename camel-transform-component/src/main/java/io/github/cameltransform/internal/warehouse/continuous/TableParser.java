@@ -1,12 +1,12 @@
 package io.github.cameltransform.internal.warehouse.continuous;
 
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.sql.Allowance;
 import io.github.cameltransform.internal.sql.Expression;
 import io.github.cameltransform.internal.sql.Fragment;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.sql.Vetter;
+import io.github.cameltransform.internal.sql.VettingPolicy;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.Contract;
@@ -18,7 +18,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /** Parses what follows CREATE TABLE. */
-record TableParser(Words words, Snippet statement, Vetter vetter) {
+record TableParser(TokenCursor words, Snippet statement, Vetter vetter) {
     private static final Set<String> RESERVED = Set.of(LiveTable.POSITION, LiveTable.OP, "rowid");
     private static final Map<String, List<String>> SETTINGS =
             Map.of("storage_policy", List.of("default"), "mode", List.of("keyed", "append"));
@@ -34,7 +34,7 @@ record TableParser(Words words, Snippet statement, Vetter vetter) {
         List<Contract.Returned> columns = new ArrayList<>();
         List<String> notNull = new ArrayList<>();
         List<List<String>> keys = new ArrayList<>();
-        for (Words item : words.bracketed()) {
+        for (TokenCursor item : words.bracketed()) {
             if (item.skip("primary key")) {
                 keys.add(item.ending(item.bracketedNames()));
                 continue;
@@ -87,7 +87,7 @@ record TableParser(Words words, Snippet statement, Vetter vetter) {
         try {
             Expression typed = Expression.parse(
                     StatementParser.snippet(statement, "cast(null as " + spelled + ")"), vetter.parser());
-            vetter.vet(typed.select(), Allowance.outsideRecipe(List.of(), Allowance.Clock.REFUSED))
+            vetter.vet(typed.select(), VettingPolicy.outsideRecipe(List.of(), VettingPolicy.Clock.REFUSED))
                     .readsOrThrow(new Problems());
             return vetter.typeOf(typed);
         } catch (TransformException e) {

@@ -26,20 +26,20 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Runs one statement that writes, in a transaction of its own. Each gives the number of rows that it wrote. */
-record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxRows) {
+record Writes(ChangeLog changeLog, Snippet statement, List<Relation> system, long maxRows) {
     private static final String BATCH = "temp.\"the.batch\"";
 
     long run(Statement.Write write) {
         if (write instanceof Statement.Insert insert) {
-            return ledger.write(() -> insert(insert));
+            return changeLog.write(() -> insert(insert));
         }
         if (write instanceof Statement.Delete delete) {
-            return ledger.write(() -> delete(delete));
+            return changeLog.write(() -> delete(delete));
         }
         if (write instanceof Statement.CreateTransform create) {
-            return ledger.write(() -> createTransform(create));
+            return changeLog.write(() -> createTransform(create));
         }
-        ledger.commitThenCatchUp(() -> define(write));
+        changeLog.commitThenCatchUp(() -> define(write));
         return 0;
     }
 
@@ -57,7 +57,7 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
     }
 
     private Statement.Write define(Statement.Write write) {
-        Registry registry = ledger.registry();
+        Registry registry = changeLog.registry();
         if (write instanceof Statement.CreateTable create) {
             createTable(create);
         } else if (write instanceof Statement.DropTable drop) {
@@ -89,7 +89,7 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
                 .map(column -> ", check (_op = 'delete' or " + identifier(column) + " is not null)")
                 .collect(joining());
         // Another program may have dropped one of ours.
-        ledger.registry().table(table.name().key()).ifPresent(this::forget);
+        changeLog.registry().table(table.name().key()).ifPresent(this::forget);
         session()
                 .update("create schema if not exists " + identifier(table.name().schema())
                         + "; create table " + table.name().sql() + " ("
@@ -100,7 +100,7 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
                         + table.definitions(column -> "")
                         + ", _position bigint, _op varchar" + required + ")");
         StoreFormat.disown(table.name(), session());
-        ledger.registry().put(table);
+        changeLog.registry().put(table);
     }
 
     // An upsert fetches each value that it finds or replaces, and a compressed one costs all its neighbours. DuckDB
@@ -114,14 +114,14 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
 
     private void dropTable(Statement.DropTable drop) {
         String key = drop.table().key();
-        ledger.registry().table(key).ifPresent(this::forget);
+        changeLog.registry().table(key).ifPresent(this::forget);
         find(Optional.ofNullable(Tables.kinds(session()).get(key)), "table " + drop.table(), drop.guard())
                 .ifPresent(kind -> session().update("drop table " + drop.table().sql()));
     }
 
     private void forget(LiveTable table) {
         String key = table.name().key();
-        List<String> users = ledger.registry().all(Transform.class).stream()
+        List<String> users = changeLog.registry().all(Transform.class).stream()
                 .filter(transform -> List.of(
                                 transform.definition().source(),
                                 transform.definition().target())
@@ -132,21 +132,21 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
             throw invalid("would drop " + table.shown() + ", which these transforms use: " + Names.list(users)
                     + ". Drop them first.");
         }
-        ledger.registry().all(Subscriber.class).stream()
+        changeLog.registry().all(Subscriber.class).stream()
                 .filter(subscriber -> subscriber.table().equals(key))
                 .forEach(this::dropSubscriber);
         session().update("drop table " + table.log());
-        ledger.registry().remove(table);
+        changeLog.registry().remove(table);
     }
 
     private void dropSubscriber(Subscriber subscriber) {
         session().update("drop table if exists " + subscriber.copy());
-        ledger.registry().remove(subscriber);
+        changeLog.registry().remove(subscriber);
     }
 
     // By way of a table, into which DuckDB casts each of the VALUES by itself.
     private long insert(Statement.Insert insert) {
-        LiveTable table = table(ledger.registry(), insert.table(), statement);
+        LiveTable table = table(changeLog.registry(), insert.table(), statement);
         session().update("create temp table " + BATCH + " (" + table.definitions(column -> "") + ")");
         String columns = LiveTable.list(insert.columns().isEmpty() ? table.columnNames() : insert.columns());
         // After a WITH, DuckDB would first give the VALUES of a column one type.
@@ -160,11 +160,11 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
         session()
                 .update("insert into " + table.log() + " select *, " + table.position()
                         + " + row_number() over (), 'upsert' from " + BATCH + "; drop table " + BATCH);
-        return ledger.accept(table, rows);
+        return changeLog.accept(table, rows);
     }
 
     private long delete(Statement.Delete delete) {
-        LiveTable table = table(ledger.registry(), delete.table(), statement);
+        LiveTable table = table(changeLog.registry(), delete.table(), statement);
         if (!table.isKeyed()) {
             throw invalid(
                     "deletes from " + table.shown() + ", which only appends. Rows can be deleted from a keyed table.");
@@ -175,7 +175,7 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
                 .add("select *, " + table.position() + " + row_number() over (order by " + LiveTable.list(table.key())
                         + "), 'delete' from ")
                 .add(delete.rows().select());
-        return ledger.accept(table, run(staging, delete.rows()));
+        return changeLog.accept(table, run(staging, delete.rows()));
     }
 
     private long run(Query query, Statement.Read rows) {
@@ -188,7 +188,7 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
     }
 
     private long createTransform(Statement.CreateTransform create) {
-        Registry registry = ledger.registry();
+        Registry registry = changeLog.registry();
         if (isTaken(registry.transform(create.name()).isPresent(), "transform " + create.name(), create.guard())) {
             return 0;
         }
@@ -197,11 +197,12 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
         if (target.isKeyed()) {
             refuseCycle(source, target);
         }
-        return ledger.start(new Fit(create.body(), source, target, session()).transform(create.name()));
+        return changeLog.start(
+                new TransformValidator(create.body(), source, target, session()).transform(create.name()));
     }
 
     private void refuseCycle(LiveTable source, LiveTable target) {
-        Registry registry = ledger.registry();
+        Registry registry = changeLog.registry();
         Map<String, List<String>> sources =
                 new HashMap<>(Map.of(target.shown(), new ArrayList<>(List.of(source.shown()))));
         registry.all(Transform.class)
@@ -232,7 +233,7 @@ record Writes(Ledger ledger, Snippet statement, List<Relation> system, long maxR
     }
 
     private Sandbox session() {
-        return ledger.session();
+        return changeLog.session();
     }
 
     private TransformException invalid(String predicate) {

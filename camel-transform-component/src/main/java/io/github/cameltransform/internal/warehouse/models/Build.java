@@ -4,13 +4,13 @@ import io.github.cameltransform.api.BuildOptions;
 import io.github.cameltransform.api.BuildReport;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.io.Sha256;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Database;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sandbox.Workspace;
-import io.github.cameltransform.internal.source.FoundSources;
+import io.github.cameltransform.internal.source.Sources;
 import io.github.cameltransform.internal.sql.TableName;
-import io.github.cameltransform.internal.support.Sha256;
 import io.github.cameltransform.internal.warehouse.StoreFormat;
 import io.github.cameltransform.internal.warehouse.Tables;
 import io.github.cameltransform.internal.warehouse.Warehouses;
@@ -37,7 +37,7 @@ final class Build {
     private final Map<String, Tables.Kind> existing;
     private final Map<String, ModelState> states;
     private final Preparation preparation;
-    private final Map<String, Outcome> outcomes = new ConcurrentHashMap<>();
+    private final Map<String, ModelOutcome> outcomes = new ConcurrentHashMap<>();
     private final Set<String> begun = ConcurrentHashMap.newKeySet();
     private final Map<String, String> digests = new ConcurrentHashMap<>();
 
@@ -66,7 +66,7 @@ final class Build {
     }
 
     /** In the order of the project. */
-    List<Outcome> run() {
+    List<ModelOutcome> run() {
         Set<String> chosen =
                 named.isEmpty() ? project.models().keySet() : project.graph().withAncestors(named);
         Schedule schedule = new Schedule(project.graph(), chosen);
@@ -82,11 +82,12 @@ final class Build {
             helpers.forEach(Workspace.Task::await);
         }
         helpers.forEach(Workspace.Task::result);
-        if (named.isEmpty() && outcomes.values().stream().noneMatch(Outcome::blocksReaders)) {
+        if (named.isEmpty() && outcomes.values().stream().noneMatch(ModelOutcome::blocksReaders)) {
             preparation.settleMacros(firstSession).forEach(unused -> LOG.warn("{}", unused));
         }
         return project.inOrder().stream()
-                .map(model -> outcomes.getOrDefault(model.key(), Outcome.untouched(model, BuildReport.Status.SKIPPED)))
+                .map(model ->
+                        outcomes.getOrDefault(model.key(), ModelOutcome.untouched(model, BuildReport.Status.SKIPPED)))
                 .toList();
     }
 
@@ -103,32 +104,32 @@ final class Build {
         return schedule.work(key -> outcomes.put(key, outcomeOf(project.model(key), session)));
     }
 
-    private Outcome outcomeOf(Model model, Sandbox session) {
+    private ModelOutcome outcomeOf(Model model, Sandbox session) {
         begun.add(model.key());
         if (model.body() instanceof Model.Faulty faulty) {
-            return Outcome.failed(model, faulty.problems());
+            return ModelOutcome.failed(model, faulty.problems());
         }
         List<TransformError> unknown = model.unknownTables(project.models().keySet(), existing.keySet());
         if (!unknown.isEmpty()) {
-            return Outcome.failed(model, unknown);
+            return ModelOutcome.failed(model, unknown);
         }
         if (stopped
                 || model.upstream().stream()
                         .map(outcomes::get)
                         .anyMatch(other -> other != null && other.blocksReaders())) {
-            return Outcome.untouched(model, BuildReport.Status.BLOCKED);
+            return ModelOutcome.untouched(model, BuildReport.Status.BLOCKED);
         }
         try {
             workspace.checkpoint();
             return refresh(model, session);
         } catch (TransformException e) {
             stopped = workspace.mustStop();
-            return Outcome.failed(
+            return ModelOutcome.failed(
                     model,
                     List.of((stopped ? model.place().own(e.error()) : e.error())
                             .withStep(model.name().toString())));
         } catch (DuckDbException e) {
-            return Outcome.failed(
+            return ModelOutcome.failed(
                     model,
                     List.of(model.place()
                             .own(e.toError("model " + model.name()))
@@ -136,11 +137,11 @@ final class Build {
         }
     }
 
-    private Outcome refresh(Model model, Sandbox session) {
+    private ModelOutcome refresh(Model model, Sandbox session) {
         Optional<ModelState> last = Optional.ofNullable(states.get(model.key()));
         Optional<Tables.Kind> present = Optional.ofNullable(existing.get(model.key()));
-        Replacing.requireOwn(model, last, present);
-        Optional<FoundSources> data = model.body() instanceof Model.Data source
+        ModelTarget.requireOwn(model, last, present);
+        Optional<Sources> data = model.body() instanceof Model.Data source
                 ? Optional.of(model.place().owning(() -> project.find(source, workspace)))
                 : Optional.empty();
         String fingerprint = fingerprint(model, data, session);
@@ -149,21 +150,21 @@ final class Build {
                 && last.filter(state -> state.fingerprint().equals(fingerprint)).isPresent();
         if (upToDate && !options.force() && !(discard && model.kind() == Model.Kind.INCREMENTAL)) {
             preparation.installMacrosOf(model, session);
-            return Outcome.of(model, BuildReport.Status.SKIPPED, last.orElseThrow(), model.warnings());
+            return ModelOutcome.of(model, BuildReport.Status.SKIPPED, last.orElseThrow(), model.warnings());
         }
         try {
             preparation.prepareFor(model, session);
-            Replacing replacing = new Replacing(
+            ModelTarget replacing = new ModelTarget(
                     model,
                     last,
                     present,
-                    discard ? Replacing.History.DISCARD : Replacing.History.of(model, present, session));
+                    discard ? ModelTarget.History.DISCARD : ModelTarget.History.of(model, present, session));
             return new ModelBuilder(
                             replacing,
                             new Expectations(model, project.macros(), warehouses.vetter(), session),
                             session,
                             workspace)
-                    .build(fingerprint, data, Inputs.of(model, project, key -> digestOf(key, session), session));
+                    .build(fingerprint, data, InputDigests.of(model, project, key -> digestOf(key, session), session));
         } catch (TransformException | DuckDbException e) {
             if (upToDate) {
                 // Or the next build would skip what this one could not do.
@@ -173,12 +174,12 @@ final class Build {
         }
     }
 
-    private String fingerprint(Model model, Optional<FoundSources> data, Sandbox session) {
+    private String fingerprint(Model model, Optional<Sources> data, Sandbox session) {
         StringBuilder all = new StringBuilder(model.digest());
         data.ifPresent(found -> found.whileUnchanged(found::identities)
                 .forEach(source -> all.append(source.digest().sha256()).append(source.readAs())));
         for (String key : model.upstream()) {
-            Outcome upstream = outcomes.get(key);
+            ModelOutcome upstream = outcomes.get(key);
             all.append(key).append(upstream != null ? upstream.version() : digestOf(key, session));
         }
         return Sha256.of(all.toString());

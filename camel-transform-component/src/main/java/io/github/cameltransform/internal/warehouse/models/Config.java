@@ -40,7 +40,7 @@ record Config(
         APPEND
     }
 
-    record Setting(String key, String value, Place place) {}
+    record Setting(String key, String value, FileLocation place) {}
 
     /** Every problem is added, and a setting that has one keeps its default. */
     static Config of(List<Directive> directives, Problems problems) {

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One directive at the head of a model file, whichever of the three spellings it has. */
-record Directive(String name, String argument, Place place) {
+record Directive(String name, String argument, FileLocation place) {
     static final List<String> NAMES = List.of("config", "depends_on", "assert", "description", "col");
 
     private static final Pattern AT_FORM = Pattern.compile("(?s)@(\\w*+)(.*)");
@@ -22,7 +22,7 @@ record Directive(String name, String argument, Place place) {
     /** The directives, and the file with their lines blanked, so that the SQL keeps its line numbers. */
     record Head(List<Directive> directives, String sql) {}
 
-    static Head split(String text, Place file, Problems problems) {
+    static Head split(String text, FileLocation file, Problems problems) {
         List<String> lines = List.of(text.split("(?<=\\n)|(?<=\\r)(?!\\n)", -1));
         List<Directive> directives = new ArrayList<>();
         StringBuilder sql = new StringBuilder();
@@ -30,7 +30,7 @@ record Directive(String name, String argument, Place place) {
         while (next < lines.size()) {
             String line = lines.get(next).strip();
             Matcher commentForm = COMMENT_FORM.matcher(line);
-            Place place = file.at(next + 1);
+            FileLocation place = file.at(next + 1);
             int end = next + 1;
             if (line.startsWith("@")) {
                 end = endOfBrackets(lines, next);
@@ -54,7 +54,7 @@ record Directive(String name, String argument, Place place) {
         return new Head(directives, sql + body);
     }
 
-    private static Directive ofAtForm(String text, Place place) {
+    private static Directive ofAtForm(String text, FileLocation place) {
         Matcher parts = AT_FORM.matcher(text);
         if (!parts.matches() || !NAMES.contains(Names.key(parts.group(1)))) {
             String word = text.split("[\\s(]", 2)[0];
@@ -106,7 +106,7 @@ record Directive(String name, String argument, Place place) {
     }
 
     // A misspelt assertion would be a comment, and silently go unchecked.
-    private static void refuseNearMiss(String line, Place place, Problems problems) {
+    private static void refuseNearMiss(String line, FileLocation place, Problems problems) {
         Matcher label = Pattern.compile("--\\s*+(\\w++):").matcher(line);
         if (label.lookingAt()) {
             Stream.of("config", "depends_on", "assert")
@@ -128,7 +128,7 @@ record Directive(String name, String argument, Place place) {
     }
 
     // To DuckDB it would be a comment, and an assertion would silently go unchecked.
-    private static void refuseLateDirectives(String body, Place first, Problems problems) {
+    private static void refuseLateDirectives(String body, FileLocation first, Problems problems) {
         Matcher late = Pattern.compile("(?mi)^[ \\t]*+(--)[ \\t]*+(config|assert|depends_on)[ \\t]*+:")
                 .matcher(body);
         Fragment sql = Fragment.of(body);

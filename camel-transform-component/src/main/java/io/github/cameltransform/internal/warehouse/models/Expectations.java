@@ -10,11 +10,11 @@ import io.github.cameltransform.internal.check.Check;
 import io.github.cameltransform.internal.check.CheckCompiler;
 import io.github.cameltransform.internal.recipe.CheckDefinition;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sql.Allowance;
 import io.github.cameltransform.internal.sql.Expression;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.Vetter;
+import io.github.cameltransform.internal.sql.VettingPolicy;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.Contract;
@@ -37,7 +37,7 @@ final class Expectations {
     private final String rows;
     private final List<String> warnings = new ArrayList<>();
 
-    private record Bound(Assertions assertions, Map<Check, Place> checks) {}
+    private record Bound(Assertions assertions, Map<Check, FileLocation> checks) {}
 
     Expectations(Model model, Macros macros, Vetter vetter, Sandbox session) {
         this.model = model;
@@ -87,9 +87,8 @@ final class Expectations {
                 .filter(note -> SqlType.Field.find(columns, note.column()).isEmpty())
                 .forEach(note -> problems.add(note.place().own(missing("col describes", note.column(), columns))));
         Assertions assertions = new Assertions(List.of(), subject(columns), session);
-        CheckCompiler compiler =
-                CheckCompiler.ofModel(vetter, select -> vetter.vet(select, macros.allowance()), columns);
-        Map<Check, Place> checks = new LinkedHashMap<>();
+        CheckCompiler compiler = CheckCompiler.ofModel(vetter, select -> vetter.vet(select, macros.policy()), columns);
+        Map<Check, FileLocation> checks = new LinkedHashMap<>();
         for (Model.Expectation expectation : model.expectations()) {
             Optional<CheckDefinition> definition = expectation instanceof Model.ExpectedColumn column
                     ? problems.attempt(() -> column.place().owning(() -> requireColumn(column, columns)))
@@ -135,7 +134,7 @@ final class Expectations {
         }
         Snippet snippet = Snippet.of("the type " + wanted, "null::" + wanted);
         Expression typed = Expression.parse(snippet, vetter.parser());
-        vetter.vet(typed.select(), Allowance.outsideRecipe(List.of(), Allowance.Clock.REAL))
+        vetter.vet(typed.select(), VettingPolicy.outsideRecipe(List.of(), VettingPolicy.Clock.REAL))
                 .readsOrThrow(new Problems());
         // Elsewhere, since an unknown type would abort the session's transaction.
         return SqlType.parse(vetter.typeOf(typed)).equals(actual);

@@ -9,17 +9,17 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.recipe.TestDefinition;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
-import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.source.Formats;
-import io.github.cameltransform.internal.source.FoundSources;
 import io.github.cameltransform.internal.source.GivenSource;
 import io.github.cameltransform.internal.source.ParquetFile;
+import io.github.cameltransform.internal.source.Sources;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.warehouse.ExactCast;
-import io.github.cameltransform.internal.warehouse.Landing;
+import io.github.cameltransform.internal.warehouse.SourceImport;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -43,7 +43,7 @@ record GivenTable(TableName name, TestDefinition.Given given, List<SqlType.Field
         BiFunction<SourceDefinition, TestDefinition.Given, String> land = (definition, rows) -> {
             GivenSource read = GivenSource.of(definition, format, rows);
             RunOptions options = RunOptions.defaults().withSource(definition.name(), read.data());
-            return Landing.of(FoundSources.of(read.definition(), options, workspace), rehearsal.session(), workspace)
+            return SourceImport.of(Sources.of(read.definition(), options, workspace), rehearsal.session(), workspace)
                     .select();
         };
         try {

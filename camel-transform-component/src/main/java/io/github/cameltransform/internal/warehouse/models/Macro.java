@@ -26,7 +26,12 @@ import java.util.regex.Pattern;
  * @param selects the defaults of its parameters, and then its body
  */
 record Macro(
-        String name, boolean isTable, List<String> parameters, String definition, List<Select> selects, Place place) {
+        String name,
+        boolean isTable,
+        List<String> parameters,
+        String definition,
+        List<Select> selects,
+        FileLocation place) {
     private static final String NAME = "[\\p{L}_][\\p{L}\\d_]*+|\"_++\"";
     private static final Pattern HEAD = Pattern.compile(
             "(?is)create\\s++(?:or\\s++replace\\s++)?(?:macro|function)\\s++(?:if\\s++not\\s++exists\\s++)?(?<name>"
@@ -36,9 +41,9 @@ record Macro(
             + ")(?<type>[a-z\\d\\s]*+(?:\\(\\d++(?:,\\s*+\\d++)?\\))?(?:\\[])*+)\\s*+(?::=(?<default>.+))?");
 
     /** A statement whose name is known, and whose SQL has yet to be parsed. */
-    record Head(String name, boolean isTable, Fragment parameters, Fragment body, Place place) {
+    record Head(String name, boolean isTable, Fragment parameters, Fragment body, FileLocation place) {
 
-        static Head of(Fragment statement, Place place) {
+        static Head of(Fragment statement, FileLocation place) {
             Matcher head = HEAD.matcher(statement.masked());
             int closing = head.lookingAt() ? statement.closing(head.end() - 1) : -1;
             Fragment rest = statement.from(closing + 1);

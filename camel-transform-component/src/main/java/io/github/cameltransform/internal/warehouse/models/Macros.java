@@ -3,13 +3,13 @@ package io.github.cameltransform.internal.warehouse.models;
 import static java.util.Objects.requireNonNull;
 
 import io.github.cameltransform.api.SqlFunction;
-import io.github.cameltransform.internal.sql.Allowance;
+import io.github.cameltransform.internal.io.Sha256;
 import io.github.cameltransform.internal.sql.Fragment;
 import io.github.cameltransform.internal.sql.Select;
 import io.github.cameltransform.internal.sql.Vetter;
+import io.github.cameltransform.internal.sql.VettingPolicy;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
-import io.github.cameltransform.internal.support.Sha256;
 import io.github.cameltransform.internal.warehouse.Graph;
 import io.github.cameltransform.internal.warehouse.StoredMacros;
 import java.util.Collection;
@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
 final class Macros {
     private final Map<String, Vetted> macros = new LinkedHashMap<>();
     private final Map<String, SqlFunction> javaFunctions = new HashMap<>();
-    private final Allowance allowance;
+    private final VettingPolicy policy;
 
     /** What a macro calls and reads includes what its own calls do. */
     record Vetted(Macro macro, Set<String> calls, Set<String> reads, StoredMacros.Entry entry) {}
@@ -50,9 +50,9 @@ final class Macros {
                 .filter(Macro.Head::isTable)
                 .map(Macro.Head::name)
                 .collect(Collectors.toSet());
-        Allowance.OwnFunctions java = Allowance.OwnFunctions.of(functions);
-        Allowance forBodies =
-                Allowance.ofDatabase(java.plus(new Allowance.OwnFunctions(byName.keySet(), Set.of(), tables)));
+        VettingPolicy.OwnFunctions java = VettingPolicy.OwnFunctions.of(functions);
+        VettingPolicy forBodies =
+                VettingPolicy.ofDatabase(java.plus(new VettingPolicy.OwnFunctions(byName.keySet(), Set.of(), tables)));
         Map<String, Macro> parsed = new TreeMap<>();
         byName.forEach((name, head) -> problems.attempt(
                         () -> head.place().owning(() -> head.parse(vetter.parser(), tables)))
@@ -70,12 +70,12 @@ final class Macros {
         Set<String> varying = StoredMacros.asFunctions(
                         all().stream().map(Vetted::entry).toList())
                 .varying();
-        this.allowance =
-                forBodies.with(forBodies.functions().plus(new Allowance.OwnFunctions(Set.of(), varying, Set.of())));
+        this.policy =
+                forBodies.with(forBodies.functions().plus(new VettingPolicy.OwnFunctions(Set.of(), varying, Set.of())));
     }
 
-    Allowance allowance() {
-        return allowance;
+    VettingPolicy policy() {
+        return policy;
     }
 
     /** Each after those that it calls. */
@@ -86,7 +86,7 @@ final class Macros {
     /** The keys of the own functions that the SELECT calls, directly or not. */
     Set<String> calledBy(Select select) {
         return withTheirCalls(select.functionNames().stream()
-                .filter(allowance.functions().all()::contains)
+                .filter(policy.functions().all()::contains)
                 .toList());
     }
 
@@ -100,7 +100,7 @@ final class Macros {
         return function + " " + (macro != null ? macro.entry().fingerprint() : java != null ? java.version() : "");
     }
 
-    private Vetted vet(Macro macro, Vetter vetter, Allowance forBodies) {
+    private Vetted vet(Macro macro, Vetter vetter, VettingPolicy forBodies) {
         Set<String> calls = withTheirCalls(callsOf(macro, forBodies.functions()));
         Set<String> reads = new TreeSet<>();
         calls.forEach(call -> reads.addAll(readsOf(call)));
@@ -120,7 +120,7 @@ final class Macros {
                 new StoredMacros.Entry(macro.name(), macro.isTable(), varying || !reads.isEmpty(), fingerprint));
     }
 
-    private static List<String> callsOf(Macro macro, Allowance.OwnFunctions own) {
+    private static List<String> callsOf(Macro macro, VettingPolicy.OwnFunctions own) {
         return macro.selects().stream()
                 .flatMap(select -> select.functionNames().stream())
                 .filter(own.all()::contains)

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  */
 record Model(
         TableName name,
-        Place place,
+        FileLocation place,
         Body body,
         Set<String> upstream,
         Set<String> calls,
@@ -72,7 +72,7 @@ record Model(
             Optional<Expression> filter,
             Set<String> reads,
             Set<String> inputs,
-            Optional<Place> dependsOn,
+            Optional<FileLocation> dependsOn,
             String queryDigest,
             boolean varying,
             Optional<String> description,
@@ -87,23 +87,23 @@ record Model(
 
     record Faulty(List<TransformError> problems) implements Body {}
 
-    record ColumnNote(String column, String text, Place place) {}
+    record ColumnNote(String column, String text, FileLocation place) {}
 
     /** What an assertion or a contract wants of the finished table. */
     sealed interface Expectation {
-        Place place();
+        FileLocation place();
     }
 
-    record Assertion(CheckDefinition check, Place place) implements Expectation {}
+    record Assertion(CheckDefinition check, FileLocation place) implements Expectation {}
 
     record ExpectedColumn(
             String contract,
             ContractDefinition.ContractedColumn column,
             CheckDefinition.OnFailure severity,
-            Place place)
+            FileLocation place)
             implements Expectation {}
 
-    static Model faulty(TableName name, Place place, List<TransformError> problems) {
+    static Model faulty(TableName name, FileLocation place, List<TransformError> problems) {
         return new Model(name, place, new Faulty(problems), Set.of(), Set.of(), List.of(), "");
     }
 
@@ -121,7 +121,7 @@ record Model(
 
     void requireSound() {
         if (body instanceof Faulty faulty) {
-            throw Outcome.together(faulty.problems()).exception();
+            throw ModelOutcome.together(faulty.problems()).exception();
         }
     }
 

@@ -2,13 +2,13 @@ package io.github.cameltransform.internal.warehouse.models;
 
 import io.github.cameltransform.api.BuildReport;
 import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sandbox.Workspace;
-import io.github.cameltransform.internal.source.FoundSources;
+import io.github.cameltransform.internal.source.Sources;
 import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.TableSql;
-import io.github.cameltransform.internal.warehouse.Landing;
+import io.github.cameltransform.internal.warehouse.SourceImport;
 import io.github.cameltransform.internal.warehouse.Tables;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,14 +18,14 @@ import java.util.UUID;
 
 /** Builds, checks and swaps one model in one transaction, so that a failure or a kill leaves the last good table. */
 final class ModelBuilder {
-    private final Replacing replacing;
+    private final ModelTarget replacing;
     private final Model model;
     private final Expectations expectations;
     private final Sandbox session;
     private final Workspace workspace;
     private final String table;
 
-    ModelBuilder(Replacing replacing, Expectations expectations, Sandbox session, Workspace workspace) {
+    ModelBuilder(ModelTarget replacing, Expectations expectations, Sandbox session, Workspace workspace) {
         this.replacing = replacing;
         this.model = replacing.model();
         this.expectations = expectations;
@@ -34,9 +34,10 @@ final class ModelBuilder {
         this.table = model.name().sql();
     }
 
-    Outcome build(String fingerprint, Optional<FoundSources> data, Inputs inputs) {
+    ModelOutcome build(String fingerprint, Optional<Sources> data, InputDigests inputs) {
         boolean accumulates = replacing.accumulates();
-        Optional<Landing> landing = data.map(found -> model.reading(() -> Landing.of(found, session, workspace)));
+        Optional<SourceImport> imported =
+                data.map(found -> model.reading(() -> SourceImport.of(found, session, workspace)));
         workspace.enter(Stage.TRANSFORM);
         return session.inWriteTransaction(() -> {
             List<String> warnings = new ArrayList<>(model.warnings());
@@ -44,10 +45,10 @@ final class ModelBuilder {
             if (model.body() instanceof Model.Sql sql && accumulates) {
                 changed = addTo(sql, inputs, warnings);
             } else {
-                create(landing);
+                create(imported);
             }
             OptionalLong rows = countRows(accumulates);
-            landing.map(Landing::warnings).ifPresent(warnings::addAll);
+            imported.map(SourceImport::warnings).ifPresent(warnings::addAll);
             warnings.addAll(check(rows));
             if (model.body() instanceof Model.Sql sql) {
                 Comments.write(model, sql, session);
@@ -57,15 +58,16 @@ final class ModelBuilder {
                     : replacing.last().orElseThrow().version();
             ModelState state = new ModelState(model.key(), model.kind(), fingerprint, version, rows, inputs);
             state.save(replacing.last(), session);
-            return Outcome.of(model, changed ? BuildReport.Status.BUILT : BuildReport.Status.SKIPPED, state, warnings);
+            return ModelOutcome.of(
+                    model, changed ? BuildReport.Status.BUILT : BuildReport.Status.SKIPPED, state, warnings);
         });
     }
 
-    private void create(Optional<Landing> landing) {
+    private void create(Optional<SourceImport> imported) {
         String onePast = TableSql.onePast(workspace.limits().maxRows());
         Query create = new Query().add(replacing.create());
         if (!(model.body() instanceof Model.Sql sql)) {
-            model.run(create.add(landing.orElseThrow().select() + onePast), session);
+            model.run(create.add(imported.orElseThrow().select() + onePast), session);
         } else if (model.kind() == Model.Kind.VIEW) {
             model.run(create.add(sql.select()), session);
         } else {
@@ -77,7 +79,7 @@ final class ModelBuilder {
     }
 
     /** Says whether the table may have changed. */
-    private boolean addTo(Model.Sql sql, Inputs inputs, List<String> warnings) {
+    private boolean addTo(Model.Sql sql, InputDigests inputs, List<String> warnings) {
         IncrementalLoad load = new IncrementalLoad(model, sql, session);
         Comments.clear(model, session);
         if (sql.appendsAll()
@@ -106,7 +108,7 @@ final class ModelBuilder {
         Problems problems = new Problems();
         List<String> warnings = expectations.enforce(rows, problems);
         if (!problems.isEmpty()) {
-            throw Outcome.together(problems.all()).exception();
+            throw ModelOutcome.together(problems.all()).exception();
         }
         return warnings;
     }

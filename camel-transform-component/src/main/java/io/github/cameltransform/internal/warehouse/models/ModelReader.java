@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.warehouse.models;
 import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.internal.check.CheckCompiler;
+import io.github.cameltransform.internal.io.Sha256;
 import io.github.cameltransform.internal.recipe.CheckDefinition;
 import io.github.cameltransform.internal.sql.Expression;
 import io.github.cameltransform.internal.sql.Fragment;
@@ -13,7 +14,6 @@ import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
-import io.github.cameltransform.internal.support.Sha256;
 import io.github.cameltransform.internal.warehouse.StoreFormat;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +42,7 @@ final class ModelReader {
     }
 
     /** The name is from the file's path, and a directive may change its schema. */
-    Model sql(TableName byPath, Place file, String text) {
+    Model sql(TableName byPath, FileLocation file, String text) {
         Problems problems = new Problems();
         Directive.Head head = Directive.split(text, file, problems);
         Function<String, List<Directive>> named = name -> head.directives().stream()
@@ -81,14 +81,14 @@ final class ModelReader {
                         inputs,
                         dependsOn.stream().findFirst().map(Directive::place),
                         queryDigest,
-                        !vetter.vet(select.orElseThrow(), macros.allowance().derivableAgain())
+                        !vetter.vet(select.orElseThrow(), macros.policy().derivableAgain())
                                 .problems()
                                 .isEmpty(),
                         description,
                         notes));
     }
 
-    Model data(TableName name, Place file, Model.Data data) {
+    Model data(TableName name, FileLocation file, Model.Data data) {
         Uses uses = new Uses(name, file, new Problems());
         uses.parts.add(data.source().toString());
         return uses.model(List.of(), () -> data);
@@ -100,10 +100,10 @@ final class ModelReader {
         final List<String> parts = new ArrayList<>();
         final Set<String> calls = new TreeSet<>();
         private final TableName name;
-        private final Place file;
+        private final FileLocation file;
         private final Problems problems;
 
-        Uses(TableName name, Place file, Problems problems) {
+        Uses(TableName name, FileLocation file, Problems problems) {
             this.name = name;
             this.file = file;
             this.problems = problems;
@@ -113,7 +113,7 @@ final class ModelReader {
             Select select = vetter.parser()
                     .parse(
                             new Snippet("model " + name, Optional.of(name.toString()), sql),
-                            macros.allowance().functions().tables());
+                            macros.policy().functions().tables());
             upstream.addAll(vet(select).readsOrThrow(found));
             parts.add(Fragment.of(sql).compact());
             return select;
@@ -179,7 +179,7 @@ final class ModelReader {
         }
 
         private Vetter.Verdict vet(Select select) {
-            Vetter.Verdict verdict = vetter.vet(select, macros.allowance());
+            Vetter.Verdict verdict = vetter.vet(select, macros.policy());
             List<String> reads = new ArrayList<>(verdict.reads());
             for (String call : macros.calledBy(select)) {
                 calls.add(call);

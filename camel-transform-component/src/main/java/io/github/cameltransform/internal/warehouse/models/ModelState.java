@@ -16,7 +16,8 @@ import java.util.OptionalLong;
  * @param fingerprint of the model and of the versions of all that it reads
  * @param version new whenever the table may have changed
  */
-record ModelState(String name, Model.Kind kind, String fingerprint, String version, OptionalLong rows, Inputs inputs) {
+record ModelState(
+        String name, Model.Kind kind, String fingerprint, String version, OptionalLong rows, InputDigests inputs) {
 
     /** By the keys of the models. */
     static Map<String, ModelState> readAll(Sandbox session) {
@@ -33,7 +34,7 @@ record ModelState(String name, Model.Kind kind, String fingerprint, String versi
                             row.get(2),
                             row.get(3),
                             rows,
-                            Inputs.parse(row.get(5))));
+                            InputDigests.parse(row.get(5))));
         }
         return states;
     }

@@ -15,8 +15,9 @@ import java.util.stream.Collectors;
  * @param given by the keys of the tables that the rows stand in for
  * @param built the models between those tables and this one, which is the last
  */
-record ModelTest(TestDefinition definition, Place place, Map<String, TestDefinition.Given> given, List<Model> built) {
-    static ModelTest of(TestDefinition test, Place place, Project project) {
+record ModelTest(
+        TestDefinition definition, FileLocation place, Map<String, TestDefinition.Given> given, List<Model> built) {
+    static ModelTest of(TestDefinition test, FileLocation place, Project project) {
         String key = place.owning(() -> project.keyOf(test.model()));
         if (project.model(key).body() instanceof Model.Data) {
             throw place.invalid("the test is of " + key + ", which is data and has no query. Name a model.");
@@ -63,7 +64,7 @@ record ModelTest(TestDefinition definition, Place place, Map<String, TestDefinit
         return models.stream().flatMap(model -> model.needs().stream()).collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private static String tableOf(String name, Set<String> upstream, String model, Place place) {
+    private static String tableOf(String name, Set<String> upstream, String model, FileLocation place) {
         List<String> matches = Project.matching(name, upstream);
         if (matches.size() != 1) {
             throw place.invalid("the test gives " + name

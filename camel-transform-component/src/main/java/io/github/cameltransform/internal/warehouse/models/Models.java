@@ -8,13 +8,13 @@ import io.github.cameltransform.api.Lineage;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Database;
-import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.testing.TestCase;
 import io.github.cameltransform.internal.warehouse.Warehouses;
-import io.github.cameltransform.internal.warehouse.continuous.LedgerAccess;
+import io.github.cameltransform.internal.warehouse.continuous.ChangeLogAccess;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Builds, checks, tests and traces model projects. Thread-safe. */
-public record Models(Warehouses warehouses, LedgerAccess ledgerAccess) {
+public record Models(Warehouses warehouses, ChangeLogAccess changeLogAccess) {
 
     /** Throws if any model fails, with the report in the error. */
     public BuildReport build(Path directory, BuildOptions options, Workspace workspace) {
@@ -32,11 +32,11 @@ public record Models(Warehouses warehouses, LedgerAccess ledgerAccess) {
         Set<String> named = project.named(options.models());
         workspace.enter(Stage.TRANSFORM);
         Database database = warehouses.at(project.database());
-        List<Outcome> outcomes = database.builds()
+        List<ModelOutcome> outcomes = database.builds()
                 .pass(
                         database,
                         workspace,
-                        () -> ledgerAccess.whileCaughtUp(
+                        () -> changeLogAccess.whileCaughtUp(
                                 project.database(),
                                 workspace,
                                 () -> new Build(project, named, options, warehouses, database, workspace).run()));
@@ -44,7 +44,7 @@ public record Models(Warehouses warehouses, LedgerAccess ledgerAccess) {
         List<TransformError> errors =
                 outcomes.stream().flatMap(outcome -> outcome.errors().stream()).toList();
         if (!errors.isEmpty()) {
-            throw Outcome.together(errors).withReport(report).exception();
+            throw ModelOutcome.together(errors).withReport(report).exception();
         }
         return report;
     }
@@ -60,7 +60,7 @@ public record Models(Warehouses warehouses, LedgerAccess ledgerAccess) {
         workspace.enter(Stage.TRANSFORM);
         Supplier<CheckReport> check = () -> new ProjectCheck(project, warehouses, workspace).run();
         return Files.isRegularFile(project.database())
-                ? ledgerAccess.whileMerged(project.database(), workspace, check)
+                ? changeLogAccess.whileMerged(project.database(), workspace, check)
                 : check.get();
     }
 
@@ -95,7 +95,7 @@ public record Models(Warehouses warehouses, LedgerAccess ledgerAccess) {
             Stream<TransformError> ofModels = project.inOrder().stream()
                     .flatMap(model ->
                             model.body() instanceof Model.Faulty faulty ? faulty.problems().stream() : Stream.empty());
-            throw Outcome.together(
+            throw ModelOutcome.together(
                             Stream.concat(project.problems().stream(), ofModels).toList())
                     .exception();
         }

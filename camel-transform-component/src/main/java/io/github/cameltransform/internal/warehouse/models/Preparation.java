@@ -47,7 +47,7 @@ final class Preparation {
         Problems problems = new Problems();
         macros.all().forEach(macro -> problems.attempt(() -> install(macro, session)));
         for (StoredMacros.Entry entry : stored.values()) {
-            if (!macros.allowance().functions().all().contains(entry.name())) {
+            if (!macros.policy().functions().all().contains(entry.name())) {
                 session.inWriteTransaction(() -> {
                     StoredMacros.drop(entry, session);
                     return entry;

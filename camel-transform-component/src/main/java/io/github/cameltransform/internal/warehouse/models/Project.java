@@ -6,8 +6,8 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TransformError;
-import io.github.cameltransform.internal.sandbox.Workspace;
-import io.github.cameltransform.internal.source.FoundSources;
+import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.source.Sources;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.warehouse.Graph;
 import java.nio.file.Path;
@@ -61,9 +61,9 @@ record Project(
         return names.stream().map(this::keyOf).collect(Collectors.toSet());
     }
 
-    FoundSources find(Model.Data data, Workspace workspace) {
+    Sources find(Model.Data data, Workspace workspace) {
         RunOptions options = RunOptions.defaults().withSourceRoot(sourceRoot);
-        return FoundSources.of(
+        return Sources.of(
                 data.source(),
                 data.seed()
                         .map(file -> options.withSource(data.source().name(), SourceData.file(file)))

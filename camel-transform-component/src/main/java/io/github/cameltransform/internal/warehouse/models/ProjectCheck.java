@@ -3,9 +3,9 @@ package io.github.cameltransform.internal.warehouse.models;
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.warehouse.Graph;
@@ -88,13 +88,13 @@ final class ProjectCheck {
     private void requireReplaceable(Model model) {
         Optional<ModelState> last = Optional.ofNullable(states.get(model.key()));
         Optional<Tables.Kind> present = Optional.ofNullable(existing.get(model.key()));
-        Replacing.requireOwn(model, last, present);
-        if (new Replacing(
+        ModelTarget.requireOwn(model, last, present);
+        if (new ModelTarget(
                                 model,
                                 last,
                                 present,
-                                real.map(session -> Replacing.History.of(model, present, session))
-                                        .orElse(Replacing.History.KEEP))
+                                real.map(session -> ModelTarget.History.of(model, present, session))
+                                        .orElse(ModelTarget.History.KEEP))
                         .accumulates()
                 && model.body() instanceof Model.Sql sql) {
             String table = model.name().sql();
@@ -122,7 +122,7 @@ final class ProjectCheck {
     private void make(Model model) {
         rehearsal.makeEmpty(model);
         if (model.body() instanceof Model.Sql sql) {
-            warehouses.vetter().vet(sql.select(), project.macros().allowance().derivableAgain()).problems().stream()
+            warehouses.vetter().vet(sql.select(), project.macros().policy().derivableAgain()).problems().stream()
                     .findFirst()
                     .ifPresent(objection -> warnings.add(
                             model.place().locate(objection).detail().replaceFirst(", so the table could not.*", "")

@@ -12,7 +12,7 @@ import io.github.cameltransform.internal.recipe.ContractDefinition;
 import io.github.cameltransform.internal.recipe.ProjectDefinition;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.recipe.TestDefinition;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sql.Fragment;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.support.Names;
@@ -51,7 +51,7 @@ final class ProjectReader {
     private final Problems problems = new Problems();
     private final Map<String, Model> models = new TreeMap<>();
     private final Map<String, List<Model.Expectation>> contracts = new TreeMap<>();
-    private final Map<String, Place> contracted = new TreeMap<>();
+    private final Map<String, FileLocation> contracted = new TreeMap<>();
 
     ProjectReader(Path directory, Warehouses warehouses, Workspace workspace) {
         this.directory = directory;
@@ -72,7 +72,7 @@ final class ProjectReader {
     List<ModelTest> readTests(Project project, Problems found) {
         List<ModelTest> tests = new ArrayList<>();
         for (Path file : filesIn("tests", ".+\\.ya?ml")) {
-            Place whole = placeOf(file);
+            FileLocation whole = placeOf(file);
             whole.reading(found, own -> TestDefinition.readAll(textOf(file), own))
                     .orElse(List.of())
                     .forEach(test -> found.attempt(() -> ModelTest.of(test, whole.at(test.line()), project))
@@ -81,7 +81,7 @@ final class ProjectReader {
         return tests;
     }
 
-    private Project read(BuildOptions options, BiFunction<ProjectDefinition, Place, Path> databaseOf) {
+    private Project read(BuildOptions options, BiFunction<ProjectDefinition, FileLocation, Path> databaseOf) {
         Optional<Path> projectFile = Stream.of("project.yml", "project.yaml")
                 .map(directory::resolve)
                 .filter(Files::exists)
@@ -93,7 +93,7 @@ final class ProjectReader {
                             + ": it has no transform/, seeds/ or project.yml. Check the path.")
                     .exception();
         }
-        Place settings = projectFile.map(this::placeOf).orElse(new Place("project.yml", 0));
+        FileLocation settings = projectFile.map(this::placeOf).orElse(new FileLocation("project.yml", 0));
         ProjectDefinition definition = projectFile
                 .flatMap(file -> settings.reading(problems, found -> ProjectDefinition.read(textOf(file), found)))
                 .orElse(ProjectDefinition.DEFAULT);
@@ -127,7 +127,7 @@ final class ProjectReader {
                 problems.all());
     }
 
-    private void readModels(ProjectDefinition definition, Place settings, ModelReader reader) {
+    private void readModels(ProjectDefinition definition, FileLocation settings, ModelReader reader) {
         for (SourceDefinition source : definition.sources()) {
             add(reader.data(
                     new TableName("landing", source.name()), settings, new Model.Data(source, Optional.empty())));
@@ -148,7 +148,7 @@ final class ProjectReader {
                             ? "public"
                             : inside.getName(inside.getNameCount() - 2).toString(),
                     fileName.substring(0, fileName.length() - ".sql".length()));
-            Place place = placeOf(file);
+            FileLocation place = placeOf(file);
             try {
                 add(reader.sql(name, place, place.owning(() -> textOf(file))));
             } catch (TransformException unreadable) {
@@ -186,7 +186,7 @@ final class ProjectReader {
         }
     }
 
-    private Path database(ProjectDefinition definition, Optional<String> environment, Place settings) {
+    private Path database(ProjectDefinition definition, Optional<String> environment, FileLocation settings) {
         String path = environment
                 .map(name -> Optional.ofNullable(definition.environments().get(name))
                         .orElseThrow(() -> settings.invalid("there is no environment " + name + ". It has: "
@@ -205,11 +205,11 @@ final class ProjectReader {
     }
 
     private void readContracts(Path file) {
-        Place whole = placeOf(file);
+        FileLocation whole = placeOf(file);
         for (ContractDefinition contract : whole.reading(
                         problems, found -> ContractDefinition.readAll(textOf(file), found))
                 .orElse(List.of())) {
-            Place place = whole.at(contract.line());
+            FileLocation place = whole.at(contract.line());
             contracted.putIfAbsent(Names.key(contract.model()), place);
             List<Model.Expectation> expected =
                     contracts.computeIfAbsent(Names.key(contract.model()), first -> new ArrayList<>());
@@ -223,7 +223,7 @@ final class ProjectReader {
     }
 
     private List<Macro.Head> macroHeads(Path file) {
-        Place whole = placeOf(file);
+        FileLocation whole = placeOf(file);
         String text = problems.attempt(() -> whole.owning(() -> textOf(file))).orElse("");
         return Fragment.of(text).statements().stream()
                 .flatMap(statement -> problems
@@ -250,8 +250,8 @@ final class ProjectReader {
         }
     }
 
-    private Place placeOf(Path file) {
-        return new Place(directory.relativize(file).toString().replace(File.separatorChar, '/'), 0);
+    private FileLocation placeOf(Path file) {
+        return new FileLocation(directory.relativize(file).toString().replace(File.separatorChar, '/'), 0);
     }
 
     /** Sorted, and without what editors and spreadsheets hide there. */
@@ -269,7 +269,7 @@ final class ProjectReader {
                     .sorted()
                     .toList();
         } catch (IOException | UncheckedIOException e) {
-            throw new Place(folder, 0)
+            throw new FileLocation(folder, 0)
                     .invalid("the folder cannot be read: " + e.getMessage() + ". Check its permissions.");
         }
     }

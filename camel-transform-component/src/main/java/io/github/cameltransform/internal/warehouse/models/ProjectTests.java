@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.TableName;

@@ -5,15 +5,15 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sandbox.Workspace;
 import io.github.cameltransform.internal.source.OpenSources;
 import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.table.TableSql;
-import io.github.cameltransform.internal.warehouse.Landing;
+import io.github.cameltransform.internal.warehouse.SourceImport;
 import io.github.cameltransform.internal.warehouse.StoreFormat;
 import io.github.cameltransform.internal.warehouse.Tables;
 import io.github.cameltransform.internal.warehouse.Warehouses;
@@ -44,7 +44,7 @@ final class Rehearsal {
         Query create = new Query().add("create table " + model.name().sql() + " as ");
         if (model.body() instanceof Model.Data data) {
             create.add(Contract.Returned.standIn(
-                    model.reading(() -> Landing.columnsOf(project.find(data, workspace), workspace))));
+                    model.reading(() -> SourceImport.columnsOf(project.find(data, workspace), workspace))));
             session.inWriteTransaction(() -> model.run(create, session));
         } else if (model.body() instanceof Model.Sql sql) {
             session.inWriteTransaction(() -> {
@@ -80,7 +80,7 @@ final class Rehearsal {
         long maxRows = workspace.limits().maxRows();
         Query create = new Query().add("create table " + model.name().sql() + " as ");
         if (model.body() instanceof Model.Data data) {
-            create.add(model.reading(() -> Landing.of(project.find(data, workspace), session, workspace))
+            create.add(model.reading(() -> SourceImport.of(project.find(data, workspace), session, workspace))
                     .select());
         } else if (model.body() instanceof Model.Sql sql) {
             create.add("select * from ").add(sql.select());

@@ -1,6 +1,6 @@
 package io.github.cameltransform.internal.warehouse.models;
 
-import io.github.cameltransform.internal.sandbox.Workspace;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.warehouse.Graph;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -3,11 +3,11 @@ package io.github.cameltransform.internal.warehouse.continuous;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.sql.Allowance;
 import io.github.cameltransform.internal.sql.Fragment;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlParser;
 import io.github.cameltransform.internal.sql.Vetter;
+import io.github.cameltransform.internal.sql.VettingPolicy;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -29,7 +29,9 @@ class StatementParserFuzzTest {
         int accepted = 0;
         try (SqlParser sql = new SqlParser()) {
             StatementParser parser = new StatementParser(
-                    new Vetter(sql), Allowance.ofDatabase(Allowance.OwnFunctions.NONE), Allowance.OwnFunctions.NONE);
+                    new Vetter(sql),
+                    VettingPolicy.ofDatabase(VettingPolicy.OwnFunctions.NONE),
+                    VettingPolicy.OwnFunctions.NONE);
             for (int i = 0; i < 2000; i++) {
                 StringBuilder text = new StringBuilder(STATEMENTS.get(i % STATEMENTS.size()));
                 for (int edits = random.nextInt(4); edits > 0; edits--) {

@@ -38,7 +38,7 @@ class DirectiveFuzzTest {
     @Test
     void mutatedFilesNeverCrashTheReaders() {
         Random random = new Random(3);
-        Place file = new Place("f.sql", 0);
+        FileLocation file = new FileLocation("f.sql", 0);
         int sound = 0;
         try (SqlParser parser = new SqlParser()) {
             Vetter vetter = new Vetter(parser);

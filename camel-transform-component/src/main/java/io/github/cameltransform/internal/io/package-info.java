@@ -1,0 +1,4 @@
+@NullMarked
+package io.github.cameltransform.internal.io;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,114 @@
+package io.github.cameltransform.internal.pipeline;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Lineage;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.lineage.ColumnGraph;
+import io.github.cameltransform.internal.lineage.QueryTracer;
+import io.github.cameltransform.internal.lineage.TracedRelation;
+import io.github.cameltransform.internal.plan.Arguments;
+import io.github.cameltransform.internal.plan.Binder;
+import io.github.cameltransform.internal.plan.RecipePlan;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.source.OpenSources;
+import io.github.cameltransform.internal.sql.Query;
+import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.table.Contract;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Traces the steps of a sound recipe, as they are once DuckDB has bound them. No row is computed. */
+record RecipeLineage(RecipePlan plan, Arguments arguments, Workspace workspace) {
+    Lineage trace(RunOptions options, Function<Problems, OpenSources> opener) {
+        workspace.enter(Stage.SOURCE);
+        Problems unread = new Problems();
+        OpenSources sources = opener.apply(unread);
+        workspace.enter(Stage.TRANSFORM);
+        Sandbox sandbox = arguments.openSandbox(sources, workspace);
+        List<Relation.Source> known = sources.orStandIns(plan.definition().sources());
+        // Listed columns stand in for a file that the recipe names, but not for one that the caller did.
+        Set<String> excused =
+                new HashSet<>(Names.keys(known.stream().map(Relation::name).toList()));
+        excused.removeAll(Names.keys(options.sources().keySet()));
+        for (TransformError error : unread.all()) {
+            if (error.source().map(Names::key).filter(excused::contains).isEmpty()) {
+                throw error.exception();
+            }
+        }
+        Binder.Binding binding = Problems.strictly(problems -> new Binder(plan, sandbox, problems).bind(known));
+        Contract contract = binding.contract().orElseThrow(() -> unknownColumns(known));
+        Map<String, TracedRelation> traced = new LinkedHashMap<>();
+        List<Relation> visible = new ArrayList<>();
+        for (Relation relation :
+                Stream.concat(known.stream(), binding.steps().stream()).toList()) {
+            visible.add(relation);
+            Query describe = new Query().with(visible).describeAsRead(relation);
+            List<SqlType.Field> columns = Contract.Returned.fields(Contract.Returned.of(describe.runIn(sandbox)));
+            traced.put(
+                    Names.key(relation.name()),
+                    relation instanceof Relation.Step step
+                            ? trace(step, columns, traced)
+                            : TracedRelation.source(relation.name(), columns));
+        }
+        List<TracedRelation> relations = new ArrayList<>(traced.values());
+        relations.add(table(contract, relations.remove(relations.size() - 1)));
+        return ColumnGraph.ofRecipe(relations);
+    }
+
+    private static TracedRelation trace(
+            Relation.Step step, List<SqlType.Field> columns, Map<String, TracedRelation> earlier) {
+        // A row query reads its input and nothing else, under whichever name.
+        Function<List<String>, Optional<TracedRelation>> relations =
+                name -> Optional.ofNullable(earlier.get(Names.key(step.dual().orElse(name.get(0)))));
+        return new TracedRelation(
+                step.name(),
+                TracedRelation.Role.STEP,
+                Optional.empty(),
+                QueryTracer.trace(step.select(), columns, relations, Map.of()));
+    }
+
+    /** It stands in place of the last step, of whose columns it takes some. */
+    private static TracedRelation table(Contract contract, TracedRelation lastStep) {
+        List<TracedRelation.Column> columns = new ArrayList<>();
+        for (Contract.Bound bound : contract.columns()) {
+            TracedRelation.Column returned = lastStep.columns().get(bound.position() - 1);
+            columns.add(new TracedRelation.Column(
+                    new SqlType.Field(bound.declared().name(), returned.field().type()),
+                    bound.declared().description(),
+                    returned.feeds()));
+        }
+        return new TracedRelation(
+                contract.table().name(),
+                TracedRelation.Role.OUTPUT,
+                contract.table().description(),
+                columns);
+    }
+
+    private TransformException unknownColumns(List<Relation.Source> known) {
+        List<String> names = known.stream().map(Relation::name).toList();
+        List<String> missing = plan.definition().sources().stream()
+                .map(SourceDefinition::name)
+                .filter(name -> !names.contains(name))
+                .toList();
+        return ErrorCode.TRANSFORM_SOURCE_INVALID
+                .error("lineage needs the columns of " + Names.list(missing) + ". Supply the data with --source "
+                        + missing.get(0) + "=FILE or, under text binding, list the source's columns.")
+                .withSource(missing.get(0))
+                .exception();
+    }
+}

@@ -1,0 +1,135 @@
+package io.github.cameltransform.internal.pipeline;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.internal.check.Check;
+import io.github.cameltransform.internal.plan.RecipePlan;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.recipe.StepDefinition;
+import io.github.cameltransform.internal.recipe.TestDefinition;
+import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.source.GivenSource;
+import io.github.cameltransform.internal.source.SourceSupply;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.testing.ComparedColumn;
+import io.github.cameltransform.internal.testing.RowDiff;
+import io.github.cameltransform.internal.testing.TestCase;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a recipe's tests, each as a whole run in which some sources have the test's rows. */
+record RecipeTests(RecipePlan plan, RunOptions options, BiFunction<RunOptions, Workspace, Job> jobs) {
+    List<TestCase> cases() {
+        List<TestDefinition> tests = plan.definition().tests();
+        if (tests.isEmpty()) {
+            throw ErrorCode.RUN_RECIPE_INVALID
+                    .error("the recipe has no tests. Add tests: [{name: …, given: {SOURCE: [rows]}, expect: [rows]}].")
+                    .exception();
+        }
+        return tests.stream()
+                .map(test -> new TestCase(test.name(), workspace -> run(test, workspace)))
+                .toList();
+    }
+
+    private Optional<String> run(TestDefinition test, Workspace workspace) {
+        RowDiff diff = new RowDiff(
+                plan.table().orElseThrow().columns().stream()
+                        .map(column -> new ComparedColumn(column.name(), column.type()))
+                        .toList(),
+                test.expect());
+        for (Map<String, @Nullable Object> row : derive(test, workspace)) {
+            workspace.checkpoint();
+            List<@Nullable String> cells = new ArrayList<>();
+            row.values().forEach(value -> cells.add(textOf(value)));
+            diff.add(cells);
+        }
+        return diff.differences();
+    }
+
+    private Table derive(TestDefinition test, Workspace workspace) {
+        RunOptions supplied =
+                options.withoutVerification().withFormat(TableFormat.CSV).withoutSpreadsheetSafety();
+        List<SourceDefinition> sources = new ArrayList<>();
+        for (SourceDefinition source : plan.definition().sources()) {
+            Optional<GivenSource> given = test.given().stream()
+                    .filter(rows -> Names.key(rows.name()).equals(Names.key(source.name())))
+                    .findFirst()
+                    .map(rows -> {
+                        GivenSource.requireKnownColumns(source, rows, this::mayRead);
+                        return GivenSource.of(source, GivenSource.formatOf(source, options), rows);
+                    });
+            sources.add(given.map(GivenSource::definition).orElse(source));
+            if (given.isPresent()) {
+                supplied = supplied.withSource(source.name(), given.get().data());
+            }
+        }
+        requireData(sources, supplied);
+        Job whole = jobs.apply(supplied, workspace);
+        // A check such as row_count > 1000 is about the real data.
+        RecipePlan tested = new RecipePlan(
+                plan.definition().withSources(sources),
+                plan.steps(),
+                plan.table(),
+                plan.checks().stream().filter(check -> !check.onWholeTable()).toList());
+        Job job = new Job(
+                whole.recipe(), tested, whole.arguments(), whole.engine(), supplied, workspace, whole.stopwatch());
+        return job.seal(job.derive(job.findSources(Map.of())));
+    }
+
+    // By its words, since steps in other dialects have no parse yet. A star can carry a column to the table unnamed.
+    private boolean mayRead(String column) {
+        Pattern word = Pattern.compile("(?<![\\p{L}\\d_])" + Pattern.quote(Names.key(column)) + "(?![\\p{L}\\d_])");
+        return Stream.of(
+                        plan.definition().steps().stream().flatMap(step -> textsOf(step.body())),
+                        plan.checks().stream().map(Check::predicate),
+                        plan.table().orElseThrow().columns().stream().map(declared -> declared.name()))
+                .flatMap(texts -> texts)
+                .anyMatch(text ->
+                        word.matcher(Names.key(text).replace("\"\"", "\"")).find());
+    }
+
+    private static Stream<String> textsOf(StepDefinition.Body body) {
+        if (body instanceof StepDefinition.Sql sql) {
+            return Stream.of(sql.text());
+        }
+        if (body instanceof StepDefinition.Query query) {
+            return Stream.of(query.text());
+        }
+        if (body instanceof StepDefinition.AddColumns add) {
+            return add.expressions().stream().map(StepDefinition.Item::text);
+        }
+        if (body instanceof StepDefinition.RenameColumns rename) {
+            return rename.newNames().stream().map(StepDefinition.Item::column);
+        }
+        return body instanceof StepDefinition.CastColumns cast
+                ? cast.types().stream().map(StepDefinition.Item::column)
+                : ((StepDefinition.DropColumns) body).columns().stream();
+    }
+
+    private static void requireData(List<SourceDefinition> sources, RunOptions options) {
+        SourceSupply supply = Problems.strictly(problems -> new SourceSupply(sources, options, Map.of(), problems));
+        for (SourceDefinition source : sources) {
+            if (!supply.has(source)) {
+                throw ErrorCode.TRANSFORM_SOURCE_INVALID
+                        .error("source " + source.name() + " has no data. List its rows under the test's given.")
+                        .withSource(source.name())
+                        .exception();
+            }
+        }
+    }
+
+    private static @Nullable String textOf(@Nullable Object value) {
+        return value instanceof BigDecimal number ? number.toPlainString() : Objects.toString(value, null);
+    }
+}

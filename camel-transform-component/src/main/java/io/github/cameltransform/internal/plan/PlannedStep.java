@@ -1,0 +1,39 @@
+package io.github.cameltransform.internal.plan;
+
+import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.sql.SqlType;
+import java.util.List;
+import java.util.function.Function;
+
+/** A step that has passed all the vetting that needs no data. */
+sealed interface PlannedStep {
+    String name();
+
+    /** The keys of the relations that it reads. */
+    List<String> reads();
+
+    /** One that was written in DuckDB's SQL. */
+    record Written(Relation.Step step) implements PlannedStep {
+        @Override
+        public String name() {
+            return step.name();
+        }
+
+        @Override
+        public List<String> reads() {
+            return step.reads();
+        }
+    }
+
+    /**
+     * One whose SELECT depends on the columns of its input, which is the first of its reads.
+     *
+     * @param seesUndecided whether it is told of a source's {@link Relation.Source#undecided} types
+     */
+    record Deferred(
+            String name,
+            List<String> reads,
+            boolean seesUndecided,
+            Function<List<SqlType.Field>, Relation.Step> compiler)
+            implements PlannedStep {}
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.github.cameltransform.internal.plan;
+
+import org.jspecify.annotations.NullMarked;

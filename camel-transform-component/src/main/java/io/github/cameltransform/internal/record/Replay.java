@@ -1,0 +1,129 @@
+package io.github.cameltransform.internal.record;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.derive.EngineVersion;
+import io.github.cameltransform.internal.pipeline.Job;
+import io.github.cameltransform.internal.source.SourceIdentity;
+import io.github.cameltransform.internal.source.Sources;
+import io.github.cameltransform.internal.support.Names;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Derives a recorded table again, and says why if it is not the same. */
+public record Replay(StoredRecord recorded) {
+
+    /** What a digest does not cover: the names of a collection's pages, and the columns of Java rows. */
+    private static final List<String> DETAILS = List.of("pages", "columns");
+
+    /** Another release may spell the same types otherwise. */
+    private static final List<String> OWN_DETAILS = List.of("pages", "columns", "casts");
+
+    /** The record decides the bytes. The caller says where the data is, and keeps the ceilings. */
+    public RunOptions options(RunOptions callers) {
+        Limits limits = callers.limits()
+                .withThreads(Math.min(recorded.threads(), callers.limits().threads()))
+                .withMemoryBytes(
+                        Math.min(recorded.memoryBytes(), callers.limits().memoryBytes()));
+        return (recorded.spreadsheetSafe() ? callers.withSpreadsheetSafety() : callers.withoutSpreadsheetSafety())
+                .withFormat(recorded.format())
+                .withLimits(limits);
+    }
+
+    public Job.Outcome run(Job job) {
+        StoredRecord.Bytes table = recorded.table();
+        Optional<StoredRecord.Bytes> rejects = recorded.rejects();
+        EngineVersion engine = recorded.engine();
+        Sources found = job.findSources(recorded.readings());
+        requireSameSources(job.identify(found), engine.equals(job.engine()) ? OWN_DETAILS : DETAILS);
+        Job.Outcome again = job.derive(found);
+        StoredRecord replayed = again.record();
+        if (table.equals(replayed.table()) && rejects.equals(replayed.rejects())) {
+            return again;
+        }
+        String difference = table.equals(replayed.table())
+                ? "the rejects are not the recorded ones"
+                : "the table has " + describe(replayed.table()) + ", and was recorded with " + describe(table);
+        if (!engine.equals(job.engine())) {
+            throw mismatch(
+                            "ENGINE_DIFFERS",
+                            "the engine version differs: the record is from " + engine + ", and this is " + job.engine()
+                                    + ". The sources are the same, but " + difference + ". Replay it on that release.")
+                    .exception();
+        }
+        String cure = "Check that the record has not been edited.";
+        if (recorded.threads() > 1
+                || recorded.memoryBytes() != job.options().limits().memoryBytes()) {
+            cure =
+                    "A float sum or another result that depends on row order can differ with the ceilings, and the record's were threads "
+                            + recorded.threads() + " and memoryLimit " + recorded.memoryBytes() + " bytes.";
+        }
+        throw mismatch(
+                        "RESULT_DIFFERS",
+                        "only the result differs: from the same sources and engine version, " + difference + ". "
+                                + cure)
+                .exception();
+    }
+
+    private void requireSameSources(List<SourceIdentity> now, List<String> details) {
+        Map<String, SourceIdentity> then = new HashMap<>();
+        recorded.sources().forEach(source -> then.put(source.name(), source));
+        List<SourceIdentity> changed = now.stream()
+                .filter(source -> !isSame(source, then.get(source.name()), details))
+                .toList();
+        if (!changed.isEmpty()) {
+            throw mismatch(
+                            "SOURCE_DIFFERS",
+                            changed.stream()
+                                            .map(source -> "source " + source.name() + " differs from what was recorded"
+                                                    + pageChanges(source, then.get(source.name())))
+                                            .collect(joining("; "))
+                                    + ". Supply the data that the record's sha256 names.")
+                    .withSource(changed.get(0).name())
+                    .exception();
+        }
+    }
+
+    private static boolean isSame(SourceIdentity now, @Nullable SourceIdentity then, List<String> details) {
+        return then != null
+                && now.digest().equals(then.digest())
+                && details.stream()
+                        .allMatch(detail ->
+                                now.readAs().path(detail).equals(then.readAs().path(detail)));
+    }
+
+    private static String pageChanges(SourceIdentity now, @Nullable SourceIdentity then) {
+        if (then == null || now.readAs().path("pages").equals(then.readAs().path("pages"))) {
+            return "";
+        }
+        return " (new pages: " + pagesOnlyIn(now, then) + "; missing: " + pagesOnlyIn(then, now) + ")";
+    }
+
+    private static String pagesOnlyIn(SourceIdentity one, SourceIdentity other) {
+        Set<JsonNode> others = other.readAs().path("pages").valueStream().collect(Collectors.toSet());
+        return Names.list(one.readAs()
+                .path("pages")
+                .valueStream()
+                .filter(page -> !others.contains(page))
+                .map(JsonNode::asText)
+                .toList());
+    }
+
+    private static String describe(StoredRecord.Bytes bytes) {
+        return bytes.rowCount() + " rows and the SHA-256 " + bytes.sha256();
+    }
+
+    private static TransformError mismatch(String reason, String detail) {
+        return ErrorCode.TRANSFORM_REPLAY_MISMATCH.error(detail).withReason(reason);
+    }
+}

@@ -1,0 +1,226 @@
+package io.github.cameltransform.internal.record;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.RunRecord;
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.derive.EngineVersion;
+import io.github.cameltransform.internal.io.IoFailures;
+import io.github.cameltransform.internal.io.Sha256;
+import io.github.cameltransform.internal.source.Reading;
+import io.github.cameltransform.internal.source.SourceDigest;
+import io.github.cameltransform.internal.source.SourceIdentity;
+import io.github.cameltransform.internal.support.Json;
+import io.github.cameltransform.internal.support.Names;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Reads a run record. One from outside may be anything, so a member that is missing or misshapen is a typed error. */
+public record StoredRecord(ObjectNode json, List<Path> sourceFiles) implements RunRecord {
+    /** Room for the largest recipe, escaped. */
+    private static final int MAX_BYTES = 64 << 20;
+
+    private static final String CHECKSUM = "checksum";
+
+    /** What a record says of a table's bytes, or of its rejects'. */
+    public record Bytes(long rowCount, String sha256) {}
+
+    public static StoredRecord read(InputStream stored) {
+        try {
+            byte[] bytes = stored.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw ErrorCode.TRANSFORM_LIMIT_EXCEEDED
+                        .error("the run record is larger than the ceiling of 64 MiB. Send a record that a run wrote.")
+                        .withStage(Stage.RECIPE)
+                        .exception();
+            }
+            JsonNode json = Json.MAPPER
+                    .reader()
+                    .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                    .readTree(bytes);
+            if (!(json instanceof ObjectNode object)
+                    || !json.path("record_version").isInt()) {
+                throw invalid("has no record_version");
+            }
+            int version = json.path("record_version").asInt();
+            if (version != RecordWriter.RECORD_VERSION) {
+                throw ErrorCode.RUN_RECIPE_INVALID
+                        .error("the run record has record_version " + version + ", and this release reads "
+                                + RecordWriter.RECORD_VERSION + ". Use the release that wrote it, or a later one.")
+                        .exception();
+            }
+            return new StoredRecord(object, List.of());
+        } catch (JsonProcessingException e) {
+            throw invalid("is not JSON: " + Json.plainWords(e));
+        } catch (IOException e) {
+            throw invalid("cannot be read: " + IoFailures.inWords(e));
+        }
+    }
+
+    @Override
+    public String fingerprint() {
+        return text("/fingerprint");
+    }
+
+    @Override
+    public boolean changed() {
+        return json.path("changed").asBoolean(true);
+    }
+
+    @Override
+    public List<String> warnings() {
+        return json.path("warnings").valueStream().map(JsonNode::asText).toList();
+    }
+
+    @Override
+    public String toJson() {
+        return json.toPrettyString();
+    }
+
+    public StoredRecord with(String member, JsonNode value) {
+        return new StoredRecord(json.deepCopy().set(member, value), sourceFiles);
+    }
+
+    public StoredRecord withChecksum() {
+        return with(
+                CHECKSUM,
+                TextNode.valueOf(Sha256.of(json.deepCopy().without(CHECKSUM).toString())));
+    }
+
+    /** Whether it is as it was published. */
+    public boolean isIntact() {
+        return withChecksum().json.path(CHECKSUM).equals(json.path(CHECKSUM));
+    }
+
+    /** DuckDB's memory for a derivation. */
+    long memoryBytes() {
+        return member("/memory_limit", bytes -> bytes.isIntegralNumber() && bytes.asLong() > 0)
+                .asLong();
+    }
+
+    public Recipe recipe() {
+        return Recipe.of(text("/recipe"));
+    }
+
+    public Map<String, String> parameters() {
+        Map<String, String> values = new LinkedHashMap<>();
+        member("/parameters", JsonNode::isObject).forEachEntry((name, value) -> {
+            if (!value.isTextual()) {
+                throw misshapen("/parameters/" + name);
+            }
+            values.put(name, value.asText());
+        });
+        return values;
+    }
+
+    EngineVersion engine() {
+        return new EngineVersion(text("/engine/release"), text("/engine/duckdb"));
+    }
+
+    TableFormat format() {
+        return Arrays.stream(TableFormat.values())
+                .filter(format -> format.id().equals(text("/options/format")))
+                .findFirst()
+                .orElseThrow(() -> misshapen("/options/format"));
+    }
+
+    boolean spreadsheetSafe() {
+        return member("/options/spreadsheet_safe", JsonNode::isBoolean).asBoolean();
+    }
+
+    int threads() {
+        return member("/options/threads", threads -> threads.isInt() && threads.asInt() > 0)
+                .asInt();
+    }
+
+    List<SourceIdentity> sources() {
+        return each(
+                "/sources",
+                source -> new SourceIdentity(
+                        text(source + "/name"),
+                        new SourceDigest(text(source + "/sha256"), number(source + "/size")),
+                        member(source + "/read_as", JsonNode::isObject)));
+    }
+
+    /** By the key of the source's name. */
+    Map<String, Reading> readings() {
+        Map<String, Reading> readings = new HashMap<>();
+        for (SourceIdentity source : sources()) {
+            try {
+                Reading.of(source.readAs()).ifPresent(reading -> readings.put(Names.key(source.name()), reading));
+            } catch (IllegalArgumentException e) {
+                throw invalid("has a format or an encoding for source " + source.name() + " that is unknown here");
+            }
+        }
+        return readings;
+    }
+
+    public List<String> engineTypes() {
+        return each("/table/columns", column -> text(column + "/engine_type"));
+    }
+
+    public Bytes table() {
+        return bytes("/table");
+    }
+
+    public Optional<Bytes> rejects() {
+        return json.has("rejects") ? Optional.of(bytes("/rejects")) : Optional.empty();
+    }
+
+    /** The digest that a published file had. */
+    public Optional<String> digestOf(Path file) {
+        return Optional.ofNullable(
+                json.path("files").path(file.getFileName().toString()).textValue());
+    }
+
+    private Bytes bytes(String pointer) {
+        return new Bytes(number(pointer + "/row_count"), text(pointer + "/sha256"));
+    }
+
+    private <T> List<T> each(String pointer, Function<String, T> item) {
+        return IntStream.range(0, member(pointer, JsonNode::isArray).size())
+                .mapToObj(i -> item.apply(pointer + "/" + i))
+                .toList();
+    }
+
+    private String text(String pointer) {
+        return member(pointer, JsonNode::isTextual).asText();
+    }
+
+    private long number(String pointer) {
+        return member(pointer, JsonNode::isIntegralNumber).asLong();
+    }
+
+    private JsonNode member(String pointer, Predicate<JsonNode> shape) {
+        return Optional.of(json.at(pointer)).filter(shape).orElseThrow(() -> misshapen(pointer));
+    }
+
+    private static TransformException misshapen(String pointer) {
+        return invalid("has no usable " + pointer.substring(1).replace('/', '.'));
+    }
+
+    private static TransformException invalid(String predicate) {
+        return ErrorCode.RUN_RECIPE_INVALID
+                .error("the run record " + predicate + ". Send a record as a run wrote it.")
+                .exception();
+    }
+}

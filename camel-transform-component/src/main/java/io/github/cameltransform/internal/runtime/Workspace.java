@@ -1,0 +1,317 @@
+package io.github.cameltransform.internal.runtime;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.io.ScratchSpace;
+import io.github.cameltransform.internal.lock.FileInUseException;
+import io.github.cameltransform.internal.lock.LockedFiles;
+import io.github.cameltransform.internal.sandbox.RunSandboxes;
+import io.github.cameltransform.internal.sandbox.SandboxResources;
+import java.io.Closeable;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that one run owns: its scratch directory, sandboxes and side tasks. It holds the run to its time and scratch
+ * ceilings, and closing it leaves nothing behind. Any of the run's threads may use it.
+ */
+public final class Workspace implements AutoCloseable {
+    private static final Duration LONGEST_TIMEOUT = Duration.ofDays(36_500);
+
+    private final SandboxResources resources;
+
+    private final Executor threads;
+    private final Optional<RunQueue.Turn> turn;
+
+    private final RunSandboxes sandboxes;
+    private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
+    private final AtomicReference<@Nullable TransformError> stopReason = new AtomicReference<>();
+    private final AtomicInteger files = new AtomicInteger();
+    private final Queue<LockedFiles.Reading> readings = new ConcurrentLinkedQueue<>();
+    private final Map<Thread, Closeable> blocked = new HashMap<>();
+    private volatile Limits limits;
+    private volatile long deadline;
+
+    private volatile Stage stage = Stage.RECIPE;
+    private volatile @Nullable Supplier<String> activity;
+    private volatile ScratchSpace.@Nullable Lease lease;
+
+    /** A task that runs beside the run. */
+    public static final class Task<T> {
+        private final CompletableFuture<T> future;
+
+        private Task(CompletableFuture<T> future) {
+            this.future = future;
+        }
+
+        /** Waits, however the task ends. */
+        public void await() {
+            future.handle((result, failure) -> true).join();
+        }
+
+        /** Waits, and throws what the task threw. */
+        public T result() {
+            try {
+                return future.join();
+            } catch (CompletionException e) {
+                throw e.getCause() instanceof RuntimeException cause ? cause : e;
+            }
+        }
+    }
+
+    Workspace(SandboxResources resources, Limits limits, Executor threads, Optional<RunQueue.Turn> turn) {
+        this.resources = resources;
+        this.sandboxes = new RunSandboxes(this, resources);
+        this.limits = limits;
+        this.threads = threads;
+        this.turn = turn;
+        this.deadline = after(limits.timeout());
+    }
+
+    /** One that holds no turn, and that no stop of a run or of the engine reaches. It works on the caller's thread. */
+    static Workspace unsupervised(SandboxResources resources, Limits limits) {
+        return new Workspace(resources, limits, Runnable::run, Optional.empty());
+    }
+
+    private static long after(Duration timeout) {
+        return System.nanoTime()
+                + Collections.min(List.of(timeout, LONGEST_TIMEOUT)).toNanos();
+    }
+
+    /** Lets another run go while this one waits for something outside the engine. The wait has the run's timeout. */
+    public void giveUpTurn() {
+        turn.ifPresent(RunQueue.Turn::giveBack);
+    }
+
+    /** Waits for the next free turn, and then has the whole of its timeout: a long wait is not the fault of the message. */
+    public void resume() {
+        deadline = after(LONGEST_TIMEOUT);
+        turn.ifPresent(again -> again.takeAgain(this::checkpoint));
+        deadline = after(limits.timeout());
+    }
+
+    public Limits limits() {
+        return limits;
+    }
+
+    /** For the sandboxes that are opened from now on. */
+    public void lowerLimitsTo(Limits lower) {
+        limits = lower;
+    }
+
+    /** Notes the stage, for the error if a ceiling is passed there. */
+    public void enter(Stage stage) {
+        checkpoint();
+        this.stage = stage;
+    }
+
+    /** For work that can say more than its stage. Any thread may ask. */
+    public void describe(Supplier<String> activity) {
+        this.activity = activity;
+    }
+
+    String activity() {
+        Supplier<String> described = activity;
+        return described != null
+                ? described.get()
+                : switch (stage) {
+                    case RECIPE -> "planning";
+                    case SOURCE -> "reading the sources";
+                    case TRANSFORM -> "transforming";
+                    case CHECK -> "checking";
+                    case VERIFY -> "verifying";
+                    case PUBLISH -> "publishing";
+                };
+    }
+
+    /** A path in scratch space at which there is nothing yet. */
+    public Path newFile(String name) {
+        return directory().resolve(files.incrementAndGet() + "-" + name);
+    }
+
+    /** Lets any of the run's readers, DuckDB's too, open a user's file until the run ends. */
+    public void startReading(Path file) throws FileInUseException {
+        readings.add(LockedFiles.reading(file));
+    }
+
+    public RunSandboxes sandboxes() {
+        return sandboxes;
+    }
+
+    public <T> Task<T> fork(Supplier<T> work) {
+        CompletableFuture<T> future = CompletableFuture.supplyAsync(work, threads);
+        tasks.add(future);
+        return new Task<>(future);
+    }
+
+    /** Makes workspaces like this one for later use, which need no running engine and work on the caller's thread. */
+    public Supplier<Workspace> detached() {
+        SandboxResources sameResources = resources;
+        Limits sameLimits = limits;
+        return () -> unsupervised(sameResources, sameLimits);
+    }
+
+    /** For a small job of our own, which must end whatever this run's ceilings are, and even if it is stopped. */
+    public Workspace apart() {
+        return unsupervised(resources, Limits.defaults());
+    }
+
+    /** Throws if the run must stop. It is cheap: call it in every long loop. */
+    public void checkpoint() {
+        TransformError reason = stopReason.get();
+        if (reason != null) {
+            throw reason.exception();
+        }
+    }
+
+    public boolean mustStop() {
+        return stopReason.get() != null;
+    }
+
+    /** A stream that stops when the run must. */
+    public InputStream watched(InputStream bytes) {
+        return new FilterInputStream(bytes) {
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                checkpoint();
+                return super.read(buffer, offset, length);
+            }
+        };
+    }
+
+    /** Reads a caller's stream, which may stall. If the run must stop meanwhile, the read is interrupted and the stream closed. */
+    public <T> T whileBlockedOn(Closeable stream, Supplier<T> read) {
+        synchronized (blocked) {
+            blocked.put(Thread.currentThread(), stream);
+        }
+        try {
+            checkpoint();
+            return read.get();
+        } finally {
+            synchronized (blocked) {
+                blocked.remove(Thread.currentThread());
+            }
+            Thread.interrupted();
+            checkpoint();
+        }
+    }
+
+    /** What ends work that has been abandoned. */
+    public static TransformException unwanted() {
+        return interrupted("its result is not wanted").exception();
+    }
+
+    /** Ends all queries and tasks, and removes the sandboxes with what they wrote. Other files stay. */
+    public void startOver() {
+        sandboxes.abandon();
+        awaitTasks();
+        sandboxes.startOver();
+    }
+
+    /** Stops the run if it has passed a ceiling. Whoever supervises it calls this often. */
+    public void enforceCeilings() {
+        if (System.nanoTime() - deadline > 0) {
+            stop(ErrorCode.TRANSFORM_LIMIT_EXCEEDED
+                    .error("the run took longer than " + limits.timeout().toMillis()
+                            + " ms and was cancelled. Raise timeout (--timeout), or give the steps less to do.")
+                    .withStage(stage));
+        } else if (scratchBytes() > limits.scratchBytes()) {
+            stop(ErrorCode.RUN_EXECUTION_FAILED
+                    .error("OUT_OF_MEMORY_ERROR: the run needs more than " + limits.scratchBytes()
+                            + " bytes of scratch space. Raise scratchLimit (--scratch-limit).")
+                    .withReason("OUT_OF_MEMORY_ERROR")
+                    .withStage(stage));
+        } else if (sandboxes.areAbandoned() || stopReason.get() != null) {
+            sandboxes.cancel();
+        }
+    }
+
+    /** Stops the run for a cause outside it, after which the same message may succeed. */
+    void interrupt(String cause) {
+        stop(interrupted(cause).withStage(stage));
+    }
+
+    static TransformError interrupted(String cause) {
+        return ErrorCode.RUN_EXECUTION_FAILED
+                .error("INTERRUPT_ERROR: the run was cancelled because " + cause + ". Send it again.")
+                .withReason("INTERRUPT_ERROR")
+                .asRetryable();
+    }
+
+    @Override
+    public void close() {
+        interrupt("it has ended");
+        try {
+            awaitTasks();
+            sandboxes.close();
+        } finally {
+            readings.forEach(LockedFiles.Reading::close);
+            ScratchSpace.Lease current = lease;
+            if (current != null) {
+                current.close();
+            }
+        }
+    }
+
+    private long scratchBytes() {
+        ScratchSpace.Lease current = lease;
+        return (current == null ? 0 : current.bytesUsed()) + sandboxes.bytesElsewhere();
+    }
+
+    private void awaitTasks() {
+        CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new))
+                .exceptionally(reportedOrMoot -> null)
+                .join();
+    }
+
+    private void stop(TransformError reason) {
+        stopReason.compareAndSet(null, reason);
+        sandboxes.cancel();
+        synchronized (blocked) {
+            blocked.forEach((thread, stream) -> {
+                thread.interrupt();
+                // A socket ignores interrupts. Closing can block too, so it gets a thread of its own.
+                threads.execute(() -> closeQuietly(stream));
+            });
+            blocked.clear();
+        }
+    }
+
+    private static void closeQuietly(Closeable stream) {
+        try {
+            stream.close();
+        } catch (IOException e) {
+            // The run already has its error.
+        }
+    }
+
+    private synchronized Path directory() {
+        ScratchSpace.Lease current = lease;
+        if (current == null) {
+            current = resources.scratch().lease();
+            lease = current;
+        }
+        return current.directory();
+    }
+}

@@ -1,0 +1,81 @@
+package io.github.cameltransform.internal.source;
+
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.support.Problems;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The sources of one run, before they are read. Hashing them is all that an unchanged refresh does. */
+public final class Sources {
+    private final List<FoundSource> all;
+
+    private Sources(List<FoundSource> all) {
+        this.all = all;
+    }
+
+    /** Those that can be found; the problems of the others are added. */
+    public static Sources find(
+            List<SourceDefinition> sources, SourceSupply supply, Workspace workspace, Problems problems) {
+        return new Sources(sources.stream()
+                .flatMap(source -> problems.attempt(() -> find(source, supply, workspace)).stream())
+                .toList());
+    }
+
+    /** One source, or its error. */
+    public static Sources of(SourceDefinition source, RunOptions options, Workspace workspace) {
+        workspace.enter(Stage.SOURCE);
+        return Problems.strictly(problems -> find(
+                List.of(source), new SourceSupply(List.of(source), options, Map.of(), problems), workspace, problems));
+    }
+
+    private static FoundSource find(SourceDefinition source, SourceSupply supply, Workspace workspace) {
+        if (source.kind() == SourceDefinition.Kind.COLLECTION) {
+            return new CollectionSource(source, supply, workspace);
+        }
+        Input input = supply.inputOf(source);
+        return input.data()
+                .rows()
+                .<FoundSource>map(rows -> new RowsSource(source, rows, workspace))
+                .orElseGet(() -> new SingleSource(source, input, workspace));
+    }
+
+    /** Those that can be opened; the problems of the others are added. */
+    public OpenSources open(Problems problems) {
+        return new OpenSources(all.stream()
+                .flatMap(source -> problems.attempt(source::open).stream())
+                .toList());
+    }
+
+    public List<SourceIdentity> identities() {
+        return all.stream().map(FoundSource::identity).toList();
+    }
+
+    /** The users' own files. */
+    public List<Path> filesReadInPlace() {
+        return originals().flatMap(file -> file.usersPath().stream()).toList();
+    }
+
+    /** Whether a file at this real path would be a page of a later run. */
+    public boolean wouldRead(Path file) {
+        return all.stream().anyMatch(source -> source instanceof CollectionSource pages && pages.wouldRead(file));
+    }
+
+    /** The work's result. If a file has changed since it was found, that is the error, whatever else went wrong. */
+    public <T> T whileUnchanged(Supplier<T> work) {
+        try {
+            return work.get();
+        } finally {
+            originals().forEach(StoredFile::requireUnchanged);
+        }
+    }
+
+    private Stream<StoredFile> originals() {
+        return all.stream().flatMap(source -> source.originals().stream());
+    }
+}

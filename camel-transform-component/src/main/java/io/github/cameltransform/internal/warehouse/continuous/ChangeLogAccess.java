@@ -1,0 +1,178 @@
+package io.github.cameltransform.internal.warehouse.continuous;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.api.TransformStatus;
+import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.sandbox.Database;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sql.Snippet;
+import io.github.cameltransform.internal.sql.VettingPolicy;
+import io.github.cameltransform.internal.support.LruCache;
+import io.github.cameltransform.internal.warehouse.Warehouses;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gives writers their turn at a database's ledger, and readers tables that are up to date. Thread-safe. */
+public final class ChangeLogAccess {
+    private static final Logger LOG = LoggerFactory.getLogger(ChangeLogAccess.class);
+
+    private final Warehouses warehouses;
+    private final LruCache<String, TransformBody> bodies = new LruCache<>(256);
+    private final Map<Database, Path> used = new ConcurrentHashMap<>();
+
+    /** What a database's last writer knew. Unlike the registry itself, it is there during a write too. */
+    private record Latest(Registry registry) {}
+
+    /** One run's use of a database, which it knows by this path. */
+    record Visit(Path file, Database database, Sandbox session, Workspace workspace) {}
+
+    public ChangeLogAccess(Warehouses warehouses) {
+        this.warehouses = warehouses;
+    }
+
+    /** Of the databases that this engine has used, as of the last use of each. */
+    public List<TransformStatus> transforms() {
+        return used.entrySet().stream()
+                .flatMap(database -> database.getKey().recall(Latest.class).stream()
+                        .flatMap(latest -> SystemTransforms.statuses(database.getValue(), latest.registry()).stream()))
+                .toList();
+    }
+
+    /** For as long as the work lasts, the rows of every table reflect all that has been committed, through every transform. */
+    public <T> T whileCaughtUp(Path file, Workspace workspace, Supplier<T> work) {
+        Visit visit = visit(file, workspace);
+        return reading(visit, ReadSet.EVERYTHING, Snippet.of("the catching up of transforms", ""), after(visit, work));
+    }
+
+    /** As {@link #whileCaughtUp}, but no transform is run, so no table's contents change. */
+    public <T> T whileMerged(Path file, Workspace workspace, Supplier<T> work) {
+        Visit visit = visit(file, workspace);
+        return merged(
+                visit, ReadSet.EVERYTHING, () -> registryOf(visit.database(), visit.session()), after(visit, work));
+    }
+
+    /** Brings the rows of a database up to date for other programs. It is about to be closed, so there is no writer to wait for. */
+    public void finish(Database database, Workspace workspace) {
+        try (Sandbox session = warehouses.connect(database, workspace)) {
+            ChangeLog changeLog = new ChangeLog(registryOf(database, session), database, session, this::bodyOf);
+            for (LiveTable table : changeLog.registry().unmerged()) {
+                try {
+                    changeLog.merge(table.name());
+                } catch (DuckDbException e) {
+                    LOG.warn(
+                            "In {}, other programs will miss the last changes of {}: {}",
+                            database,
+                            table.shown(),
+                            e.words());
+                }
+            }
+        } catch (TransformException | DuckDbException e) {
+            LOG.warn("In {}, other programs may miss the last changes of large tables: {}", database, e.getMessage());
+        }
+    }
+
+    Visit visit(Path file, Workspace workspace) {
+        Database database = warehouses.at(file);
+        used.put(database, file);
+        return new Visit(file, database, warehouses.connect(database, workspace), workspace);
+    }
+
+    <T> T reading(Visit visit, ReadSet readSet, Snippet subject, Supplier<T> work) {
+        return readSet.equals(ReadSet.NOTHING)
+                ? work.get()
+                : merged(visit, readSet, () -> caughtUp(visit, subject), work);
+    }
+
+    // While the lock is held a commit merges all that it writes, so only what waited before has to be seen to.
+    private <T> T merged(Visit visit, ReadSet readSet, Supplier<Registry> registry, Supplier<T> work) {
+        Lock inUse = visit.database().rowsInUse().readLock();
+        inUse.lock();
+        try {
+            for (LiveTable table : readSet.among(registry.get().unmerged(), visit.session())) {
+                writing(
+                        visit,
+                        Snippet.of("the merge of the changes that wait for " + table.shown(), ""),
+                        changeLog -> changeLog.merge(table.name()));
+            }
+            return work.get();
+        } finally {
+            inUse.unlock();
+        }
+    }
+
+    // A transform is behind only while a write is under way, or after one was cut short.
+    Registry caughtUp(Visit visit, Snippet subject) {
+        Registry registry = registryOf(visit.database(), visit.session());
+        if (!registry.behind().isEmpty()) {
+            return writing(visit, subject, ChangeLog::catchUp);
+        }
+        visit.database().rememberFirst(new Latest(registry));
+        return registry;
+    }
+
+    <T> T writing(Visit visit, Snippet subject, Function<ChangeLog, T> work) {
+        Database database = visit.database();
+        Sandbox session = visit.session();
+        visit.workspace().enter(Stage.TRANSFORM);
+        return database.writes().pass(database, visit.workspace(), () -> {
+            try {
+                Registry registry = database.recall(Registry.class)
+                        .or(() -> Registry.read(session))
+                        .orElseGet(() -> Registry.create(session));
+                database.forget(Registry.class);
+                ChangeLog changeLog = new ChangeLog(registry, database, session, this::bodyOf);
+                try {
+                    T result = work.apply(changeLog);
+                    if (changeLog.isSure()) {
+                        database.remember(changeLog.registry());
+                    }
+                    return result;
+                } finally {
+                    database.remember(new Latest(changeLog.registry()));
+                }
+            } catch (DuckDbException e) {
+                throw subject.failed(e).exception();
+            }
+        });
+    }
+
+    // A build may redefine a macro at any time, and so change what a body means.
+    VettingPolicy withoutMacros() {
+        return VettingPolicy.ofDatabase(VettingPolicy.OwnFunctions.of(warehouses.functions()));
+    }
+
+    private static <T> Supplier<T> after(Visit visit, Supplier<T> work) {
+        return () -> {
+            visit.session().close();
+            return work.get();
+        };
+    }
+
+    private static Registry registryOf(Database database, Sandbox session) {
+        return database.recall(Registry.class).or(() -> Registry.read(session)).orElseGet(Registry::new);
+    }
+
+    // A stored body is vetted like a new one. One that no longer passes fails its transform, and no other work.
+    private TransformBody bodyOf(Transform transform) {
+        String text = transform.definition().body();
+        try {
+            return bodies.get(
+                    text,
+                    () -> TransformBody.parse(Snippet.of("its body", text), warehouses.vetter(), withoutMacros()));
+        } catch (TransformException e) {
+            throw e.error().code() == ErrorCode.TRANSFORM_PLAN_INVALID
+                    ? DuckDbException.refusing(e.error().detail())
+                    : e;
+        }
+    }
+}

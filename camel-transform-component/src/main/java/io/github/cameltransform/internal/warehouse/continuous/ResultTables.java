@@ -1,0 +1,66 @@
+package io.github.cameltransform.internal.warehouse.continuous;
+
+import static io.github.cameltransform.internal.support.Quote.literal;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.pipeline.IgnoredOptions;
+import io.github.cameltransform.internal.pipeline.QueryResult;
+import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.sandbox.FileAccess;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.sql.Select;
+import io.github.cameltransform.internal.sql.Snippet;
+import io.github.cameltransform.internal.sql.Vetter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/** The tables with which statements are answered. */
+record ResultTables(Vetter vetter, Sandbox session, RunOptions options, Workspace workspace) {
+    /** It is made apart from the run, since a cancel after the commit must not pass the write off as failed. */
+    Table written(String kind, long rows, Snippet subject) {
+        try (Workspace apart = workspace.apart()) {
+            return new ResultTables(vetter, apart.sandboxes().open(FileAccess.NOTHING), options, apart)
+                    .ofOurs("select " + literal(kind) + " as statement, " + rows + " as \"rows\"", subject);
+        }
+    }
+
+    /** The statement is not a write. */
+    Table to(Statement statement, Snippet subject, Registry registry) {
+        if (statement instanceof Statement.ShowCreate show) {
+            Transform transform = registry.transform(show.transform())
+                    .orElseThrow(() -> subject.error(
+                                    ErrorCode.TRANSFORM_PLAN_INVALID,
+                                    "names transform " + show.transform() + ", which does not exist. Check the name.")
+                            .exception());
+            return ofOurs(
+                    "select " + literal(SystemTransforms.createStatement(transform, registry)) + " as statement",
+                    subject);
+        }
+        Statement.Read read = (Statement.Read) statement;
+        read.requireTables(session);
+        return of(read.select(), List.of(SystemTransforms.relation(registry)));
+    }
+
+    Table withoutDatabase(Statement statement, Snippet subject, Path file) {
+        if (statement instanceof Statement.Read read && !read.tables().isEmpty()) {
+            TransformError unknown = read.select().unknownTable(read.tables().get(0), Set.of());
+            throw unknown.withDetail(unknown.detail() + " There is no database at " + file + ".")
+                    .exception();
+        }
+        return to(statement, subject, new Registry());
+    }
+
+    private Table ofOurs(String sql, Snippet subject) {
+        return of(vetter.parser().parse(subject.compiledTo(sql)), List.of());
+    }
+
+    private Table of(Select select, List<Relation> relations) {
+        return new QueryResult("table", IgnoredOptions.EXECUTE, options, workspace)
+                .of(select, relations, session, vetter.engineVersion());
+    }
+}

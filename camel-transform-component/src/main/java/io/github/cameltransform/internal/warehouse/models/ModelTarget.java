@@ -1,0 +1,62 @@
+package io.github.cameltransform.internal.warehouse.models;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.warehouse.Tables;
+import java.util.Optional;
+
+/** A model, and what stands in its place in the database. */
+record ModelTarget(Model model, Optional<ModelState> last, Optional<Tables.Kind> present, History history) {
+
+    /** What an incremental model has accumulated. */
+    enum History {
+        KEEP,
+        DISCARD;
+
+        /** A table without rows is made anew: it gives a filter nothing to compare with, and its types had no values to go by. */
+        static History of(Model model, Optional<Tables.Kind> present, Sandbox session) {
+            boolean isEmpty = model.kind() == Model.Kind.INCREMENTAL
+                    && present.equals(Optional.of(Tables.Kind.TABLE))
+                    && session.query("select 1 from " + model.name().sql() + " limit 1")
+                            .isEmpty();
+            return isEmpty ? DISCARD : KEEP;
+        }
+    }
+
+    static void requireOwn(Model model, Optional<ModelState> last, Optional<Tables.Kind> present) {
+        Optional<Tables.Kind> built = last.map(state -> state.kind().inDatabase());
+        if (present.isPresent() && !present.equals(built)) {
+            throw model.error(
+                            ErrorCode.TRANSFORM_PLAN_INVALID,
+                            "would replace a " + Names.key(present.get().name())
+                                    + " that the project did not build. Rename the model, or drop that first.")
+                    .exception();
+        }
+    }
+
+    /** Whether there are accumulated rows to add to. Throws if the model would lose them. */
+    boolean accumulates() {
+        boolean hasHistory = history == History.KEEP
+                && present.isPresent()
+                && last.filter(state -> state.kind() == Model.Kind.INCREMENTAL).isPresent();
+        if (hasHistory && model.kind() != Model.Kind.INCREMENTAL) {
+            throw model.error(
+                            ErrorCode.TRANSFORM_PLAN_INVALID,
+                            "was incremental, and as a " + model.kind().id()
+                                    + " would lose the rows that it has accumulated."
+                                    + " Build it with fullRefresh (--full-refresh) to discard them.")
+                    .exception();
+        }
+        return hasHistory;
+    }
+
+    /** The start of the statement that makes the model anew. */
+    String create() {
+        String table = model.name().sql();
+        return present.filter(kind -> kind != model.objectKind())
+                        .map(kind -> "drop " + kind + " " + table + "; ")
+                        .orElse("")
+                + "create or replace " + model.objectKind() + " " + table + " as ";
+    }
+}
