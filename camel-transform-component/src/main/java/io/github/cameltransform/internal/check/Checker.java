@@ -13,6 +13,7 @@ import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.table.FinishedRows;
+import io.github.cameltransform.internal.table.Output;
 import io.github.cameltransform.internal.table.TableSql;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -70,7 +71,8 @@ public final class Checker {
         FinishedRows kept = all;
         Optional<FinishedRows> rejected = Optional.empty();
         if (!results.isEmpty()) {
-            rejected = Optional.of(write(contract.ofRejects(), "* from " + judged() + " is not null", all, "rejected"));
+            rejected = Optional.of(
+                    write(contract.of(Output.Role.REJECTS), "* from " + judged() + " is not null", all, "rejected"));
             rejectedCount = rejected.get().rowCount();
             kept = rejectedCount == 0
                     ? all

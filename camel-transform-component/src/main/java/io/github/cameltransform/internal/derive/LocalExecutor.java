@@ -1,62 +1,128 @@
 package io.github.cameltransform.internal.derive;
 
 import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.io.ScratchSpace;
 import io.github.cameltransform.internal.plan.BoundPlan;
 import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.source.OpenSources;
+import io.github.cameltransform.internal.source.SourceIdentity;
+import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.ColumnStatistics;
+import io.github.cameltransform.internal.table.DeclaredColumn;
 import io.github.cameltransform.internal.table.Output;
+import io.github.cameltransform.internal.table.TableFile;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Computes the table: twice side by side, in sandboxes that share nothing, when the run is verified. */
-public record LocalExecutor(BoundPlan bound, RunOptions options, Workspace workspace) {
-    public Outputs derive(Sandbox sandbox) {
-        Optional<Workspace.Task<Derivation.Result>> second =
-                options.verify() ? Optional.of(workspace.fork(this::deriveAgain)) : Optional.empty();
+/** Derives a request in this JVM: twice side by side, in sandboxes that share nothing, when the run is verified. */
+public final class LocalExecutor {
+    /** If a source has changed since it was located, that is the error, whatever else went wrong. */
+    public Outputs derive(Request request, Workspace workspace) {
         try {
-            Derivation derivation = new Derivation(bound, options, sandbox, workspace);
-            Derivation.Result first = derivation.run();
-            List<ColumnStatistics> statistics = first.table().statistics(sandbox, workspace);
-            if (hasForbiddenNulls(statistics)) {
-                // The checks fail with the rows. Should they pass, this is not the same table.
-                throw mismatch(first, derivation.runByWayOfChecks());
+            OpenSources sources = Problems.strictly(request.sources()::open);
+            try {
+                return derive(request, sources, workspace);
+            } catch (TransformException | DuckDbException failure) {
+                // A large CSV is read where it lies while it is scanned, on the bet that DuckDB reads it as we do.
+                if (!sources.needRewriting()) {
+                    throw failure;
+                }
             }
-            if (second.isPresent() && !first.hasBytesOf(second.get().result())) {
-                throw mismatch(first, second.get().result());
+            workspace.startOver();
+            workspace.enter(Stage.SOURCE);
+            workspace.stopwatch().start("sources");
+            return derive(request, Problems.strictly(sources::confirmed), workspace);
+        } finally {
+            request.sources().requireUnchanged();
+        }
+    }
+
+    /** Derives once, in a sandbox that the caller has, such as a session on a database. */
+    public Outputs derive(BoundPlan plan, RunOptions options, Sandbox sandbox, Workspace workspace) {
+        workspace.stopwatch().start("derive");
+        OpenSources none = new OpenSources(List.of());
+        return collect(new Derivation(plan, none, options, sandbox, workspace), Optional.empty(), List::of);
+    }
+
+    private static Outputs derive(Request request, OpenSources sources, Workspace workspace) {
+        Supplier<List<SourceIdentity>> identities = sources.scanAndHash(request.sources()::identities, workspace);
+        workspace.enter(Stage.TRANSFORM);
+        workspace.stopwatch().start("bind");
+        Sandbox sandbox = openSandbox(request, sources, workspace);
+        BoundPlan plan = request.plan().bind(sources, request.arguments(), sandbox, workspace.limits());
+        workspace.stopwatch().start("derive");
+        Optional<Workspace.Task<Derivation.Result>> second = request.options().verify()
+                ? Optional.of(workspace.fork(() -> {
+                    // Only its digests are wanted, so its files can go at once.
+                    try (Sandbox other = openSandbox(request, sources, workspace)) {
+                        return new Derivation(plan, sources, request.options(), other, workspace).run();
+                    }
+                }))
+                : Optional.empty();
+        return collect(new Derivation(plan, sources, request.options(), sandbox, workspace), second, identities);
+    }
+
+    private static Sandbox openSandbox(Request request, OpenSources sources, Workspace workspace) {
+        return request.arguments()
+                .applyTo(workspace
+                        .sandboxes()
+                        .open(sources.fileAccess(), request.plan().rowOrder()));
+    }
+
+    private static Outputs collect(
+            Derivation derivation,
+            Optional<Workspace.Task<Derivation.Result>> second,
+            Supplier<List<SourceIdentity>> hashing) {
+        Workspace workspace = derivation.workspace();
+        try {
+            Derivation.Result first = derivation.run();
+            List<DeclaredColumn> columns = first.table().contract().table().columns();
+            List<ColumnStatistics> statistics = first.table().statistics(derivation.sandbox(), workspace);
+            if (IntStream.range(0, columns.size())
+                    .anyMatch(i ->
+                            statistics.get(i).nullCount() > 0 && !columns.get(i).nullable())) {
+                // The checks fail with the rows. Should they pass, this is not the same table.
+                throw mismatch(first, derivation.runByWayOfChecks(), workspace.limits());
+            }
+            if (second.isPresent()
+                    && !first.digests().equals(second.get().result().digests())) {
+                throw mismatch(first, second.get().result(), workspace.limits());
             }
             workspace.enforceCeilings();
             workspace.checkpoint();
-            Optional<Output> rejects = first.rejects().isPresent()
-                    ? Optional.of(Output.of(first.rejects().get(), options))
-                    : Optional.empty();
-            return new Outputs(
-                    Output.of(first.table(), options), statistics, rejects, first.checks(), first.warnings());
+            List<Output> outputs = new ArrayList<>();
+            for (TableFile file : first.files()) {
+                outputs.add(Output.of(file, derivation.options()));
+            }
+            List<String> warnings = new ArrayList<>(derivation.sources().warnings());
+            warnings.addAll(first.warnings());
+            for (int i = 0; i < columns.size(); i++) {
+                warnings.addAll(
+                        statistics.get(i).warnings(columns.get(i), first.table().rowCount()));
+            }
+            List<SourceIdentity> identities = hashing.get();
+            List<Outputs.Source> sources = IntStream.range(0, identities.size())
+                    .mapToObj(i -> new Outputs.Source(
+                            identities.get(i), derivation.sources().all().get(i).dialect()))
+                    .toList();
+            return new Outputs(outputs, statistics, sources, first.checks(), warnings);
         } catch (IOException e) {
             throw ScratchSpace.unavailable(e);
         }
     }
 
-    // Only its digests are wanted, so its files can go at once.
-    private Derivation.Result deriveAgain() {
-        try (Sandbox sandbox = bound.sandboxes().get()) {
-            return new Derivation(bound, options, sandbox, workspace).run();
-        }
-    }
-
-    private boolean hasForbiddenNulls(List<ColumnStatistics> statistics) {
-        return IntStream.range(0, statistics.size())
-                .anyMatch(i -> statistics.get(i).nullCount() > 0
-                        && !bound.contract().table().columns().get(i).nullable());
-    }
-
-    private TransformException mismatch(Derivation.Result first, Derivation.Result second) {
-        String cure = options.limits().threads() > 1
+    private static TransformException mismatch(Derivation.Result first, Derivation.Result second, Limits limits) {
+        String cure = limits.threads() > 1
                 ? "With threads above 1, float sums and other results that depend on row order can differ. Set threads to 1, or sum decimals."
                 : "A step's result depends on row order. Give aggregates such as string_agg and first an ORDER BY, and sum decimals.";
         return ErrorCode.TRANSFORM_REPLAY_MISMATCH

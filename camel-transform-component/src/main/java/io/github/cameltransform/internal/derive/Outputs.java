@@ -1,15 +1,28 @@
 package io.github.cameltransform.internal.derive;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.internal.check.Check;
+import io.github.cameltransform.internal.source.SourceIdentity;
 import io.github.cameltransform.internal.table.ColumnStatistics;
 import io.github.cameltransform.internal.table.Output;
 import java.util.List;
-import java.util.Optional;
 
-/** All that the derivations of a run agree on. */
+/**
+ * What came of a request.
+ *
+ * @param all the table first
+ * @param statistics of the table's columns
+ */
 public record Outputs(
-        Output table,
+        List<Output> all,
         List<ColumnStatistics> statistics,
-        Optional<Output> rejects,
+        List<Source> sources,
         List<Check.Result> checks,
-        List<String> warnings) {}
+        List<String> warnings) {
+    /** A source, and how it was read. */
+    public record Source(SourceIdentity identity, ObjectNode dialect) {}
+
+    public Output table() {
+        return all.get(0);
+    }
+}

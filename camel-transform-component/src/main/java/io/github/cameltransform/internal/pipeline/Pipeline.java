@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.pipeline;
 
 import io.github.cameltransform.api.CheckReport;
+import io.github.cameltransform.api.Dialect;
 import io.github.cameltransform.api.Lineage;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RowQuery;
@@ -11,24 +12,36 @@ import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.derive.EngineVersion;
+import io.github.cameltransform.internal.derive.LocalExecutor;
+import io.github.cameltransform.internal.derive.Outputs;
+import io.github.cameltransform.internal.derive.Request;
 import io.github.cameltransform.internal.plan.Arguments;
 import io.github.cameltransform.internal.plan.Binder;
+import io.github.cameltransform.internal.plan.BoundPlan;
+import io.github.cameltransform.internal.plan.Plan;
 import io.github.cameltransform.internal.plan.Planner;
+import io.github.cameltransform.internal.plan.QueryPlan;
 import io.github.cameltransform.internal.plan.QueryPlanner;
 import io.github.cameltransform.internal.plan.RecipePlan;
+import io.github.cameltransform.internal.publish.Destination;
 import io.github.cameltransform.internal.publish.DirectoryDestination;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.record.RecordWriter;
 import io.github.cameltransform.internal.record.Replay;
 import io.github.cameltransform.internal.record.StoredRecord;
-import io.github.cameltransform.internal.runtime.Stopwatch;
 import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.source.OpenSources;
+import io.github.cameltransform.internal.source.SourceAdvice;
 import io.github.cameltransform.internal.source.SourceSupply;
 import io.github.cameltransform.internal.source.Sources;
+import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.sql.Select;
 import io.github.cameltransform.internal.sql.SqlParser;
 import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.sql.VettingPolicy;
 import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.table.SealedTable;
 import io.github.cameltransform.internal.testing.TestCase;
 import java.io.InputStream;
 import java.time.Instant;
@@ -36,6 +49,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** From a recipe or a row query to its result, or as far as a check can go. Thread-safe. */
@@ -44,6 +58,7 @@ public final class Pipeline implements AutoCloseable {
     private final Vetter vetter = new Vetter(parser);
     private final Planner planner;
     private final QueryPlanner queries;
+    private final LocalExecutor executor = new LocalExecutor();
     private final RowQueries rowQueries = new RowQueries();
 
     private final List<SqlFunction> functions;
@@ -70,19 +85,87 @@ public final class Pipeline implements AutoCloseable {
 
     public Table run(Recipe recipe, RunOptions options, Workspace workspace) {
         workspace.sandboxes().expect(options.verify() ? 2 : 1);
-        Job job = plan(recipe, options.parameters(), options, workspace);
-        return job.seal(options.publishTo()
-                .map(directory -> new DirectoryDestination(job, directory).refresh())
-                .orElseGet(() -> job.derive(job.findSources(Map.of()))));
+        RecipePlan plan = plan(recipe, workspace);
+        Arguments arguments = arguments(plan, options.parameters()).requireComplete();
+        Destination destination = options.publishTo()
+                .<Destination>map(directory ->
+                        new DirectoryDestination(directory, plan.table().orElseThrow(), recipe.file(), options))
+                .orElse(Destination.NONE);
+        return run(plan, arguments, destination, options, List.of(), workspace);
     }
 
-    public Table replay(InputStream record, RunOptions options, Workspace workspace) {
-        StoredRecord recorded = workspace.whileBlockedOn(record, () -> StoredRecord.read(record));
+    /** Derived once: a query may read the clock, and keeps no promise of the same bytes. */
+    public Table query(RowQuery query, SourceData data, RunOptions options, Workspace workspace) {
+        RunOptions once = IgnoredOptions.forOnlySource(query.input(), data, options)
+                .withFormat(options.format())
+                .withoutVerification();
+        QueryPlan plan = queries.plan(query);
+        RunOptions own = options.spreadsheetSafe() ? once.withSpreadsheetSafety() : once;
+        List<String> ignored = IgnoredOptions.QUERY.warnings(options);
+        return SourceAdvice.MESSAGE.addedTo(() -> run(plan, Arguments.NONE, Destination.NONE, own, ignored, workspace));
+    }
+
+    /** The stages that follow the plan. The warnings are for the record. */
+    Table run(
+            Plan plan,
+            Arguments arguments,
+            Destination destination,
+            RunOptions options,
+            List<String> warnings,
+            Workspace workspace) {
+        try (Destination.Update update = destination.begin(workspace)) {
+            // Only now, so that a run that waited cannot publish an earlier instant than the one it waited for.
+            Arguments pinned = arguments.startingAt(Instant.now());
+            Sources sources = Sources.locate(plan.sources(), options, Map.of(), workspace);
+            Request request = new Request(plan, pinned, sources, options, engine());
+            Optional<Table> unchanged = update.upToDate(request);
+            if (unchanged.isPresent()) {
+                return unchanged.get();
+            }
+            Outputs outputs = executor.derive(request, workspace);
+            StoredRecord record = RecordWriter.of(request).write(outputs, warnings, workspace.stopwatch());
+            return update.commit(outputs, record);
+        }
+    }
+
+    public Table replay(InputStream stored, RunOptions callers, Workspace workspace) {
+        StoredRecord recorded = workspace.whileBlockedOn(stored, () -> StoredRecord.read(stored));
         Replay replay = new Replay(recorded);
-        RunOptions asRecorded = replay.options(options);
-        workspace.lowerLimitsTo(asRecorded.limits());
-        Job job = plan(recorded.recipe(), recorded.parameters(), asRecorded, workspace);
-        return job.seal(replay.run(job));
+        RunOptions options = replay.options(callers);
+        workspace.lowerLimitsTo(options.limits());
+        RecipePlan plan = plan(recorded.recipe(), workspace);
+        Arguments arguments =
+                arguments(plan, recorded.parameters()).requireComplete().startingAt(Instant.now());
+        Sources sources = Sources.locate(plan.sources(), options, recorded.readings(), workspace);
+        Request request = new Request(plan, arguments, sources, options, engine());
+        replay.requireSameSources(request);
+        Outputs outputs = executor.derive(request, workspace);
+        StoredRecord record = RecordWriter.of(request).write(outputs, List.of(), workspace.stopwatch());
+        replay.requireSameResult(record);
+        return new SealedTable(outputs.all(), record, workspace.detached());
+    }
+
+    /** The result of a vetted SELECT in a session on a database, which may also read the relations. */
+    public static Table select(
+            Select select,
+            List<Relation> relations,
+            Sandbox session,
+            String duckdb,
+            RunOptions options,
+            Workspace workspace) {
+        workspace.enter(Stage.TRANSFORM);
+        // No table can have this name, which keeps the query from reading itself.
+        Relation step = new Relation.Step("the.query", select, List.of(), Optional.empty());
+        BoundPlan plan = BoundPlan.ofQuery(
+                "table", Stream.concat(relations.stream(), Stream.of(step)).toList(), session);
+        Outputs outputs = new LocalExecutor().derive(plan, options, session, workspace);
+        StoredRecord record = new RecordWriter(
+                        QueryPlan.toJson(select.snippet().text(), Dialect.DUCKDB),
+                        EngineVersion.thisRelease(duckdb),
+                        options.withoutVerification(),
+                        List.of())
+                .write(outputs, IgnoredOptions.EXECUTE.warnings(options), workspace.stopwatch());
+        return new SealedTable(outputs.all(), record, workspace.detached());
     }
 
     /** Finds what a run would before its first row. A source or a parameter that nobody has supplied is no problem here. */
@@ -95,16 +178,15 @@ public final class Pipeline implements AutoCloseable {
     }
 
     public List<TestCase> tests(Recipe recipe, RunOptions options, Workspace workspace) {
-        BiFunction<RunOptions, Workspace, Job> jobs = (given, own) -> plan(recipe, options.parameters(), given, own);
-        return new RecipeTests(jobs.apply(options, workspace).plan(), options, jobs).cases();
+        RecipePlan plan = plan(recipe, workspace);
+        return new RecipeTests(
+                        plan, options, arguments(plan, options.parameters()).requireComplete(), this)
+                .cases();
     }
 
     public Lineage lineage(Recipe recipe, RunOptions options, Workspace workspace) {
-        RecipePlan plan =
-                Problems.strictly(problems -> planner.plan(recipe, problems)).orElseThrow();
-        Arguments arguments = Problems.strictly(
-                problems -> Arguments.of(plan.definition(), functions, options.parameters(), Instant.now(), problems));
-        return new RecipeLineage(plan, arguments, workspace)
+        RecipePlan plan = plan(recipe, workspace);
+        return new RecipeLineage(plan, arguments(plan, options.parameters()).startingAt(Instant.now()), workspace)
                 .trace(options, problems -> openSupplied(plan, options, workspace, problems));
     }
 
@@ -134,27 +216,22 @@ public final class Pipeline implements AutoCloseable {
         return rowQueries.run(queries.plan(query), rows, workspace);
     }
 
-    /** Derived once: a query may read the clock, and keeps no promise of the same bytes. */
-    public Table query(RowQuery query, SourceData data, RunOptions options, Workspace workspace) {
-        return new TableQuery(queries.plan(query), engine(), options.withoutVerification(), workspace).run(data);
-    }
-
     @Override
     public void close() {
 
         parser.close();
     }
 
-    private Job plan(Recipe recipe, Map<String, ?> parameters, RunOptions options, Workspace workspace) {
-        Stopwatch stopwatch = new Stopwatch();
-        RecipePlan plan = stopwatch.time(
-                "plan",
-                () -> Problems.strictly(problems -> planner.plan(recipe, problems))
-                        .orElseThrow());
-        Arguments arguments = Problems.strictly(problems ->
-                        Arguments.of(plan.definition(), functions, parameters, stopwatch.startedAt(), problems))
-                .requireComplete();
-        return new Job(recipe, plan, arguments, engine(), options, workspace, stopwatch);
+    private RecipePlan plan(Recipe recipe, Workspace workspace) {
+        workspace.stopwatch().start("plan");
+        RecipePlan plan =
+                Problems.strictly(problems -> planner.plan(recipe, problems)).orElseThrow();
+        workspace.stopwatch().stop();
+        return plan;
+    }
+
+    private Arguments arguments(RecipePlan plan, Map<String, ?> parameters) {
+        return Problems.strictly(problems -> Arguments.of(plan.definition(), functions, parameters, problems));
     }
 
     private EngineVersion engine() {
@@ -169,12 +246,15 @@ public final class Pipeline implements AutoCloseable {
         Problems problems = new Problems();
         Optional<List<String>> unbound = problems.attempt(() -> planner.plan(recipe, problems)
                 .map(plan -> {
-                    Arguments arguments =
-                            Arguments.of(plan.definition(), functions, parameters, Instant.now(), problems);
+                    Arguments arguments = Arguments.of(plan.definition(), functions, parameters, problems)
+                            .startingAt(Instant.now());
                     workspace.enter(Stage.SOURCE);
                     OpenSources sources = opener.apply(plan, problems);
                     workspace.enter(Stage.TRANSFORM);
-                    return new Binder(plan, arguments.openSandbox(sources, workspace), problems)
+                    return new Binder(
+                                    plan,
+                                    arguments.applyTo(workspace.sandboxes().open(sources.fileAccess())),
+                                    problems)
                             .bind(sources.orStandIns(plan.definition().sources()))
                             .unboundSteps();
                 })

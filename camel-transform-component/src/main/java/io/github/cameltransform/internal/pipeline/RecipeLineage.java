@@ -39,7 +39,7 @@ record RecipeLineage(RecipePlan plan, Arguments arguments, Workspace workspace) 
         Problems unread = new Problems();
         OpenSources sources = opener.apply(unread);
         workspace.enter(Stage.TRANSFORM);
-        Sandbox sandbox = arguments.openSandbox(sources, workspace);
+        Sandbox sandbox = arguments.applyTo(workspace.sandboxes().open(sources.fileAccess()));
         List<Relation.Source> known = sources.orStandIns(plan.definition().sources());
         // Listed columns stand in for a file that the recipe names, but not for one that the caller did.
         Set<String> excused =

@@ -5,7 +5,9 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.internal.check.Check;
+import io.github.cameltransform.internal.plan.Arguments;
 import io.github.cameltransform.internal.plan.RecipePlan;
+import io.github.cameltransform.internal.publish.Destination;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.recipe.StepDefinition;
 import io.github.cameltransform.internal.recipe.TestDefinition;
@@ -23,13 +25,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a recipe's tests, each as a whole run in which some sources have the test's rows. */
-record RecipeTests(RecipePlan plan, RunOptions options, BiFunction<RunOptions, Workspace, Job> jobs) {
+record RecipeTests(RecipePlan plan, RunOptions options, Arguments arguments, Pipeline pipeline) {
     List<TestCase> cases() {
         List<TestDefinition> tests = plan.definition().tests();
         if (tests.isEmpty()) {
@@ -75,16 +76,15 @@ record RecipeTests(RecipePlan plan, RunOptions options, BiFunction<RunOptions, W
             }
         }
         requireData(sources, supplied);
-        Job whole = jobs.apply(supplied, workspace);
+
         // A check such as row_count > 1000 is about the real data.
         RecipePlan tested = new RecipePlan(
+                plan.recipe(),
                 plan.definition().withSources(sources),
                 plan.steps(),
                 plan.table(),
                 plan.checks().stream().filter(check -> !check.onWholeTable()).toList());
-        Job job = new Job(
-                whole.recipe(), tested, whole.arguments(), whole.engine(), supplied, workspace, whole.stopwatch());
-        return job.seal(job.derive(job.findSources(Map.of())));
+        return pipeline.run(tested, arguments, Destination.NONE, supplied, List.of(), workspace);
     }
 
     // By its words, since steps in other dialects have no parse yet. A star can carry a column to the table unnamed.

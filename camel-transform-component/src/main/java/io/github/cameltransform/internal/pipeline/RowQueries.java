@@ -7,7 +7,7 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.plan.QueryPlanner;
+import io.github.cameltransform.internal.plan.QueryPlan;
 import io.github.cameltransform.internal.plan.TypeSearch;
 import io.github.cameltransform.internal.rows.InputRows;
 import io.github.cameltransform.internal.rows.OutputRows;
@@ -36,24 +36,23 @@ final class RowQueries {
 
     private record Prepared(Query query, String sql, OutputRows output, boolean readsClock) {}
 
-    List<Map<String, @Nullable Object>> run(QueryPlanner.Vetted vetted, Iterable<?> rows, Workspace workspace) {
+    List<Map<String, @Nullable Object>> run(QueryPlan plan, Iterable<?> rows, Workspace workspace) {
         workspace.enter(Stage.SOURCE);
-        InputRows input =
-                InputRows.of(rows, vetted.query().input(), vetted.columnNames()::contains, workspace::checkpoint);
+        InputRows input = InputRows.of(rows, plan.query().input(), plan.columnNames()::contains, workspace::checkpoint);
         workspace.enter(Stage.TRANSFORM);
         Sandbox sandbox = workspace.sandboxes().openWithoutFiles();
         return input.columns().isEmpty()
-                ? withoutColumns(vetted, input, sandbox, workspace)
-                : run(vetted, input, sandbox, workspace);
+                ? withoutColumns(plan, input, sandbox, workspace)
+                : run(plan, input, sandbox, workspace);
     }
 
     private List<Map<String, @Nullable Object>> run(
-            QueryPlanner.Vetted vetted, InputRows input, Sandbox sandbox, Workspace workspace) {
+            QueryPlan plan, InputRows input, Sandbox sandbox, Workspace workspace) {
         long maxRows = workspace.limits().maxRows();
         Prepared prepared = recent.get(
-                new Shape(vetted.query(), input.columns(), maxRows),
-                () -> new TypeSearch<>(columns -> prepare(vetted, columns, maxRows, sandbox))
-                        .firstThatBinds(input.columns(), vetted.columnNames()));
+                new Shape(plan.query(), input.columns(), maxRows),
+                () -> new TypeSearch<>(columns -> prepare(plan, columns, maxRows, sandbox))
+                        .firstThatBinds(input.columns(), plan.columnNames()));
         try {
             if (prepared.readsClock()) {
                 sandbox.advanceClock();
@@ -62,29 +61,29 @@ final class RowQueries {
             TableSql.requireWithin(maxRows, rows.size());
             return rows.stream().map(prepared.output()::read).collect(Collectors.toCollection(ArrayList::new));
         } catch (DuckDbException e) {
-            throw prepared.query().failed(e, vetted.snippet()).exception();
+            throw prepared.query().failed(e, plan.snippet()).exception();
         }
     }
 
     // No rows tell no columns, yet an aggregate over them has an answer. So the input gets the columns that the query
     // names.
     private List<Map<String, @Nullable Object>> withoutColumns(
-            QueryPlanner.Vetted vetted, InputRows input, Sandbox sandbox, Workspace workspace) {
+            QueryPlan plan, InputRows input, Sandbox sandbox, Workspace workspace) {
         if (input.count() > 0) {
             throw ErrorCode.TRANSFORM_SOURCE_INVALID
-                    .error("the rows of " + vetted.query().input() + " have no columns. Send at least one key.")
-                    .withSource(vetted.query().input())
+                    .error("the rows of " + plan.query().input() + " have no columns. Send at least one key.")
+                    .withSource(plan.query().input())
                     .exception();
         }
-        if (vetted.query().dialect() == Dialect.ZETA) {
+        if (plan.query().dialect() == Dialect.ZETA) {
             return new ArrayList<>();
         }
-        List<SqlType.Field> named = Stream.concat(vetted.columnNames().stream(), Stream.of("_"))
+        List<SqlType.Field> named = Stream.concat(plan.columnNames().stream(), Stream.of("_"))
                 .distinct()
                 .map(name -> new SqlType.Field(name, SqlType.NULL))
                 .toList();
         try {
-            return run(vetted, new InputRows(named, input.json(), 0), sandbox, workspace);
+            return run(plan, new InputRows(named, input.json(), 0), sandbox, workspace);
         } catch (TransformException e) {
             // The columns are a guess, so the query is not to blame.
             if (TypeSearch.isBinderError(e)) {
@@ -94,16 +93,15 @@ final class RowQueries {
         }
     }
 
-    private static Prepared prepare(
-            QueryPlanner.Vetted vetted, List<SqlType.Field> columns, long maxRows, Sandbox sandbox) {
-        String name = vetted.query().input();
+    private static Prepared prepare(QueryPlan plan, List<SqlType.Field> columns, long maxRows, Sandbox sandbox) {
+        String name = plan.query().input();
         List<Contract.Returned> returned = columns.stream()
                 .map(column ->
                         new Contract.Returned(column.name(), column.type().sql()))
                 .toList();
-        List<Relation> bound = vetted.bind(new Relation.Source(name, Contract.Returned.standIn(returned)), sandbox);
+        List<Relation> bound = plan.bind(new Relation.Source(name, Contract.Returned.standIn(returned)), sandbox);
         Relation.Step step = (Relation.Step) bound.get(1);
-        OutputRows output = new OutputRows(QueryPlanner.Vetted.columnsOf(bound, sandbox), vetted.snippet());
+        OutputRows output = new OutputRows(QueryPlan.columnsOf(bound, sandbox), plan.snippet());
         Query query = new Query()
                 .with(List.of(new Relation.Source(name, InputRows.select(columns)), step))
                 .add("select " + output.selectList() + " from " + identifier(step.name()) + TableSql.onePast(maxRows));

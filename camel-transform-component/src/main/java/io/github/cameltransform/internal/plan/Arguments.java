@@ -6,9 +6,7 @@ import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.recipe.ParameterDefinition;
 import io.github.cameltransform.internal.recipe.ParameterValue;
 import io.github.cameltransform.internal.recipe.RecipeDefinition;
-import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.source.OpenSources;
 import io.github.cameltransform.internal.sql.PinnedClock;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
@@ -19,16 +17,17 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The values of one run's parameters, by their declared names, and the Java functions that it may call. */
-public record Arguments(RecipeDefinition recipe, List<SqlFunction> functions, Map<String, ParameterValue> values) {
+public record Arguments(
+        List<ParameterDefinition> declared,
+        boolean pinnedClock,
+        List<SqlFunction> functions,
+        Map<String, ParameterValue> values) {
+    public static final Arguments NONE = new Arguments(List.of(), false, List.of(), Map.of());
     private static final int LONGEST_VALUE_SHOWN = 80;
 
-    /** What is given, else the default, else for a pinned clock the start of the run. A parameter may stay without a value. */
+    /** What is given, else the default. A parameter may stay without a value. */
     public static Arguments of(
-            RecipeDefinition recipe,
-            List<SqlFunction> functions,
-            Map<String, ?> given,
-            Instant start,
-            Problems problems) {
+            RecipeDefinition recipe, List<SqlFunction> functions, Map<String, ?> given, Problems problems) {
         Map<String, Object> unused = new LinkedHashMap<>();
         given.forEach((name, value) -> {
             if (unused.put(Names.key(name), value) != null) {
@@ -40,9 +39,6 @@ public record Arguments(RecipeDefinition recipe, List<SqlFunction> functions, Ma
             Optional.ofNullable(unused.remove(Names.key(parameter.name())))
                     .flatMap(value -> problems.attempt(() -> typed(parameter, value)))
                     .or(parameter::defaultValue)
-                    .or(() -> recipe.pinnedClock() && parameter.isAsOf()
-                            ? Optional.of(typed(parameter, start))
-                            : Optional.empty())
                     .ifPresent(value -> values.put(parameter.name(), value));
         }
         unused.keySet()
@@ -50,12 +46,27 @@ public record Arguments(RecipeDefinition recipe, List<SqlFunction> functions, Ma
                         name,
                         "is given, but the recipe does not declare it. It declares: "
                                 + Names.list(recipe.parameterNames()) + ".")));
-        return new Arguments(recipe, functions, values);
+        return new Arguments(recipe.parameters(), recipe.pinnedClock(), functions, values);
+    }
+
+    /** The same, with a pinned clock that shows this instant unless it was given one. */
+    public Arguments startingAt(Instant start) {
+        Map<String, ParameterValue> pinned = new LinkedHashMap<>();
+        for (ParameterDefinition parameter : declared) {
+            Optional.ofNullable(values.get(parameter.name()))
+                    .or(() -> isClock(parameter) ? Optional.of(typed(parameter, start)) : Optional.empty())
+                    .ifPresent(value -> pinned.put(parameter.name(), value));
+        }
+        return new Arguments(declared, pinnedClock, functions, pinned);
+    }
+
+    private boolean isClock(ParameterDefinition parameter) {
+        return pinnedClock && parameter.isAsOf();
     }
 
     public Arguments requireComplete() {
-        for (ParameterDefinition parameter : recipe.parameters()) {
-            if (!values.containsKey(parameter.name())) {
+        for (ParameterDefinition parameter : declared) {
+            if (!values.containsKey(parameter.name()) && !isClock(parameter)) {
                 throw invalid(
                                 parameter.name(),
                                 "has no value and no default. Give it in the variable parameter_" + parameter.name()
@@ -66,10 +77,9 @@ public record Arguments(RecipeDefinition recipe, List<SqlFunction> functions, Ma
         return this;
     }
 
-    /** A sandbox in which the steps see these values, and a NULL of its type for a parameter that has none. */
-    public Sandbox openSandbox(OpenSources sources, Workspace workspace) {
-        Sandbox sandbox = workspace.sandboxes().open(sources.fileAccess());
-        for (ParameterDefinition parameter : recipe.parameters()) {
+    /** Lets the sandbox's steps see these values, and a NULL of its type for a parameter that has none. */
+    public Sandbox applyTo(Sandbox sandbox) {
+        for (ParameterDefinition parameter : declared) {
             Optional<ParameterValue> value = Optional.ofNullable(values.get(parameter.name()));
             sandbox.setVariable(
                     Names.key(parameter.name()),
@@ -77,7 +87,7 @@ public record Arguments(RecipeDefinition recipe, List<SqlFunction> functions, Ma
                     value.map(ParameterValue::text));
         }
         functions.forEach(sandbox::register);
-        if (recipe.pinnedClock()) {
+        if (pinnedClock) {
             PinnedClock.install(sandbox);
         }
         return sandbox;

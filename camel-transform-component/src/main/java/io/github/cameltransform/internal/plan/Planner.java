@@ -64,6 +64,7 @@ public final class Planner {
             List<PlannedStep> steps = vetSteps(definition, problems);
             Optional<DeclaredTable> table = DeclaredTable.of(definition, problems);
             return new RecipePlan(
+                    recipe,
                     definition,
                     steps,
                     table,

@@ -2,8 +2,6 @@ package io.github.cameltransform.internal.plan;
 
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RowQuery;
-import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.sql.Select;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlType;
@@ -12,36 +10,20 @@ import io.github.cameltransform.internal.support.LruCache;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.support.Texts;
-import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.table.InferredTable;
 import java.util.List;
 import java.util.Set;
 
-/** Vets row queries, remembers the sound ones, and binds them to their input. Thread-safe. */
+/** Vets row queries, and remembers the sound ones. Thread-safe. */
 public final class QueryPlanner {
     private final Planner planner;
-    private final LruCache<RowQuery, Vetted> recent = new LruCache<>(256);
-
-    /** The names are the keys of the columns that a query in DuckDB's dialect mentions. Zeta needs no help with types. */
-    public record Vetted(RowQuery query, Snippet snippet, PlannedStep step, Set<String> columnNames) {
-
-        /** The input, and then the query. */
-        public List<Relation> bind(Relation.Source input, Sandbox sandbox) {
-            return Problems.strictly(problems -> new StepBinder(sandbox, problems).bind(List.of(input), List.of(step)))
-                    .relations();
-        }
-
-        public static List<SqlType.Field> columnsOf(List<Relation> relations, Sandbox sandbox) {
-            return Contract.Returned.fields(
-                    StepBinder.columnsOf((Relation.Step) relations.get(relations.size() - 1), relations, sandbox));
-        }
-    }
+    private final LruCache<RowQuery, QueryPlan> recent = new LruCache<>(256);
 
     public QueryPlanner(Planner planner) {
         this.planner = planner;
     }
 
-    public Vetted plan(RowQuery query) {
+    public QueryPlan plan(RowQuery query) {
         return recent.get(query, () -> {
             Snippet snippet = Snippet.of("the query", query.sql());
             if (!Texts.isStorable(query.sql() + query.input())) {
@@ -55,7 +37,7 @@ public final class QueryPlanner {
             PlannedStep step = Problems.strictly(problems ->
                     planner.forSteps(policy, problems).query(name, snippet, query.dialect(), query.input()));
             if (!(step instanceof PlannedStep.Written written)) {
-                return new Vetted(query, snippet, step, Set.of());
+                return new QueryPlan(query, snippet, step, Set.of());
             }
             Select select = written.step().select();
             InferredTable.requireDistinct(
@@ -63,7 +45,7 @@ public final class QueryPlanner {
                             .map(alias -> new SqlType.Field(alias, SqlType.NULL))
                             .toList(),
                     snippet);
-            return new Vetted(query, snippet, step, select.columnNames());
+            return new QueryPlan(query, snippet, step, select.columnNames());
         });
     }
 }

@@ -1,74 +1,113 @@
 package io.github.cameltransform.internal.publish;
 
 import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.derive.Outputs;
+import io.github.cameltransform.internal.derive.Request;
 import io.github.cameltransform.internal.io.IoFailures;
-import io.github.cameltransform.internal.pipeline.Job;
+import io.github.cameltransform.internal.record.RecordWriter;
+import io.github.cameltransform.internal.record.StoredRecord;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.source.Sources;
 import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.table.DeclaredTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Keeps a table's files in a directory up to date: it rebuilds only if something changed, and replaces only with a good table. */
-public final class DirectoryDestination {
-    private final Job job;
-    private final Workspace workspace;
+public final class DirectoryDestination implements Destination {
+    private final DeclaredTable table;
+    private final Optional<Path> recipeFile;
+    private final RunOptions options;
     private final PublishedFiles files;
 
-    public DirectoryDestination(Job job, Path directory) {
-        this.job = job;
-        this.workspace = job.workspace();
-        this.files =
-                new PublishedFiles(directory, job.table().name(), job.options().format());
+    public DirectoryDestination(Path directory, DeclaredTable table, Optional<Path> recipeFile, RunOptions options) {
+        this.table = table;
+        this.recipeFile = recipeFile;
+        this.options = options;
+        this.files = new PublishedFiles(directory, table.name(), options.format());
     }
 
-    public Job.Outcome refresh() {
+    @Override
+    public Update begin(Workspace workspace) {
         requireAllowed();
         workspace.enter(Stage.PUBLISH);
-        try (TableLock lock = TableLock.acquire(files.lock(), job.table().name(), workspace);
-                AtomicReplacement replacement =
-                        new AtomicReplacement(files.all(), files.table().bytes(), workspace)) {
-            AtomicReplacement.sweep(files.ofEveryFormat());
-            // Only now, so that a run that waited cannot publish an earlier instant than the one it waited for.
-            Job locked = job.startingAt(Instant.now());
-            Sources sources = locked.findSources(Map.of());
-            requireApartFrom(sources, lock.realDirectory());
-            PublishedTable published = new PublishedTable(files, job.table(), job.options(), workspace);
-            Optional<Job.Outcome> current = Files.isRegularFile(files.record())
-                    ? published.reopen(
-                            locked.recordWriter().fingerprint(locked.identify(sources)), sources.filesReadInPlace())
-                    : Optional.empty();
-            if (current.isPresent()) {
-                return current.get();
-            }
-            Job.Outcome derived = locked.derive(sources);
-            workspace.enter(Stage.PUBLISH);
-            return published.replaceWith(derived, replacement);
+        try {
+            return new LockedUpdate(TableLock.acquire(files.lock(), table.name(), workspace), workspace);
         } catch (IOException | InvalidPathException e) {
-            throw ErrorCode.TRANSFORM_STORE_UNAVAILABLE
-                    .error("table " + job.table().name() + " cannot be published in " + files.directory() + ": "
-                            + (e instanceof IOException failure ? IoFailures.inWords(failure) : e.getMessage())
-                            + ". Free some space, or set publishTo (--publish-to) to a writable directory.")
-                    .exception();
+            throw unavailable(e);
         }
     }
 
+    private final class LockedUpdate implements Update {
+        private final TableLock lock;
+        private final Workspace workspace;
+        private final PublishedTable published;
+
+        LockedUpdate(TableLock lock, Workspace workspace) {
+            this.lock = lock;
+            this.workspace = workspace;
+            this.published = new PublishedTable(files, table, options, workspace);
+        }
+
+        @Override
+        public Optional<Table> upToDate(Request request) {
+            try {
+                AtomicReplacement.sweep(files.ofEveryFormat());
+                requireApartFrom(request.sources(), lock.realDirectory());
+            } catch (IOException | InvalidPathException e) {
+                throw unavailable(e);
+            }
+            return Files.isRegularFile(files.record())
+                    ? published.reopen(
+                            RecordWriter.of(request)
+                                    .fingerprint(request.sources().identities()),
+                            request.sources().filesReadInPlace())
+                    : Optional.empty();
+        }
+
+        @Override
+        public Table commit(Outputs outputs, StoredRecord record) {
+            workspace.enter(Stage.PUBLISH);
+            try {
+                return published.replaceWith(outputs.all(), record);
+            } catch (IOException e) {
+                throw unavailable(e);
+            }
+        }
+
+        @Override
+        public void close() {
+            try {
+                lock.close();
+            } catch (IOException e) {
+                throw unavailable(e);
+            }
+        }
+    }
+
+    private TransformException unavailable(Exception cause) {
+        return ErrorCode.TRANSFORM_STORE_UNAVAILABLE
+                .error("table " + table.name() + " cannot be published in " + files.directory() + ": "
+                        + (cause instanceof IOException failure ? IoFailures.inWords(failure) : cause.getMessage())
+                        + ". Free some space, or set publishTo (--publish-to) to a writable directory.")
+                .exception();
+    }
+
     private void requireAllowed() {
-        String name = job.table().name();
-        job.options()
-                .allowedTables()
-                .filter(allowed -> !Names.keys(allowed).contains(Names.key(name)))
+        options.allowedTables()
+                .filter(allowed -> !Names.keys(allowed).contains(Names.key(table.name())))
                 .ifPresent(allowed -> {
                     throw ErrorCode.TRANSFORM_PLAN_INVALID
-                            .error("table " + name + " may not be published, as it is not in allowedTables ("
+                            .error("table " + table.name() + " may not be published, as it is not in allowedTables ("
                                     + Names.list(allowed) + "). Add it there, or rename the table.")
                             .withStage(Stage.PUBLISH)
                             .exception();
@@ -76,10 +115,9 @@ public final class DirectoryDestination {
     }
 
     private void requireApartFrom(Sources sources, Path realDirectory) throws IOException {
-        List<Path> inputs = Stream.concat(sources.filesReadInPlace().stream(), job.recipe().file().stream())
+        List<Path> inputs = Stream.concat(sources.filesReadInPlace().stream(), recipeFile.stream())
                 .toList();
         for (Path output : files.all()) {
-            workspace.startReading(output);
             boolean forReaders = files.forReaders().contains(output);
             if (isOneOf(inputs, output)
                     || (forReaders && sources.wouldRead(realDirectory.resolve(output.getFileName())))) {

@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.publish;
 
 import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.internal.table.Output;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -17,8 +18,13 @@ record PublishedFiles(Path directory, String name, TableFormat format) {
     }
 
     /** Rejects without a row are hidden: readers take the file as a sign that rows were rejected. */
-    Pair rejects(long rowCount) {
-        return pair((rowCount == 0 ? "." : "") + name + ".rejects." + format.id(), name + ".rejects");
+    Pair of(Output.Role role, long rowCount) {
+        String stem = name + "." + role.id();
+        return role == Output.Role.TABLE ? table() : pair((rowCount == 0 ? "." : "") + stem + "." + format.id(), stem);
+    }
+
+    private Pair rejects(long rowCount) {
+        return of(Output.Role.REJECTS, rowCount);
     }
 
     Path record() {

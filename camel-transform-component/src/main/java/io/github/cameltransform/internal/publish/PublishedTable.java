@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.io.SealedBytes;
 import io.github.cameltransform.internal.io.Sha256;
-import io.github.cameltransform.internal.pipeline.Job;
 import io.github.cameltransform.internal.record.StoredRecord;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.support.Json;
@@ -16,19 +16,22 @@ import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.table.DeclaredTable;
 import io.github.cameltransform.internal.table.Encoder;
 import io.github.cameltransform.internal.table.Output;
+import io.github.cameltransform.internal.table.SealedTable;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A table as it lies in its directory: what is written there, and how it is read back. */
 record PublishedTable(PublishedFiles files, DeclaredTable declared, RunOptions options, Workspace workspace) {
 
     /** The table, if its record has this fingerprint and every file is as it was published. */
-    Optional<Job.Outcome> reopen(String fingerprint, List<Path> sourceFiles) {
+    Optional<Table> reopen(String fingerprint, List<Path> sourceFiles) {
         try (InputStream stored = Files.newInputStream(files.record())) {
             StoredRecord record = new StoredRecord(StoredRecord.read(stored).json(), sourceFiles);
             boolean current = record.isIntact()
@@ -42,34 +45,33 @@ record PublishedTable(PublishedFiles files, DeclaredTable declared, RunOptions o
         }
     }
 
-    Job.Outcome replaceWith(Job.Outcome outcome, AtomicReplacement replacement) throws IOException {
-        ObjectNode digests = Json.object();
-        if (outcome.rejects().isPresent()) {
-            Output rejects = outcome.rejects().get();
-            stage(rejects, files.rejects(rejects.rowCount()), replacement, digests);
+    Table replaceWith(List<Output> outputs, StoredRecord derived) throws IOException {
+        try (AtomicReplacement replacement =
+                new AtomicReplacement(files.all(), files.table().bytes(), workspace)) {
+            ObjectNode digests = Json.object();
+            for (int i = outputs.size() - 1; i >= 0; i--) {
+                Output output = outputs.get(i);
+                stage(output, files.of(output.role(), output.rowCount()), replacement, digests);
+            }
+            StoredRecord record = derived.with("files", digests).withChecksum();
+            replacement.stage(files.record(), new ByteArrayInputStream((record.toJson() + "\n").getBytes(UTF_8)));
+            replacement.commit();
+            return new SealedTable(outputs, record, workspace.detached());
         }
-        stage(outcome.table(), files.table(), replacement, digests);
-        StoredRecord record = outcome.record().with("files", digests).withChecksum();
-        replacement.stage(files.record(), new ByteArrayInputStream((record.toJson() + "\n").getBytes(UTF_8)));
-        replacement.commit();
-        return new Job.Outcome(outcome.table(), outcome.rejects(), record);
     }
 
-    private Job.Outcome reopen(StoredRecord record) throws IOException {
+    private Table reopen(StoredRecord record) throws IOException {
         Contract contract = Contract.ofFinished(declared, record.engineTypes());
-        Optional<Output> rejects = Optional.empty();
-        if (record.rejects().isPresent()) {
-            StoredRecord.Bytes bytes = record.rejects().get();
-            rejects = Optional.of(reopen(contract.ofRejects(), files.rejects(bytes.rowCount()), bytes, record));
+        List<Output> outputs = new ArrayList<>();
+        for (Map.Entry<Output.Role, StoredRecord.Bytes> output :
+                record.outputs().entrySet()) {
+            outputs.add(reopen(contract.of(output.getKey()), output.getValue(), record));
         }
-        return new Job.Outcome(
-                reopen(contract, files.table(), record.table(), record),
-                rejects,
-                record.with("changed", BooleanNode.FALSE));
+        return new SealedTable(outputs, record.with("changed", BooleanNode.FALSE), workspace.detached());
     }
 
-    private Output reopen(Contract contract, PublishedFiles.Pair pair, StoredRecord.Bytes recorded, StoredRecord record)
-            throws IOException {
+    private Output reopen(Contract contract, StoredRecord.Bytes recorded, StoredRecord record) throws IOException {
+        PublishedFiles.Pair pair = files.of(contract.role(), recorded.rowCount());
         Optional<SealedBytes> rows =
                 Encoder.isLossless(contract, options) ? Optional.empty() : Optional.of(intact(pair.rows(), record));
         return new Output(

@@ -6,44 +6,57 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.internal.check.Check;
 import io.github.cameltransform.internal.derive.EngineVersion;
 import io.github.cameltransform.internal.derive.Outputs;
+import io.github.cameltransform.internal.derive.Request;
 import io.github.cameltransform.internal.io.Sha256;
 import io.github.cameltransform.internal.recipe.CheckDefinition;
 import io.github.cameltransform.internal.runtime.Stopwatch;
-import io.github.cameltransform.internal.source.OpenSources;
 import io.github.cameltransform.internal.source.SourceIdentity;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.table.DeclaredColumn;
 import io.github.cameltransform.internal.table.DeclaredTable;
-import io.github.cameltransform.internal.table.Output;
-import java.util.ArrayList;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Writes the run record. It is a stored format: a member that changes its meaning needs a new version. */
-public record RecordWriter(ObjectNode asked, EngineVersion engine, RunOptions options, Stopwatch stopwatch) {
+public record RecordWriter(ObjectNode asked, EngineVersion engine, RunOptions options, List<Path> sourceFiles) {
     static final int RECORD_VERSION = 1;
+
+    public static RecordWriter of(Request request) {
+        return new RecordWriter(
+                request.plan().toJson(request.arguments()),
+                request.engine(),
+                request.options(),
+                request.sources().filesReadInPlace());
+    }
 
     public String fingerprint(List<SourceIdentity> sources) {
         return Sha256.of(inputs(sources).toString());
     }
 
-    public ObjectNode write(List<SourceIdentity> identities, OpenSources sources, Outputs derived) {
+    /** The warnings are the caller's own, and follow those of the outputs. */
+    public StoredRecord write(Outputs outputs, List<String> warnings, Stopwatch stopwatch) {
+        List<SourceIdentity> identities =
+                outputs.sources().stream().map(Outputs.Source::identity).toList();
         ObjectNode json = inputs(identities).put("fingerprint", fingerprint(identities));
         for (int i = 0; i < identities.size(); i++) {
-            json.withObject("/sources/" + i).set("dialect", sources.all().get(i).dialect());
+            json.withObject("/sources/" + i)
+                    .set("dialect", outputs.sources().get(i).dialect());
         }
         json.put("changed", true)
                 .put("verified", options.verify())
                 .put("memory_limit", options.limits().memoryBytes())
-                .set("table", table(derived));
-        derived.rejects().ifPresent(rejects -> putBytes(rejects, json.putObject("rejects")));
-        json.set("checks", checks(derived.checks()));
+                .set("table", table(outputs));
+        outputs.all()
+                .forEach(output -> json.withObjectProperty(output.role().id())
+                        .put("row_count", output.rowCount())
+                        .put("size", output.size())
+                        .put("sha256", output.sha256()));
+        json.set("checks", checks(outputs.checks()));
         json.set("timings", stopwatch.toJson());
-        Stream.of(sources.warnings(), derived.warnings(), columnWarnings(derived))
-                .flatMap(List::stream)
-                .forEachOrdered(json.putArray("warnings")::add);
-        return json;
+        Stream.concat(outputs.warnings().stream(), warnings.stream()).forEachOrdered(json.putArray("warnings")::add);
+        return new StoredRecord(json, sourceFiles);
     }
 
     /** All that decides the bytes. The rest of the record comes of it. */
@@ -65,8 +78,8 @@ public record RecordWriter(ObjectNode asked, EngineVersion engine, RunOptions op
         return json;
     }
 
-    private static ObjectNode table(Outputs derived) {
-        Contract contract = derived.table().contract();
+    private static ObjectNode table(Outputs outputs) {
+        Contract contract = outputs.table().contract();
         DeclaredTable table = contract.table();
         ObjectNode json = Json.object().put("name", table.name());
         table.description().ifPresent(description -> json.put("description", description));
@@ -79,16 +92,11 @@ public record RecordWriter(ObjectNode asked, EngineVersion engine, RunOptions op
                     .put("type", column.type().id())
                     .put("engine_type", contract.columns().get(i).engineType())
                     .put("nullable", column.nullable())
-                    .put("null_count", derived.statistics().get(i).nullCount());
+                    .put("null_count", outputs.statistics().get(i).nullCount());
             column.description().ifPresent(description -> entry.put("description", description));
         }
         json.set("units", table.units());
-        putBytes(derived.table(), json);
         return json;
-    }
-
-    private static void putBytes(Output table, ObjectNode json) {
-        json.put("row_count", table.rowCount()).put("size", table.size()).put("sha256", table.sha256());
     }
 
     private static ArrayNode checks(List<Check.Result> results) {
@@ -101,22 +109,5 @@ public record RecordWriter(ObjectNode asked, EngineVersion engine, RunOptions op
                     .put("failures", result.failures());
         }
         return json;
-    }
-
-    private static List<String> columnWarnings(Outputs derived) {
-        List<DeclaredColumn> columns = derived.table().contract().table().columns();
-        long rowCount = derived.table().rowCount();
-        List<String> warnings = new ArrayList<>();
-        for (int i = 0; i < columns.size(); i++) {
-            String column = "column " + columns.get(i).name();
-            if (rowCount > 0 && derived.statistics().get(i).nullCount() == rowCount) {
-                warnings.add(column + " is NULL in every row");
-            }
-            if (derived.statistics().get(i).hasYearBefore100()) {
-                warnings.add(column + " has a year before 100. If the data has years of two digits, read them with"
-                        + " strptime and %y, as in strptime(day, '%y-%m-%d')");
-            }
-        }
-        return warnings;
     }
 }

@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.record;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,19 +9,18 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.derive.EngineVersion;
-import io.github.cameltransform.internal.pipeline.Job;
+import io.github.cameltransform.internal.derive.Request;
 import io.github.cameltransform.internal.source.SourceIdentity;
-import io.github.cameltransform.internal.source.Sources;
 import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.table.Output;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Derives a recorded table again, and says why if it is not the same. */
+/** Holds a run to the record of an earlier one, and says why if it is not the same. */
 public record Replay(StoredRecord recorded) {
 
     /** What a digest does not cover: the names of a collection's pages, and the columns of Java rows. */
@@ -40,30 +40,26 @@ public record Replay(StoredRecord recorded) {
                 .withLimits(limits);
     }
 
-    public Job.Outcome run(Job job) {
-        StoredRecord.Bytes table = recorded.table();
-        Optional<StoredRecord.Bytes> rejects = recorded.rejects();
-        EngineVersion engine = recorded.engine();
-        Sources found = job.findSources(recorded.readings());
-        requireSameSources(job.identify(found), engine.equals(job.engine()) ? OWN_DETAILS : DETAILS);
-        Job.Outcome again = job.derive(found);
-        StoredRecord replayed = again.record();
-        if (table.equals(replayed.table()) && rejects.equals(replayed.rejects())) {
-            return again;
+    public void requireSameResult(StoredRecord replayed) {
+        if (recorded.outputs().equals(replayed.outputs())) {
+            return;
         }
-        String difference = table.equals(replayed.table())
+        EngineVersion engine = recorded.engine();
+        StoredRecord.Bytes table = requireNonNull(recorded.outputs().get(Output.Role.TABLE));
+        StoredRecord.Bytes again = requireNonNull(replayed.outputs().get(Output.Role.TABLE));
+        String difference = table.equals(again)
                 ? "the rejects are not the recorded ones"
-                : "the table has " + describe(replayed.table()) + ", and was recorded with " + describe(table);
-        if (!engine.equals(job.engine())) {
+                : "the table has " + describe(again) + ", and was recorded with " + describe(table);
+        if (!engine.equals(replayed.engine())) {
             throw mismatch(
                             "ENGINE_DIFFERS",
-                            "the engine version differs: the record is from " + engine + ", and this is " + job.engine()
-                                    + ". The sources are the same, but " + difference + ". Replay it on that release.")
+                            "the engine version differs: the record is from " + engine + ", and this is "
+                                    + replayed.engine() + ". The sources are the same, but " + difference
+                                    + ". Replay it on that release.")
                     .exception();
         }
         String cure = "Check that the record has not been edited.";
-        if (recorded.threads() > 1
-                || recorded.memoryBytes() != job.options().limits().memoryBytes()) {
+        if (recorded.threads() > 1 || recorded.memoryBytes() != replayed.memoryBytes()) {
             cure =
                     "A float sum or another result that depends on row order can differ with the ceilings, and the record's were threads "
                             + recorded.threads() + " and memoryLimit " + recorded.memoryBytes() + " bytes.";
@@ -75,7 +71,11 @@ public record Replay(StoredRecord recorded) {
                 .exception();
     }
 
-    private void requireSameSources(List<SourceIdentity> now, List<String> details) {
+    public void requireSameSources(Request request) {
+        // A record that says nothing of its result is refused before any work.
+        recorded.outputs();
+        List<String> details = recorded.engine().equals(request.engine()) ? OWN_DETAILS : DETAILS;
+        List<SourceIdentity> now = request.sources().identities();
         Map<String, SourceIdentity> then = new HashMap<>();
         recorded.sources().forEach(source -> then.put(source.name(), source));
         List<SourceIdentity> changed = now.stream()

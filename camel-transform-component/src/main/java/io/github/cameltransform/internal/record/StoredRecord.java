@@ -20,10 +20,12 @@ import io.github.cameltransform.internal.source.SourceDigest;
 import io.github.cameltransform.internal.source.SourceIdentity;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.table.Output;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,7 +42,7 @@ public record StoredRecord(ObjectNode json, List<Path> sourceFiles) implements R
 
     private static final String CHECKSUM = "checksum";
 
-    /** What a record says of a table's bytes, or of its rejects'. */
+    /** What a record says of an output's bytes. */
     public record Bytes(long rowCount, String sha256) {}
 
     public static StoredRecord read(InputStream stored) {
@@ -162,7 +164,7 @@ public record StoredRecord(ObjectNode json, List<Path> sourceFiles) implements R
     }
 
     /** By the key of the source's name. */
-    Map<String, Reading> readings() {
+    public Map<String, Reading> readings() {
         Map<String, Reading> readings = new HashMap<>();
         for (SourceIdentity source : sources()) {
             try {
@@ -178,12 +180,15 @@ public record StoredRecord(ObjectNode json, List<Path> sourceFiles) implements R
         return each("/table/columns", column -> text(column + "/engine_type"));
     }
 
-    public Bytes table() {
-        return bytes("/table");
-    }
-
-    public Optional<Bytes> rejects() {
-        return json.has("rejects") ? Optional.of(bytes("/rejects")) : Optional.empty();
+    /** Those that the run gave, of which the table is always one. */
+    public Map<Output.Role, Bytes> outputs() {
+        Map<Output.Role, Bytes> outputs = new EnumMap<>(Output.Role.class);
+        for (Output.Role role : Output.Role.values()) {
+            if (role == Output.Role.TABLE || json.has(role.id())) {
+                outputs.put(role, bytes("/" + role.id()));
+            }
+        }
+        return outputs;
     }
 
     /** The digest that a published file had. */

@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Times the phases of one run, for its record. */
 public final class Stopwatch {
@@ -14,18 +14,25 @@ public final class Stopwatch {
     private final long start = System.nanoTime();
     private final Map<String, Long> millis = new LinkedHashMap<>();
 
-    public <T> T time(String phase, Supplier<T> work) {
-        long before = System.nanoTime();
-        T result = work.get();
-        millis.merge(phase + "_ms", millisSince(before), Long::sum);
-        return result;
+    private @Nullable String phase;
+    private long phaseStart;
+
+    /** Ends the phase that was running. */
+    public synchronized void start(String next) {
+        stop();
+        phase = next;
+        phaseStart = System.nanoTime();
     }
 
-    public Instant startedAt() {
-        return startedAt;
+    public synchronized void stop() {
+        if (phase != null) {
+            millis.merge(phase + "_ms", millisSince(phaseStart), Long::sum);
+            phase = null;
+        }
     }
 
-    public ObjectNode toJson() {
+    public synchronized ObjectNode toJson() {
+        stop();
         ObjectNode json = Json.object().put("started_at", startedAt.toString());
         millis.forEach(json::put);
         return json.put("total_ms", millisSince(start));

@@ -47,6 +47,7 @@ public final class Workspace implements AutoCloseable {
     private final RunSandboxes sandboxes;
     private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
     private final AtomicReference<@Nullable TransformError> stopReason = new AtomicReference<>();
+    private final Stopwatch stopwatch = new Stopwatch();
     private final AtomicInteger files = new AtomicInteger();
     private final Queue<LockedFiles.Reading> readings = new ConcurrentLinkedQueue<>();
     private final Map<Thread, Closeable> blocked = new HashMap<>();
@@ -109,6 +110,10 @@ public final class Workspace implements AutoCloseable {
         deadline = after(LONGEST_TIMEOUT);
         turn.ifPresent(again -> again.takeAgain(this::checkpoint));
         deadline = after(limits.timeout());
+    }
+
+    public Stopwatch stopwatch() {
+        return stopwatch;
     }
 
     public Limits limits() {

@@ -1,16 +1,12 @@
 package io.github.cameltransform.internal.source;
 
-import io.github.cameltransform.api.Stage;
-import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
-import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.support.Problems;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -62,48 +58,26 @@ public record OpenSources(List<OpenSource> all) {
                 .toList());
     }
 
-    /** What is done with the sources. It asks for their identities once it has read them, which waits for the scan. */
-    public interface Work<T> {
-        T with(OpenSources sources, Supplier<List<SourceIdentity>> identities);
-    }
-
     /**
-     * Does the work while the files are scanned and then hashed, which takes one more core. If a file turns out to need
-     * rewriting, whatever came of the work is dropped and it is done again.
+     * Scans the files and then hashes them beside the run, which takes one more core. If one {@linkplain #needRewriting needs
+     * rewriting}, the run's queries and the supplier fail.
      */
-    public <T> T read(Workspace workspace, Supplier<List<SourceIdentity>> hashing, Work<T> work) {
+    public Supplier<List<SourceIdentity>> scanAndHash(Supplier<List<SourceIdentity>> hashing, Workspace workspace) {
         // Sources in memory are hashed sooner than a thread could start.
         if (fileAccess().files().isEmpty()) {
-            return work.with(this, hashing);
+            return hashing;
         }
-        return attempt(workspace, hashing, work).orElseGet(() -> {
-            workspace.startOver();
-            workspace.enter(Stage.SOURCE);
-            return Problems.strictly(this::confirmed)
-                    .attempt(workspace, hashing, work)
-                    .orElseThrow();
-        });
+        return workspace.fork(() -> {
+            if (needRewriting()) {
+                workspace.sandboxes().abandon();
+                throw Workspace.unwanted();
+            }
+            return hashing.get();
+        })::result;
     }
 
-    private <T> Optional<T> attempt(Workspace workspace, Supplier<List<SourceIdentity>> hashing, Work<T> work) {
-        Workspace.Task<List<SourceIdentity>> identities = workspace.fork(() -> {
-            if (isPlain()) {
-                return hashing.get();
-            }
-            workspace.sandboxes().abandon();
-            throw Workspace.unwanted();
-        });
-        try {
-            return Optional.of(work.with(this, identities::result));
-        } catch (TransformException | DuckDbException failure) {
-            if (isPlain()) {
-                throw failure;
-            }
-            return Optional.empty();
-        }
-    }
-
-    private boolean isPlain() {
-        return all.stream().noneMatch(OpenSource::needsRewriting);
+    /** Whether DuckDB would misread a file that it was to read where it lies. It waits for the scan. */
+    public boolean needRewriting() {
+        return all.stream().anyMatch(OpenSource::needsRewriting);
     }
 }

@@ -27,11 +27,17 @@ public final class Sources {
                 .toList());
     }
 
-    /** One source, or its error. */
-    public static Sources of(SourceDefinition source, RunOptions options, Workspace workspace) {
+    /** All of them, or the first error. A source that has a reading here is read in that way, whatever its name or content type says. */
+    public static Sources locate(
+            List<SourceDefinition> sources, RunOptions options, Map<String, Reading> readings, Workspace workspace) {
         workspace.enter(Stage.SOURCE);
-        return Problems.strictly(problems -> find(
-                List.of(source), new SourceSupply(List.of(source), options, Map.of(), problems), workspace, problems));
+        workspace.stopwatch().start("sources");
+        return Problems.strictly(
+                problems -> find(sources, new SourceSupply(sources, options, readings, problems), workspace, problems));
+    }
+
+    public static Sources of(SourceDefinition source, RunOptions options, Workspace workspace) {
+        return locate(List.of(source), options, Map.of(), workspace);
     }
 
     private static FoundSource find(SourceDefinition source, SourceSupply supply, Workspace workspace) {
@@ -52,8 +58,9 @@ public final class Sources {
                 .toList());
     }
 
+    /** Hashes the sources, the first time, and reads nothing else of them. */
     public List<SourceIdentity> identities() {
-        return all.stream().map(FoundSource::identity).toList();
+        return whileUnchanged(() -> all.stream().map(FoundSource::identity).toList());
     }
 
     /** The users' own files. */
@@ -71,8 +78,12 @@ public final class Sources {
         try {
             return work.get();
         } finally {
-            originals().forEach(StoredFile::requireUnchanged);
+            requireUnchanged();
         }
+    }
+
+    public void requireUnchanged() {
+        originals().forEach(StoredFile::requireUnchanged);
     }
 
     private Stream<StoredFile> originals() {

@@ -22,6 +22,17 @@ import java.util.stream.IntStream;
  * @param hasYearBefore100 the usual sign that a year of two digits was cast
  */
 public record ColumnStatistics(long nullCount, boolean hasYearBefore100) {
+    public List<String> warnings(DeclaredColumn column, long rowCount) {
+        if (rowCount > 0 && nullCount == rowCount) {
+            return List.of("column " + column.name() + " is NULL in every row");
+        }
+        return hasYearBefore100
+                ? List.of("column " + column.name()
+                        + " has a year before 100. If the data has years of two digits, read them"
+                        + " with strptime and %y, as in strptime(day, '%y-%m-%d')")
+                : List.of();
+    }
+
     static List<ColumnStatistics> of(
             Path file, TableFormat format, List<DeclaredColumn> columns, Sandbox sandbox, Workspace workspace)
             throws IOException {

@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The declared table, matched column by column with what the last step returns. */
-public record Contract(DeclaredTable table, List<Bound> columns) {
+public record Contract(DeclaredTable table, List<Bound> columns, Output.Role role) {
     private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\(\\d+,\\d+\\)");
 
     /** A column of the last step, with its type as DuckDB spells it. */
@@ -93,7 +93,7 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
                     .ifPresent(columns::add);
         }
         return columns.size() == table.columns().size()
-                ? Optional.of(new Contract(table, List.copyOf(columns)))
+                ? Optional.of(new Contract(table, List.copyOf(columns), Output.Role.TABLE))
                 : Optional.empty();
     }
 
@@ -110,7 +110,8 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
                 table,
                 IntStream.range(0, engineTypes.size())
                         .mapToObj(i -> new Bound(table.columns().get(i), i + 1, engineTypes.get(i)))
-                        .toList());
+                        .toList(),
+                Output.Role.TABLE);
     }
 
     /** The name of the rejects' last column, which says the check that a row broke. */
@@ -118,7 +119,15 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
         return Names.unused("failed_check", columns.stream().map(Bound::name).toList());
     }
 
-    public Contract ofRejects() {
+    /** The contract of one of the outputs of the table that has this one. */
+    public Contract of(Output.Role role) {
+        return switch (role) {
+            case TABLE -> this;
+            case REJECTS -> ofRejects();
+        };
+    }
+
+    private Contract ofRejects() {
         DeclaredColumn last =
                 new DeclaredColumn(failedCheckColumn(), ColumnType.STRING, false, Optional.empty(), Optional.empty());
         // Its rows may be the very ones that break nullable.
@@ -135,7 +144,8 @@ public record Contract(DeclaredTable table, List<Bound> columns) {
                         table.grain(),
                         all.stream().map(Bound::declared).toList(),
                         table.order()),
-                all);
+                all,
+                Output.Role.REJECTS);
     }
 
     private static Bound bind(

@@ -3,11 +3,12 @@ package io.github.cameltransform.internal.table;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.internal.io.SealedBytes;
+import io.github.cameltransform.internal.support.Names;
 import java.io.IOException;
 import java.util.Optional;
 
 /**
- * A table that has left its sandbox.
+ * One of the files that a run gives, once it has left its sandbox.
  *
  * @param rows the same table as Parquet, when the bytes would not give its rows back
  */
@@ -18,18 +19,26 @@ public record Output(
         String sha256,
         long rowCount,
         Optional<SealedBytes> rows) {
+    public enum Role {
+        TABLE,
+        REJECTS;
 
-    public static Output of(TableFile written, RunOptions options) throws IOException {
-        Optional<SealedBytes> rows = Encoder.isLossless(written.contract(), options)
+        /** The spelling in run records and file names. */
+        public String id() {
+            return Names.key(name());
+        }
+    }
+
+    public static Output of(TableFile file, RunOptions options) throws IOException {
+        Optional<SealedBytes> rows = Encoder.isLossless(file.contract(), options)
                 ? Optional.empty()
-                : Optional.of(SealedBytes.seal(written.rows().orElseThrow().file()));
+                : Optional.of(SealedBytes.seal(file.rows().orElseThrow().file()));
         return new Output(
-                written.contract(),
-                written.format(),
-                SealedBytes.seal(written.file()),
-                written.sha256(),
-                written.rowCount(),
-                rows);
+                file.contract(), file.format(), SealedBytes.seal(file.file()), file.sha256(), file.rowCount(), rows);
+    }
+
+    public Role role() {
+        return contract.role();
     }
 
     Optional<SealedBytes> parquet() {

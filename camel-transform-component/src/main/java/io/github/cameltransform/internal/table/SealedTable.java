@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -29,55 +30,57 @@ import org.jspecify.annotations.Nullable;
 /** The one {@link Table}. It is neither {@code Closeable} nor a stream, so nothing in a route can use it up. */
 @JsonSerialize(using = SealedTable.Serializer.class)
 public final class SealedTable implements Table {
-    private final Output sealed;
-    private final Optional<Table> rejects;
+    private final Output output;
+    private final Map<Output.Role, Table> others = new EnumMap<>(Output.Role.class);
     private final RunRecord runRecord;
     private final Supplier<Workspace> workspaces;
     private @Nullable SealedBytes parquetAsCsv;
 
-    /** The workspaces are for DuckDB to read Parquet back in, should anyone ask for its rows. */
-    public SealedTable(Output sealed, Optional<Output> rejects, RunRecord runRecord, Supplier<Workspace> workspaces) {
-        this.sealed = sealed;
-        this.rejects = rejects.map(rows -> new SealedTable(rows, Optional.empty(), runRecord, workspaces));
+    /** The first output is this table. The workspaces are for DuckDB to read Parquet back in, should anyone ask for its rows. */
+    public SealedTable(List<Output> outputs, RunRecord runRecord, Supplier<Workspace> workspaces) {
+        this.output = outputs.get(0);
+        outputs.stream()
+                .skip(1)
+                .forEach(other -> others.put(other.role(), new SealedTable(List.of(other), runRecord, workspaces)));
         this.runRecord = runRecord;
         this.workspaces = workspaces;
     }
 
     @Override
     public String name() {
-        return sealed.contract().table().name();
+        return output.contract().table().name();
     }
 
     @Override
     public List<Column> columns() {
-        return List.copyOf(sealed.contract().table().columns());
+        return List.copyOf(output.contract().table().columns());
     }
 
     /** The columns' types in DuckDB, with the precision and scale of decimals. */
     public List<String> engineTypes() {
-        return sealed.contract().columns().stream()
+        return output.contract().columns().stream()
                 .map(Contract.Bound::finishedType)
                 .toList();
     }
 
     @Override
     public long rowCount() {
-        return sealed.rowCount();
+        return output.rowCount();
     }
 
     @Override
     public TableFormat format() {
-        return sealed.format();
+        return output.format();
     }
 
     @Override
     public long size() {
-        return sealed.size();
+        return output.size();
     }
 
     @Override
     public String sha256() {
-        return sealed.sha256();
+        return output.sha256();
     }
 
     @Override
@@ -87,18 +90,18 @@ public final class SealedTable implements Table {
 
     @Override
     public Optional<Table> rejects() {
-        return rejects;
+        return Optional.ofNullable(others.get(Output.Role.REJECTS));
     }
 
     @Override
     public InputStream openStream() {
-        return sealed.bytes().open();
+        return output.bytes().open();
     }
 
     @Override
     public Iterator<Map<String, @Nullable Object>> iterator() {
-        List<DeclaredColumn> columns = sealed.contract().table().columns();
-        Stream<List<@Nullable String>> cells = sealed.parquet()
+        List<DeclaredColumn> columns = output.contract().table().columns();
+        Stream<List<@Nullable String>> cells = output.parquet()
                 .map(parquet -> WrittenCells.ofCsv(asCsv(parquet).open()))
                 .orElseGet(() -> format() == TableFormat.CSV
                         ? WrittenCells.ofCsv(openStream())
@@ -117,10 +120,10 @@ public final class SealedTable implements Table {
         if (parquetAsCsv == null) {
             try (Workspace workspace = workspaces.get()) {
                 Sandbox sandbox = workspace.sandboxes().open(FileAccess.NOTHING);
-                FinishedRows rows = new FinishedRows(sealed.contract(), sandbox.file("table"), rowCount());
+                FinishedRows rows = new FinishedRows(output.contract(), sandbox.file("table"), rowCount());
                 Path csv = sandbox.file("rows");
                 Files.copy(parquet.open(), rows.file());
-                new TableSql(sealed.contract())
+                new TableSql(output.contract())
                         .convert(rows, TableFormat.CSV, csv)
                         .runIn(sandbox);
                 parquetAsCsv = SealedBytes.seal(csv);

@@ -6,8 +6,7 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformError;
-import io.github.cameltransform.internal.pipeline.IgnoredOptions;
-import io.github.cameltransform.internal.pipeline.QueryResult;
+import io.github.cameltransform.internal.pipeline.Pipeline;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.sandbox.Sandbox;
@@ -60,7 +59,6 @@ record ResultTables(Vetter vetter, Sandbox session, RunOptions options, Workspac
     }
 
     private Table of(Select select, List<Relation> relations) {
-        return new QueryResult("table", IgnoredOptions.EXECUTE, options, workspace)
-                .of(select, relations, session, vetter.engineVersion());
+        return Pipeline.select(select, relations, session, vetter.engineVersion(), options, workspace);
     }
 }

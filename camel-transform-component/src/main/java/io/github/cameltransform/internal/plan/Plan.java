@@ -1,0 +1,22 @@
+package io.github.cameltransform.internal.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.sandbox.RowOrder;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.source.OpenSources;
+import java.util.List;
+
+/** What is known of a recipe or a row query without any data. Nothing after this stage tells the two apart. */
+public sealed interface Plan permits RecipePlan, QueryPlan {
+    List<SourceDefinition> sources();
+
+    RowOrder rowOrder();
+
+    /** What was asked, as the run record has it. */
+    ObjectNode toJson(Arguments arguments);
+
+    /** Has DuckDB bind the steps to the sources. No row is computed. */
+    BoundPlan bind(OpenSources sources, Arguments arguments, Sandbox sandbox, Limits limits);
+}
