@@ -15,13 +15,10 @@ import org.junit.jupiter.api.Test;
 /** Chains in which each step adds a column. */
 class LongChainTest {
 
-    private static final IntFunction<Map<String, Object>> SQL =
-            i -> Map.of("sql", "select *, a || " + i + " as c" + i + " from s" + (i - 1));
-
     @Test
     void oneThatCannotFitIsRefusedBeforeItIsBound() {
         // The unknown column would be the binder's error.
-        TransformError error = chain(999, i -> i == 1 ? Map.of("sql", "select *, absent as c1 from s0") : SQL.apply(i))
+        TransformError error = chain(999, i -> i == 1 ? Map.of("sql", "select *, absent as c1 from s0") : sqlStep(i))
                 .refusal(RunOptions.defaults());
 
         assertThat(error.reason()).contains("OUT_OF_MEMORY_ERROR");
@@ -45,7 +42,7 @@ class LongChainTest {
 
     @Test
     void bothCuresWork() {
-        Recipes merged = chain(0, SQL)
+        Recipes merged = chain(0, LongChainTest::sqlStep)
                 .step(
                         "merged",
                         IntStream.rangeClosed(1, 50)
@@ -53,15 +50,16 @@ class LongChainTest {
                                 .collect(joining(", ", "select *, ", " from s0")))
                 .columns(columns(50));
 
-        assertThat(chain(50, SQL).refusal(memory(32)).detail()).contains("in one step, or raise memoryLimit");
+        assertThat(chain(50, LongChainTest::sqlStep).refusal(memory(32)).detail())
+                .contains("in one step, or raise memoryLimit");
         assertThat(Recipes.text(merged.run(memory(32))))
                 .endsWith(",x49,x50\n")
-                .isEqualTo(Recipes.text(chain(50, SQL).run(memory(128))));
+                .isEqualTo(Recipes.text(chain(50, LongChainTest::sqlStep).run(memory(128))));
     }
 
     @Test
     void columnsThatTheTableLeavesOutCostNothing() {
-        assertThat(Recipes.text(chain(50, SQL)
+        assertThat(Recipes.text(chain(50, LongChainTest::sqlStep)
                         .step("last", "select a from s50")
                         .columns("a:string")
                         .run(memory(32))))
@@ -70,11 +68,15 @@ class LongChainTest {
 
     @Test
     void whereTheNeedIsNotCertainDuckDbsErrorNamesTheChain() {
-        assertThat(chain(50, SQL)
+        assertThat(chain(50, LongChainTest::sqlStep)
                         .step("last", "from s50 order by a")
                         .refusal(memory(32))
                         .detail())
                 .contains("OUT_OF_MEMORY_ERROR", "Merging steps saves that");
+    }
+
+    private static Map<String, Object> sqlStep(int i) {
+        return Map.of("sql", "select *, a || " + i + " as c" + i + " from s" + (i - 1));
     }
 
     private static Recipes chain(int length, IntFunction<Map<String, Object>> step) {
