@@ -18,29 +18,32 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads README.md and the pages under docs. */
-final class Manual {
+public final class Manual {
     static final Path ROOT = Path.of("..");
 
     /** Every other page is checked, a new one too. */
     private static final Set<String> UNCHECKED_PAGES = Set.of("docs/performance.md");
 
-    private static final Pattern FENCED = Pattern.compile("(?ms)^ *(```+|~~~+)(\\w*)[^\\n]*\\n(.*?)^ *\\1");
+    private static final Pattern FENCED = Pattern.compile("(?ms)^ *(```+|~~~+)(\\w*) *([^\\n]*)\\n(.*?)^ *\\1");
 
-    static final List<Snippet> SNIPPETS = Stream.concat(Stream.of("README.md"), files("docs", ".md").stream())
+    public static final List<Snippet> SNIPPETS = Stream.concat(Stream.of("README.md"), files("docs", ".md").stream())
             .filter(page -> !UNCHECKED_PAGES.contains(page))
             .flatMap(page -> snippets(page, read(page)).stream())
             .toList();
 
     private Manual() {}
 
-    static List<Snippet> snippets(String page, String markdown) {
+    public static List<Snippet> snippets(String page, String markdown) {
         return FENCED.matcher(markdown)
                 .results()
                 .map(block -> new Snippet(
                         page,
-                        (int) markdown.substring(0, block.start(3)).lines().count(),
+                        (int) markdown.substring(0, block.start(4)).lines().count(),
                         block.group(2),
-                        block.group(3)))
+                        block.group(3).isEmpty()
+                                ? List.of()
+                                : List.of(block.group(3).split(" +")),
+                        block.group(4)))
                 .toList();
     }
 
@@ -91,7 +94,7 @@ final class Manual {
         }
     }
 
-    static String read(String file) {
+    public static String read(String file) {
         try {
             return new String(Files.readAllBytes(ROOT.resolve(file)), StandardCharsets.UTF_8);
         } catch (IOException e) {

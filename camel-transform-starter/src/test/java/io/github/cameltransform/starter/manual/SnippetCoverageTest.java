@@ -27,7 +27,7 @@ class SnippetCoverageTest {
     @Test
     void everySnippetIsRunOrComesFromAnExample() {
         assertThat(untested(Manual.SNIPPETS))
-                .as("snippets that nothing runs: give each to a test with @From, or take it from an example")
+                .as("snippets that nothing runs: see Snippets in CONTRIBUTING.md")
                 .isEmpty();
     }
 
@@ -52,9 +52,18 @@ class SnippetCoverageTest {
     private static List<Snippet> untested(List<Snippet> snippets) {
         return snippets.stream()
                 .filter(snippet -> !snippet.language().equals("mermaid"))
+                .filter(snippet -> !snippet.isSession() && !isFileOfASession(snippet, snippets))
                 .filter(snippet -> !snippet.page().equals(COOKBOOK) && !RUN.contains(snippet))
                 .filter(snippet -> EXAMPLES.stream().noneMatch(file -> file.contains(withoutIndents(snippet.text()))))
                 .toList();
+    }
+
+    // PageExamplesTest saves it for the commands below it.
+    private static boolean isFileOfASession(Snippet file, List<Snippet> snippets) {
+        return file.isFile()
+                && snippets.stream()
+                        .anyMatch(later ->
+                                later.isSession() && later.page().equals(file.page()) && later.line() > file.line());
     }
 
     private static Stream<Snippet> givenToTests() {
