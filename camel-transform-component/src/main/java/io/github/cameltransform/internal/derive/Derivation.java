@@ -14,7 +14,7 @@ import io.github.cameltransform.internal.plan.ChainMemory;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.source.OpenSources;
+import io.github.cameltransform.internal.source.stage.OpenSources;
 import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.table.Encoder;
 import io.github.cameltransform.internal.table.FinishedRows;

@@ -3,7 +3,7 @@ package io.github.cameltransform.internal.derive;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.internal.plan.Arguments;
 import io.github.cameltransform.internal.plan.Plan;
-import io.github.cameltransform.internal.source.Sources;
+import io.github.cameltransform.internal.source.locate.Sources;
 
 /**
  * All that an executor needs to derive a table.

@@ -3,9 +3,9 @@ package io.github.cameltransform.internal.draft;
 import static io.github.cameltransform.internal.support.Quote.literal;
 
 import io.github.cameltransform.api.InputFormat;
-import io.github.cameltransform.internal.recipe.CsvOptions;
-import io.github.cameltransform.internal.source.ColumnSurvey;
-import io.github.cameltransform.internal.source.FileSurvey;
+import io.github.cameltransform.internal.format.csv.CsvOptions;
+import io.github.cameltransform.internal.source.infer.ColumnSurvey;
+import io.github.cameltransform.internal.source.locate.FileSurvey;
 import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -31,10 +31,10 @@ import io.github.cameltransform.internal.record.Replay;
 import io.github.cameltransform.internal.record.StoredRecord;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.source.OpenSources;
-import io.github.cameltransform.internal.source.SourceAdvice;
-import io.github.cameltransform.internal.source.SourceSupply;
-import io.github.cameltransform.internal.source.Sources;
+import io.github.cameltransform.internal.source.locate.SourceAdvice;
+import io.github.cameltransform.internal.source.locate.SourceLocator;
+import io.github.cameltransform.internal.source.locate.Sources;
+import io.github.cameltransform.internal.source.stage.OpenSources;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.sql.Select;
 import io.github.cameltransform.internal.sql.SqlParser;
@@ -193,7 +193,7 @@ public final class Pipeline implements AutoCloseable {
     private static OpenSources openSupplied(
             RecipePlan plan, RunOptions options, Workspace workspace, Problems problems) {
         List<SourceDefinition> sources = plan.definition().sources();
-        SourceSupply supply = new SourceSupply(sources, options, Map.of(), problems);
+        SourceLocator supply = new SourceLocator(sources, options, Map.of(), problems);
         return Sources.find(sources.stream().filter(supply::has).toList(), supply, workspace, problems)
                 .open(problems)
                 .confirmed(problems);

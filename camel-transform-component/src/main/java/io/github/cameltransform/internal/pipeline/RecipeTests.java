@@ -12,8 +12,8 @@ import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.recipe.StepDefinition;
 import io.github.cameltransform.internal.recipe.TestDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
-import io.github.cameltransform.internal.source.GivenSource;
-import io.github.cameltransform.internal.source.SourceSupply;
+import io.github.cameltransform.internal.source.locate.GivenSource;
+import io.github.cameltransform.internal.source.locate.SourceLocator;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.testing.ComparedColumn;
@@ -118,7 +118,7 @@ record RecipeTests(RecipePlan plan, RunOptions options, Arguments arguments, Pip
     }
 
     private static void requireData(List<SourceDefinition> sources, RunOptions options) {
-        SourceSupply supply = Problems.strictly(problems -> new SourceSupply(sources, options, Map.of(), problems));
+        SourceLocator supply = Problems.strictly(problems -> new SourceLocator(sources, options, Map.of(), problems));
         for (SourceDefinition source : sources) {
             if (!supply.has(source)) {
                 throw ErrorCode.TRANSFORM_SOURCE_INVALID

@@ -5,7 +5,7 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.RowOrder;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.source.OpenSources;
+import io.github.cameltransform.internal.source.stage.OpenSources;
 import java.util.List;
 
 /** What is known of a recipe or a row query without any data. Nothing after this stage tells the two apart. */

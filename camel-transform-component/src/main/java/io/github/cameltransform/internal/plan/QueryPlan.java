@@ -10,7 +10,7 @@ import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.RowOrder;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.source.OpenSources;
+import io.github.cameltransform.internal.source.stage.OpenSources;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlType;

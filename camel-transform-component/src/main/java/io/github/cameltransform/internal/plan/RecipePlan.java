@@ -9,7 +9,7 @@ import io.github.cameltransform.internal.recipe.RecipeDefinition;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.RowOrder;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.source.OpenSources;
+import io.github.cameltransform.internal.source.stage.OpenSources;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.LruCache;

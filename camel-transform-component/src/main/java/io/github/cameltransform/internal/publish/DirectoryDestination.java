@@ -11,7 +11,7 @@ import io.github.cameltransform.internal.io.IoFailures;
 import io.github.cameltransform.internal.record.RecordWriter;
 import io.github.cameltransform.internal.record.StoredRecord;
 import io.github.cameltransform.internal.runtime.Workspace;
-import io.github.cameltransform.internal.source.Sources;
+import io.github.cameltransform.internal.source.locate.Sources;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.table.DeclaredTable;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.recipe;
 
+import io.github.cameltransform.internal.document.Member;
 import java.util.Locale;
 
 /** A check as the recipe states it. */

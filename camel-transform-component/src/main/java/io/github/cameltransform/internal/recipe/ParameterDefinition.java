@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.recipe;
 
 import io.github.cameltransform.api.ColumnType;
+import io.github.cameltransform.internal.document.Member;
 import io.github.cameltransform.internal.support.Names;
 import java.util.Optional;
 

@@ -1,5 +1,7 @@
 package io.github.cameltransform.internal.recipe;
 
+import io.github.cameltransform.internal.document.Document;
+import io.github.cameltransform.internal.document.Member;
 import io.github.cameltransform.internal.support.Problems;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,8 @@
 package io.github.cameltransform.internal.recipe;
 
 import io.github.cameltransform.api.InputFormat;
+import io.github.cameltransform.internal.format.csv.CsvOptions;
+import io.github.cameltransform.internal.format.xlsx.XlsxOptions;
 import java.util.List;
 import java.util.Optional;
 

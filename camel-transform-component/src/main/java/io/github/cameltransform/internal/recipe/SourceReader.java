@@ -1,6 +1,10 @@
 package io.github.cameltransform.internal.recipe;
 
 import io.github.cameltransform.api.InputFormat;
+import io.github.cameltransform.internal.document.Member;
+import io.github.cameltransform.internal.format.csv.CsvOptions;
+import io.github.cameltransform.internal.format.csv.CsvOptionsReader;
+import io.github.cameltransform.internal.format.xlsx.XlsxOptions;
 import io.github.cameltransform.internal.recipe.SourceDefinition.Binding;
 import io.github.cameltransform.internal.recipe.SourceDefinition.Kind;
 import io.github.cameltransform.internal.recipe.SourceDefinition.Origin;

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.document.Document;
+import io.github.cameltransform.internal.document.Member;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;

@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.recipe;
 
 import io.github.cameltransform.api.Dialect;
+import io.github.cameltransform.internal.document.Member;
 import io.github.cameltransform.internal.support.Names;
 import java.util.List;
 import java.util.function.BiFunction;

@@ -13,11 +13,11 @@ import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.derive.EngineVersion;
+import io.github.cameltransform.internal.format.spi.ReadAs;
+import io.github.cameltransform.internal.format.spi.SourceDigest;
 import io.github.cameltransform.internal.io.IoFailures;
 import io.github.cameltransform.internal.io.Sha256;
-import io.github.cameltransform.internal.source.Reading;
-import io.github.cameltransform.internal.source.SourceDigest;
-import io.github.cameltransform.internal.source.SourceIdentity;
+import io.github.cameltransform.internal.source.locate.SourceIdentity;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.table.Output;
@@ -164,11 +164,11 @@ public record StoredRecord(ObjectNode json, List<Path> sourceFiles) implements R
     }
 
     /** By the key of the source's name. */
-    public Map<String, Reading> readings() {
-        Map<String, Reading> readings = new HashMap<>();
+    public Map<String, ReadAs> readings() {
+        Map<String, ReadAs> readings = new HashMap<>();
         for (SourceIdentity source : sources()) {
             try {
-                Reading.of(source.readAs()).ifPresent(reading -> readings.put(Names.key(source.name()), reading));
+                ReadAs.of(source.readAs()).ifPresent(reading -> readings.put(Names.key(source.name()), reading));
             } catch (IllegalArgumentException e) {
                 throw invalid("has a format or an encoding for source " + source.name() + " that is unknown here");
             }

@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.table;
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.internal.format.xlsx.XlsxWriter;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import java.io.IOException;

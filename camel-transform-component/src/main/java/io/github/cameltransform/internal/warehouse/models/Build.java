@@ -9,7 +9,7 @@ import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Database;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.source.Sources;
+import io.github.cameltransform.internal.source.locate.Sources;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.warehouse.StoreFormat;
 import io.github.cameltransform.internal.warehouse.Tables;

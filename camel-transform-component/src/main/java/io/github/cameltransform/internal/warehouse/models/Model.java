@@ -7,7 +7,7 @@ import io.github.cameltransform.internal.recipe.ContractDefinition;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.source.SourceAdvice;
+import io.github.cameltransform.internal.source.locate.SourceAdvice;
 import io.github.cameltransform.internal.sql.Expression;
 import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.Select;

@@ -4,7 +4,7 @@ import io.github.cameltransform.api.BuildReport;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.source.Sources;
+import io.github.cameltransform.internal.source.locate.Sources;
 import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.TableSql;

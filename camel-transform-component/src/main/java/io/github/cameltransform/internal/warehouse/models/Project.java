@@ -7,7 +7,7 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.runtime.Workspace;
-import io.github.cameltransform.internal.source.Sources;
+import io.github.cameltransform.internal.source.locate.Sources;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.warehouse.Graph;
 import java.nio.file.Path;

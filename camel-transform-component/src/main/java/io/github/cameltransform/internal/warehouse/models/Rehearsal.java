@@ -7,7 +7,7 @@ import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.source.OpenSources;
+import io.github.cameltransform.internal.source.stage.OpenSources;
 import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.TableName;

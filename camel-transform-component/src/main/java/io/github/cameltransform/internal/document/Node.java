@@ -1,0 +1,34 @@
+package io.github.cameltransform.internal.document;
+
+import io.github.cameltransform.internal.support.Position;
+import java.util.List;
+
+/** A value in a JSON or YAML document, with its place. */
+sealed interface Node {
+    int MAX_DEPTH = 100;
+
+    Position position();
+
+    enum Kind {
+        TEXT,
+        NUMBER,
+        BOOLEAN,
+        /** YAML's {@code null} or {@code ~}: nothing, unless text is required. */
+        NULL_WORD,
+        NULL
+    }
+
+    /** The text is as the document spells it, whatever the kind. */
+    record Scalar(Kind kind, String text, Position position) implements Node {}
+
+    record Sequence(List<Node> items, Position position) implements Node {}
+
+    /** Repeated keys are kept, so that the reader can refuse them with their path. */
+    record Mapping(List<Entry> entries, Position position) implements Node {}
+
+    record Entry(String key, Position position, Node value) {}
+
+    default boolean isNull() {
+        return this instanceof Scalar scalar && (scalar.kind() == Kind.NULL || scalar.kind() == Kind.NULL_WORD);
+    }
+}

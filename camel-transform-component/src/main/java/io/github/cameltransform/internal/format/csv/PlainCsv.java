@@ -1,0 +1,198 @@
+package io.github.cameltransform.internal.format.csv;
+
+import static io.github.cameltransform.internal.support.Quote.literal;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.github.cameltransform.internal.format.lines.Header;
+import io.github.cameltransform.internal.format.spi.TextFile;
+import io.github.cameltransform.internal.source.stage.TextColumns;
+import io.github.cameltransform.internal.support.Quote;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/**
+ * The CSV that DuckDB reads exactly as we do, and so can read where it lies: valid UTF-8, one kind of line end, every row
+ * as wide as the header, and quotes only around whole cells. Even in strict mode DuckDB drops extra empty cells, trims
+ * around quotes and skips bad bytes in unused columns, so it is not left to judge. Anything else is rewritten or refused.
+ */
+public final class PlainCsv {
+    private static final int MAX_LINE_BYTES = 2_000_000;
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long EACH_BYTE = 0x0101010101010101L;
+    private static final long LOW_BITS = 0x7F * EACH_BYTE;
+
+    private final byte delimiter;
+    private final int width;
+
+    private long cellStart;
+    private long lineStart;
+    private int cells;
+    private boolean filled;
+    private boolean quoted;
+    private long closingQuote = -2;
+    private long carriageReturn = -2;
+    private int lineEndBytes;
+    private long nextContinuation;
+    private int continuationsLeft;
+    private int lowestContinuation;
+    private int highestContinuation;
+
+    private PlainCsv(char delimiter, int width) {
+        this.delimiter = (byte) delimiter;
+        this.width = width;
+    }
+
+    /** Whether the dialect allows it; only {@link #holds} can say if the rows do. */
+    public static boolean isPossible(TextFile file, CsvDialect dialect, CsvOptions options) {
+        Header header = dialect.header();
+        String reserved = dialect.delimiter() + "\"\r\n";
+        return file.charset().equals(UTF_8)
+                && CsvOptions.USUAL_DELIMITERS.contains(dialect.delimiter())
+                && options.quote().equals(CsvOptions.DEFAULTS.quote())
+                && options.header()
+                && header.line().number() == 1
+                && header.line().cells().size() == header.names().size()
+                // After a byte-order mark DuckDB misses the first cell's opening quote, and can lose every row.
+                && requireNonNull(header.line().cells().get(0)).text().chars().noneMatch(c -> reserved.indexOf(c) >= 0)
+                && !options.nulls().isEmpty()
+                && options.nulls().stream().flatMapToInt(String::chars).noneMatch(c -> reserved.indexOf(c) >= 0);
+    }
+
+    public static String select(Path name, CsvDialect dialect, CsvOptions options) {
+        return "select * from read_csv(" + literal(name) + ", "
+                + TextColumns.readCsvOptions(dialect.header().names().size(), MAX_LINE_BYTES)
+                + ", header = true, delim = " + literal(String.valueOf(dialect.delimiter())) + ", nullstr = "
+                + Quote.list(options.nulls())
+                + ", allow_quoted_nulls = " + options.quotedNulls() + ")";
+    }
+
+    public static boolean holds(TextFile file, CsvDialect dialect) throws IOException {
+        PlainCsv scan =
+                new PlainCsv(dialect.delimiter(), dialect.header().names().size());
+        try (InputStream bytes = file.workspace().watched(file.bytes().open())) {
+            byte[] buffer = new byte[64 << 10];
+            long offset = 0;
+            for (int count = bytes.readNBytes(buffer, 0, buffer.length);
+                    count > 0;
+                    count = bytes.readNBytes(buffer, 0, buffer.length)) {
+                if (offset == 0 && Arrays.equals(buffer, 0, 3, "\uFEFF".getBytes(UTF_8), 0, 3)) {
+                    scan.cellStart = 3;
+                }
+                if (!scan.accept(buffer, count, offset)) {
+                    return false;
+                }
+                offset += count;
+            }
+            return scan.acceptEnd(offset);
+        }
+    }
+
+    // Only special bytes are looked at, found eight at a time; their offsets tell what stood between them.
+    private boolean accept(byte[] buffer, int count, long offset) {
+        Arrays.fill(buffer, count, (count + 7) & -8, (byte) ' ');
+        for (int i = 0; i < count; i += Long.BYTES) {
+            long word = (long) WORDS.get(buffer, i);
+            long ordinary = unlike(word, delimiter)
+                    & unlike(word, '"')
+                    & unlike(word, '\n')
+                    & unlike(word, '\r')
+                    & unlike(word, 0);
+            for (long special = (~ordinary | word) & ~LOW_BITS; special != 0; special &= special - 1) {
+                int at = i + (Long.numberOfTrailingZeros(special) >>> 3);
+                if (!acceptSpecial(buffer[at], offset + at)) {
+                    return false;
+                }
+            }
+        }
+        return offset + count - lineStart < MAX_LINE_BYTES - 2;
+    }
+
+    /** Sets the high bit of each ASCII byte that differs from the given one. */
+    private static long unlike(long word, int ascii) {
+        return ((word ^ (ascii * EACH_BYTE)) & LOW_BITS) + LOW_BITS;
+    }
+
+    private boolean acceptSpecial(byte b, long at) {
+        if (b < 0) {
+            return acceptUtf8(b & 0xFF, at);
+        }
+        if (b == '"') {
+            return acceptQuote(at);
+        }
+        if (quoted) {
+            // DuckDB looks for the header's end, and for the kind of line end, without regard to quotes.
+            return b == delimiter || (b != 0 && lineStart > 0);
+        }
+        if (carriageReturn >= lineStart && (b != '\n' || at != carriageReturn + 1)) {
+            return false;
+        }
+        if (b == '\r') {
+            carriageReturn = at;
+            return true;
+        }
+        return b == delimiter ? endCell(at, at + 1) : b == '\n' && endLine(at);
+    }
+
+    private boolean acceptQuote(long at) {
+        if (quoted) {
+            closingQuote = at;
+        } else if (at != cellStart && at != closingQuote + 1) {
+            return false;
+        }
+        quoted = !quoted;
+        return true;
+    }
+
+    private boolean endCell(long end, long next) {
+        boolean wasQuoted = closingQuote >= cellStart;
+        filled |= end - cellStart > (wasQuoted ? 2 : 0);
+        cells++;
+        cellStart = next;
+        return !wasQuoted || closingQuote == end - 1;
+    }
+
+    private boolean endLine(long at) {
+        int endBytes = carriageReturn == at - 1 ? 2 : 1;
+        long end = at + 1 - endBytes;
+        boolean empty = end == lineStart;
+        boolean sound = endCell(end, at + 1)
+                && (empty ? width > 1 : cells == width && filled)
+                && (lineEndBytes == 0 || lineEndBytes == endBytes)
+                && at - lineStart < MAX_LINE_BYTES - 2;
+        lineEndBytes = endBytes;
+        lineStart = at + 1;
+        cells = 0;
+        filled = false;
+        return sound;
+    }
+
+    private boolean acceptEnd(long size) {
+        return !quoted
+                && continuationsLeft == 0
+                && carriageReturn < lineStart
+                && (size == lineStart || (endCell(size, size) && cells == width && filled));
+    }
+
+    // The second byte's range is what rules out overlong forms, surrogates and code points past U+10FFFF.
+    private boolean acceptUtf8(int b, long at) {
+        if (continuationsLeft > 0) {
+            boolean sound = at == nextContinuation++ && b >= lowestContinuation && b <= highestContinuation;
+            continuationsLeft--;
+            lowestContinuation = 0x80;
+            highestContinuation = 0xBF;
+            return sound;
+        }
+        nextContinuation = at + 1;
+        continuationsLeft = b >= 0xF0 ? 3 : b >= 0xE0 ? 2 : 1;
+        lowestContinuation = b == 0xE0 ? 0xA0 : b == 0xF0 ? 0x90 : 0x80;
+        highestContinuation = b == 0xED ? 0x9F : b == 0xF4 ? 0x8F : 0xBF;
+        return b >= 0xC2 && b <= 0xF4;
+    }
+}

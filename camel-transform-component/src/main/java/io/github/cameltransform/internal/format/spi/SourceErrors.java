@@ -1,0 +1,42 @@
+package io.github.cameltransform.internal.format.spi;
+
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.io.IoFailures;
+import io.github.cameltransform.internal.lock.FileInUseException;
+import java.io.IOException;
+
+/** The refusals of one source. */
+public record SourceErrors(String source, String subject) {
+    public SourceErrors(String source) {
+        this(source, "source " + source);
+    }
+
+    public SourceErrors inPage(String path) {
+        return new SourceErrors(source, "page " + path + " of " + subject);
+    }
+
+    public TransformError error(String predicate) {
+        return ErrorCode.TRANSFORM_SOURCE_INVALID
+                .error(subject + " " + predicate)
+                .withSource(source);
+    }
+
+    public TransformException invalid(String predicate) {
+        return error(predicate).exception();
+    }
+
+    public TransformException invalidAt(long line, String cause) {
+        return error("cannot be read at line " + line + ": " + cause)
+                .withLine(line)
+                .exception();
+    }
+
+    public TransformException unreadable(IOException cause) {
+        if (cause instanceof FileInUseException) {
+            return invalid("cannot be read: " + cause.getMessage() + ".");
+        }
+        return invalid("cannot be read: " + IoFailures.inWords(cause) + ". Check that it is there and may be read.");
+    }
+}

@@ -1,6 +1,0 @@
-package io.github.cameltransform.internal.source;
-
-import io.github.cameltransform.internal.sandbox.FileAccess;
-
-/** A SELECT of a source's cells as text, and what a sandbox needs to run it. */
-record TextCells(String select, FileAccess fileAccess) {}

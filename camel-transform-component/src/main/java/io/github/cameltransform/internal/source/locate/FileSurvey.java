@@ -1,0 +1,101 @@
+package io.github.cameltransform.internal.source.locate;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.api.InputFormat;
+import io.github.cameltransform.api.SourceData;
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.internal.format.csv.CsvOptions;
+import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.ReadReport;
+import io.github.cameltransform.internal.format.spi.RowSink;
+import io.github.cameltransform.internal.format.spi.SourceErrors;
+import io.github.cameltransform.internal.format.spi.SourceFile;
+import io.github.cameltransform.internal.format.spi.StoredFile;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.source.infer.ColumnSurvey;
+import io.github.cameltransform.internal.source.stage.TextColumns;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What reading the whole of a file shows about it. Nothing is kept of its rows.
+ *
+ * @param dialect as a run record has it
+ */
+public record FileSurvey(ObjectNode dialect, List<String> warnings, long rows, List<ColumnSurvey> columns) {
+    private static final List<CsvOptions.Spelling> SPELLINGS = List.of(
+            CsvOptions.Spelling.PLAIN,
+            new CsvOptions.Spelling(',', Optional.empty(), Optional.empty()),
+            grouped('.', ','),
+            grouped(',', '.'),
+            grouped('.', '\''),
+            grouped('.', '’'),
+            grouped('.', ' '),
+            grouped(',', ' '),
+            grouped(',', '\u00A0'),
+            grouped(',', '\u202F'));
+
+    /** In any format but Parquet, which only DuckDB reads. */
+    public static FileSurvey of(SourceDefinition source, SourceData data, InputFormat format, Workspace workspace) {
+        workspace.enter(Stage.SOURCE);
+        SourceErrors errors = new SourceErrors(source.name());
+        Input input = Input.of(data, format, source);
+        StoredFile original = input.store(errors, workspace);
+        CsvOptions.Spelling stated = format == InputFormat.CSV ? source.csv().spelling() : CsvOptions.Spelling.PLAIN;
+        boolean isOpen = format == InputFormat.CSV && stated.equals(CsvOptions.Spelling.PLAIN);
+        Tally tally = new Tally(
+                new TextColumns(
+                        SourceDefinition.supplied(source.name(), SourceDefinition.Binding.TEXT), format, errors),
+                isOpen ? SPELLINGS : List.of(stated),
+                workspace);
+        ReadReport report = new SourceFile(source, input, original.unpacked(workspace), errors, workspace)
+                .read(tally, Optional.empty());
+        original.requireUnchanged();
+        if (tally.columns.isEmpty()) {
+            throw errors.invalid("has no columns, because it has no row that names one. Start from a file with a row.");
+        }
+        return new FileSurvey(report.dialect(), report.warnings(), tally.rows, tally.columns);
+    }
+
+    private static CsvOptions.Spelling grouped(char decimal, char thousands) {
+        return new CsvOptions.Spelling(decimal, Optional.of(thousands), Optional.empty());
+    }
+
+    private static final class Tally implements RowSink {
+        private final TextColumns places;
+        private final List<CsvOptions.Spelling> spellings;
+        private final Workspace workspace;
+        private final List<ColumnSurvey> columns = new ArrayList<>();
+        private long rows;
+
+        Tally(TextColumns places, List<CsvOptions.Spelling> spellings, Workspace workspace) {
+            this.places = places;
+            this.spellings = spellings;
+            this.workspace = workspace;
+        }
+
+        @Override
+        public int column(String name) {
+            int place = places.column(name);
+            if (place == columns.size()) {
+                columns.add(new ColumnSurvey(name, spellings));
+            }
+            return place;
+        }
+
+        @Override
+        public void add(List<@Nullable Cell> row) {
+            workspace.checkpoint();
+            rows++;
+            for (int i = 0; i < row.size(); i++) {
+                Cell cell = row.get(i);
+                if (cell != null) {
+                    columns.get(i).accept(cell);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package io.github.cameltransform.internal.source.locate;
+
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.internal.format.spi.ReadAs;
+import io.github.cameltransform.internal.format.spi.StoredFile;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.source.stage.OpenSources;
+import io.github.cameltransform.internal.support.Problems;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The sources of one run, before they are read. Hashing them is all that an unchanged refresh does. */
+public final class Sources {
+    private final List<LocatedSource> all;
+
+    private Sources(List<LocatedSource> all) {
+        this.all = all;
+    }
+
+    /** Those that can be found; the problems of the others are added. */
+    public static Sources find(
+            List<SourceDefinition> sources, SourceLocator supply, Workspace workspace, Problems problems) {
+        return new Sources(sources.stream()
+                .flatMap(source -> problems.attempt(() -> find(source, supply, workspace)).stream())
+                .toList());
+    }
+
+    /** All of them, or the first error. A source that has a reading here is read in that way, whatever its name or content type says. */
+    public static Sources locate(
+            List<SourceDefinition> sources, RunOptions options, Map<String, ReadAs> readings, Workspace workspace) {
+        workspace.enter(Stage.SOURCE);
+        workspace.stopwatch().start("sources");
+        return Problems.strictly(problems ->
+                find(sources, new SourceLocator(sources, options, readings, problems), workspace, problems));
+    }
+
+    public static Sources of(SourceDefinition source, RunOptions options, Workspace workspace) {
+        return locate(List.of(source), options, Map.of(), workspace);
+    }
+
+    private static LocatedSource find(SourceDefinition source, SourceLocator supply, Workspace workspace) {
+        if (source.kind() == SourceDefinition.Kind.COLLECTION) {
+            return new CollectionSource(source, supply, workspace);
+        }
+        Input input = supply.inputOf(source);
+        return input.data()
+                .rows()
+                .<LocatedSource>map(rows -> new JavaRowsSource(source, rows, workspace))
+                .orElseGet(() -> new SingleSource(source, input, workspace));
+    }
+
+    /** Those that can be opened; the problems of the others are added. */
+    public OpenSources open(Problems problems) {
+        return new OpenSources(all.stream()
+                .flatMap(source -> problems.attempt(source::open).stream())
+                .toList());
+    }
+
+    /** Hashes the sources, the first time, and reads nothing else of them. */
+    public List<SourceIdentity> identities() {
+        return whileUnchanged(() -> all.stream().map(LocatedSource::identity).toList());
+    }
+
+    /** The users' own files. */
+    public List<Path> filesReadInPlace() {
+        return originals().flatMap(file -> file.usersPath().stream()).toList();
+    }
+
+    /** Whether a file at this real path would be a page of a later run. */
+    public boolean wouldRead(Path file) {
+        return all.stream().anyMatch(source -> source instanceof CollectionSource pages && pages.wouldRead(file));
+    }
+
+    /** The work's result. If a file has changed since it was found, that is the error, whatever else went wrong. */
+    public <T> T whileUnchanged(Supplier<T> work) {
+        try {
+            return work.get();
+        } finally {
+            requireUnchanged();
+        }
+    }
+
+    public void requireUnchanged() {
+        originals().forEach(StoredFile::requireUnchanged);
+    }
+
+    private Stream<StoredFile> originals() {
+        return all.stream().flatMap(source -> source.originals().stream());
+    }
+}

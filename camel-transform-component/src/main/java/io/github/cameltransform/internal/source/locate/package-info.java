@@ -1,0 +1,4 @@
+@NullMarked
+package io.github.cameltransform.internal.source.locate;
+
+import org.jspecify.annotations.NullMarked;

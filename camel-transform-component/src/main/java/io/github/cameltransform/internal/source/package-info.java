@@ -1,8 +1,0 @@
-/**
- * From bytes to relations: finding each source's data, reading it strictly,
- * and noticing when it changes under the run.
- */
-@NullMarked
-package io.github.cameltransform.internal.source;
-
-import org.jspecify.annotations.NullMarked;

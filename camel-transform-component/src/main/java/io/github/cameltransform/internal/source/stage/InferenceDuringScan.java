@@ -1,0 +1,52 @@
+package io.github.cameltransform.internal.source.stage;
+
+import io.github.cameltransform.internal.format.csv.PlainCsv;
+import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.ReadReport;
+import io.github.cameltransform.internal.format.spi.RowSink;
+import io.github.cameltransform.internal.runtime.Workspace;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers a CSV file's type evidence while another thread finds out whether it is {@link PlainCsv}. */
+public final class InferenceDuringScan implements RowSink {
+    private final RowSink evidence;
+    private volatile boolean pointless;
+
+    private InferenceDuringScan(RowSink evidence) {
+        this.evidence = evidence;
+    }
+
+    /** Nothing if the file is not plain, in which case the reading stops early. */
+    public static Optional<ReadReport> read(
+            Supplier<Boolean> isPlain, RowSink evidence, Function<RowSink, ReadReport> reader, Workspace workspace) {
+        InferenceDuringScan sink = new InferenceDuringScan(evidence);
+        Workspace.Task<Boolean> scan = workspace.fork(() -> {
+            sink.pointless = !isPlain.get();
+            return !sink.pointless;
+        });
+        try {
+            ReadReport report = reader.apply(sink);
+            return scan.result() ? Optional.of(report) : Optional.empty();
+        } catch (CancellationException notPlain) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public int column(String name) {
+        return evidence.column(name);
+    }
+
+    @Override
+    public void add(List<@Nullable Cell> row) {
+        if (pointless) {
+            throw new CancellationException();
+        }
+        evidence.add(row);
+    }
+}

@@ -1,0 +1,53 @@
+package io.github.cameltransform.internal.source.stage;
+
+import io.github.cameltransform.api.InputFormat;
+import io.github.cameltransform.internal.format.spi.ReadReport;
+import io.github.cameltransform.internal.format.spi.RowSink;
+import io.github.cameltransform.internal.format.spi.SourceErrors;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.runtime.Workspace;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Makes an open source of text cells: it names and types the columns, and holds them to those that the recipe lists. */
+public record TextRelation(
+        SourceDefinition source, InputFormat format, TextColumns columns, SourceErrors errors, Workspace workspace) {
+
+    public TextRelation(SourceDefinition source, InputFormat format, SourceErrors errors, Workspace workspace) {
+        this(source, format, new TextColumns(source, format, errors), errors, workspace);
+    }
+
+    /** Of rows that a reader of ours stages. */
+    public OpenSource staged(Function<RowSink, ReadReport> reader) {
+        StagedRows rows = new StagedRows("rows of " + source.name(), columns, workspace);
+        ReadReport report;
+        try (rows) {
+            report = reader.apply(rows);
+        }
+        if (columns.names().isEmpty()) {
+            ExpectedColumns.withoutData(source).forEach(rows::column);
+        }
+        ExpectedColumns.require(source, columns.names(), errors);
+        return of(rows.cells(), report, Optional.empty());
+    }
+
+    /** Once the columns are known. */
+    public OpenSource of(TextCells cells, ReadReport report, Optional<OpenSource.Confirmation> confirmation) {
+        String selectList = columns.selectList(cells, workspace);
+        String sql = "select " + selectList + " from (" + cells.select() + ")";
+        List<String> warnings = Stream.concat(report.warnings().stream(), columns.warnings().stream())
+                .toList();
+        return new OpenSource(
+                source,
+                sql,
+                selectList,
+                columns.undecided(),
+                cells.fileAccess(),
+                report.dialectOf(format),
+                warnings,
+                List.of(),
+                confirmation);
+    }
+}
