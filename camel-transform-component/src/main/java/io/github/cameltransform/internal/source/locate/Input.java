@@ -26,7 +26,7 @@ public record Input(SourceData data, ReadAs reading) {
                                 .isPresent()));
     }
 
-    Input {
+    public Input {
         if (data.isText()) {
             reading = new ReadAs(reading.format(), UTF_8, reading.namedTsv());
         }
