@@ -1,8 +1,8 @@
 package io.github.cameltransform;
 
-import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -36,10 +36,17 @@ class ArchitectureTest {
             .mayOnlyBeAccessedByLayers("engine")
             .whereLayer("api")
             .mayNotAccessAnyLayer()
-            // Recordings must spell a Java value as the engine does, and that is no part of the public API.
-            .ignoreDependency(resideInAPackage(ROOT + ".camel"), equivalentTo(JavaScalars.class))
-            // Whichever layer opens a user's file must know what the process has locked.
-            .ignoreDependency(alwaysTrue(), resideInAPackage(ROOT + ".internal.lock"));
+            // Every layer may use internal.io, and spell a Java value as the engine does.
+            .ignoreDependency(
+                    resideOutsideOfPackage(ROOT + ".internal.."),
+                    resideInAPackage(ROOT + ".internal.io").or(equivalentTo(JavaScalars.class)));
+
+    @ArchTest
+    static final ArchRule IO_NEEDS_NOTHING_ELSE_OF_THE_PROJECT = noClasses()
+            .that()
+            .resideInAPackage(ROOT + ".internal.io")
+            .should()
+            .dependOnClassesThat(resideInAPackage(ROOT + "..").and(resideOutsideOfPackage(ROOT + ".internal.io")));
 
     @ArchTest
     static final ArchRule ONLY_CAMEL_IMPORTS_CAMEL = noClasses()

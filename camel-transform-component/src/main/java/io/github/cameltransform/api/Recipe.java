@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.github.cameltransform.internal.lock.FileInUseException;
-import io.github.cameltransform.internal.lock.LockedFiles;
+import io.github.cameltransform.internal.io.FileInUseException;
+import io.github.cameltransform.internal.io.LockedFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

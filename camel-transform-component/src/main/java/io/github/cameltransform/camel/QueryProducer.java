@@ -9,7 +9,7 @@ import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.lock.FileInUseException;
+import io.github.cameltransform.internal.io.FileInUseException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.github.cameltransform.camel;
 
-import io.github.cameltransform.internal.lock.LockedFiles;
+import io.github.cameltransform.internal.io.LockedFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

@@ -49,7 +49,7 @@ final class FailingStep {
             for (int i = relations.size() - 2; i >= 0; i--) {
                 if (relations.get(i) instanceof Relation.Step step
                         && suspect.reads().contains(Names.key(step.name()))
-                        && failsWith(failure.words(), step)) {
+                        && failsWith(failure.message(), step)) {
                     suspect = step;
                 }
             }
@@ -61,14 +61,14 @@ final class FailingStep {
 
     private boolean failsWith(String words, Relation.Step step) {
         Optional<DuckDbException> whole = compute(step, "*columns(*)");
-        if (whole.isEmpty() || whole.get().words().equals(words)) {
+        if (whole.isEmpty() || whole.get().message().equals(words)) {
             return whole.isPresent();
         }
         // A column that the run never used failed first, and may hide the one that matters.
         return IntStream.rangeClosed(
                         1, StepBinder.columnsOf(step, relations, sandbox).size())
                 .anyMatch(position -> compute(step, "#" + position)
-                        .filter(failure -> failure.words().equals(words))
+                        .filter(failure -> failure.message().equals(words))
                         .isPresent());
     }
 

@@ -5,11 +5,11 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.io.ScratchSpace;
 import io.github.cameltransform.internal.plan.BoundPlan;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.scratch.ScratchSpace;
 import io.github.cameltransform.internal.source.locate.SourceIdentity;
 import io.github.cameltransform.internal.source.stage.OpenSources;
 import io.github.cameltransform.internal.support.Problems;
@@ -98,7 +98,7 @@ public final class LocalExecutor {
                     && !first.digests().equals(second.get().result().digests())) {
                 throw mismatch(first, second.get().result(), workspace.limits());
             }
-            workspace.enforceCeilings();
+            workspace.enforceLimits();
             workspace.checkpoint();
             List<Output> outputs = new ArrayList<>();
             for (TableFile file : first.files()) {

@@ -26,7 +26,7 @@ record RecipePath(String path, boolean isUnderRoot) {
             return new RecipePath(relative.toString().replace(File.separatorChar, '/'), true);
         } catch (IOException e) {
             throw ErrorCode.TRANSFORM_SOURCE_INVALID
-                    .error("the path of " + file + " cannot be followed: " + IoFailures.inWords(e)
+                    .error("the path of " + file + " cannot be followed: " + IoFailures.describe(e)
                             + ". Check it and the source root.")
                     .exception();
         }

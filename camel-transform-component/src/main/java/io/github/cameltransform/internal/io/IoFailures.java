@@ -11,7 +11,7 @@ import java.nio.file.NoSuchFileException;
 public final class IoFailures {
     private IoFailures() {}
 
-    public static String inWords(IOException failure) {
+    public static String describe(IOException failure) {
         String message = requireNonNullElse(failure.getMessage(), "it ends too early");
         if (failure instanceof NoSuchFileException) {
             return message + " does not exist";

@@ -97,7 +97,7 @@ public final class DirectoryDestination implements Destination {
     private TransformException unavailable(Exception cause) {
         return ErrorCode.TRANSFORM_STORE_UNAVAILABLE
                 .error("table " + table.name() + " cannot be published in " + files.directory() + ": "
-                        + (cause instanceof IOException failure ? IoFailures.inWords(failure) : cause.getMessage())
+                        + (cause instanceof IOException failure ? IoFailures.describe(failure) : cause.getMessage())
                         + ". Free some space, or set publishTo (--publish-to) to a writable directory.")
                 .exception();
     }

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.io.SealedBytes;
+import io.github.cameltransform.internal.io.FileBackedBytes;
 import io.github.cameltransform.internal.io.Sha256;
 import io.github.cameltransform.internal.record.StoredRecord;
 import io.github.cameltransform.internal.runtime.Workspace;
@@ -72,15 +72,15 @@ record PublishedTable(PublishedFiles files, DeclaredTable declared, RunOptions o
 
     private Output reopen(Contract contract, StoredRecord.Bytes recorded, StoredRecord record) throws IOException {
         PublishedFiles.Pair pair = files.of(contract.role(), recorded.rowCount());
-        Optional<SealedBytes> rows =
+        Optional<FileBackedBytes> rows =
                 Encoder.isLossless(contract, options) ? Optional.empty() : Optional.of(intact(pair.rows(), record));
         return new Output(
                 contract, options.format(), intact(pair.bytes(), record), recorded.sha256(), recorded.rowCount(), rows);
     }
 
     // Hashed through the handle that the table keeps, so that a later publish cannot change what it gives.
-    private SealedBytes intact(Path file, StoredRecord record) throws IOException {
-        SealedBytes bytes = SealedBytes.seal(file);
+    private FileBackedBytes intact(Path file, StoredRecord record) throws IOException {
+        FileBackedBytes bytes = FileBackedBytes.of(file);
         if (!record.digestOf(file).equals(Optional.of(Sha256.of(workspace.watched(bytes.open()))))) {
             throw new IOException(file + " is not as it was published");
         }
@@ -90,7 +90,7 @@ record PublishedTable(PublishedFiles files, DeclaredTable declared, RunOptions o
     private static void stage(Output table, PublishedFiles.Pair pair, AtomicReplacement replacement, ObjectNode digests)
             throws IOException {
         if (table.rows().isPresent()) {
-            SealedBytes rows = table.rows().get();
+            FileBackedBytes rows = table.rows().get();
             replacement.stage(pair.rows(), rows.open());
             digests.put(pair.rows().getFileName().toString(), Sha256.of(rows.open()));
         }

@@ -74,7 +74,7 @@ public record StoredRecord(ObjectNode json, List<Path> sourceFiles) implements R
         } catch (JsonProcessingException e) {
             throw invalid("is not JSON: " + Json.plainWords(e));
         } catch (IOException e) {
-            throw invalid("cannot be read: " + IoFailures.inWords(e));
+            throw invalid("cannot be read: " + IoFailures.describe(e));
         }
     }
 

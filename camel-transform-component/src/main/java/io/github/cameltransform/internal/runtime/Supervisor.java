@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.io.ScratchSpace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.sandbox.SandboxResources;
+import io.github.cameltransform.internal.scratch.ScratchSpace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -133,7 +133,7 @@ public final class Supervisor implements AutoCloseable {
                     } else if (CANCELLED.get().getAsBoolean()) {
                         workspace.interrupt(CALLER_STOPPING);
                     }
-                    workspace.enforceCeilings();
+                    workspace.enforceLimits();
                 } catch (InterruptedException e) {
                     interrupted = true;
                     workspace.interrupt("its thread was interrupted");

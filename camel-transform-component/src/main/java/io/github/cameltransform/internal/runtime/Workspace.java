@@ -5,11 +5,11 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.io.ScratchSpace;
-import io.github.cameltransform.internal.lock.FileInUseException;
-import io.github.cameltransform.internal.lock.LockedFiles;
+import io.github.cameltransform.internal.io.FileInUseException;
+import io.github.cameltransform.internal.io.LockedFiles;
 import io.github.cameltransform.internal.sandbox.RunSandboxes;
 import io.github.cameltransform.internal.sandbox.SandboxResources;
+import io.github.cameltransform.internal.scratch.ScratchSpace;
 import java.io.Closeable;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -53,6 +53,7 @@ public final class Workspace implements AutoCloseable {
     private final Map<Thread, Closeable> blocked = new HashMap<>();
     private volatile Limits limits;
     private volatile long deadline;
+    private volatile boolean queriesAbandoned;
 
     private volatile Stage stage = Stage.RECIPE;
     private volatile @Nullable Supplier<String> activity;
@@ -83,7 +84,7 @@ public final class Workspace implements AutoCloseable {
 
     Workspace(SandboxResources resources, Limits limits, Executor threads, Optional<RunQueue.Turn> turn) {
         this.resources = resources;
-        this.sandboxes = new RunSandboxes(this, resources);
+        this.sandboxes = new RunSandboxes(resources, this::limits, this::newFile, this::queryCheckpoint);
         this.limits = limits;
         this.threads = threads;
         this.turn = turn;
@@ -101,12 +102,12 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** Lets another run go while this one waits for something outside the engine. The wait has the run's timeout. */
-    public void giveUpTurn() {
+    public void releaseSlot() {
         turn.ifPresent(RunQueue.Turn::giveBack);
     }
 
     /** Waits for the next free turn, and then has the whole of its timeout: a long wait is not the fault of the message. */
-    public void resume() {
+    public void reacquireSlot() {
         deadline = after(LONGEST_TIMEOUT);
         turn.ifPresent(again -> again.takeAgain(this::checkpoint));
         deadline = after(limits.timeout());
@@ -178,7 +179,7 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** For a small job of our own, which must end whatever this run's ceilings are, and even if it is stopped. */
-    public Workspace apart() {
+    public Workspace independent() {
         return unsupervised(resources, Limits.defaults());
     }
 
@@ -223,19 +224,26 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** What ends work that has been abandoned. */
-    public static TransformException unwanted() {
+    public static TransformException abandoned() {
         return interrupted("its result is not wanted").exception();
+    }
+
+    /** Makes every query fail from now until {@link #startOver}, because its result would be dropped. */
+    public void abandonQueries() {
+        queriesAbandoned = true;
+        sandboxes.cancel();
     }
 
     /** Ends all queries and tasks, and removes the sandboxes with what they wrote. Other files stay. */
     public void startOver() {
-        sandboxes.abandon();
+        abandonQueries();
         awaitTasks();
         sandboxes.startOver();
+        queriesAbandoned = false;
     }
 
     /** Stops the run if it has passed a ceiling. Whoever supervises it calls this often. */
-    public void enforceCeilings() {
+    public void enforceLimits() {
         if (System.nanoTime() - deadline > 0) {
             stop(ErrorCode.TRANSFORM_LIMIT_EXCEEDED
                     .error("the run took longer than " + limits.timeout().toMillis()
@@ -247,7 +255,7 @@ public final class Workspace implements AutoCloseable {
                             + " bytes of scratch space. Raise scratchLimit (--scratch-limit).")
                     .withReason("OUT_OF_MEMORY_ERROR")
                     .withStage(stage));
-        } else if (sandboxes.areAbandoned() || stopReason.get() != null) {
+        } else if (queriesAbandoned || stopReason.get() != null) {
             sandboxes.cancel();
         }
     }
@@ -276,6 +284,13 @@ public final class Workspace implements AutoCloseable {
             if (current != null) {
                 current.close();
             }
+        }
+    }
+
+    private void queryCheckpoint() {
+        checkpoint();
+        if (queriesAbandoned) {
+            throw abandoned();
         }
     }
 

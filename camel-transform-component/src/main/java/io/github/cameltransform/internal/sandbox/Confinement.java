@@ -103,7 +103,9 @@ record Confinement(
             }
         } catch (SQLException e) {
             DuckDbException refusal = DuckDbException.from(e);
-            throw refusal.isExhaustion() ? refusal.toError("starting DuckDB").exception() : unconfined(refusal.words());
+            throw refusal.isExhaustion()
+                    ? refusal.toError("starting DuckDB").exception()
+                    : unconfined(refusal.message());
         }
     }
 

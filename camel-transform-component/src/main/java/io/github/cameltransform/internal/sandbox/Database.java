@@ -8,10 +8,9 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.io.ScratchSpace;
-import io.github.cameltransform.internal.lock.FileInUseException;
-import io.github.cameltransform.internal.lock.LockedFiles;
-import io.github.cameltransform.internal.runtime.FairLock;
+import io.github.cameltransform.internal.io.FileInUseException;
+import io.github.cameltransform.internal.io.LockedFiles;
+import io.github.cameltransform.internal.scratch.ScratchSpace;
 import io.github.cameltransform.internal.support.Names;
 import java.io.File;
 import java.io.IOException;
@@ -56,12 +55,11 @@ public final class Database {
 
     private final Optional<Path> file;
     private final LockedFiles.Claim claim = new LockedFiles.Claim(LockedFiles.Kind.DATABASE);
-    private final FairLock builds = new FairLock();
-    private final FairLock writes = new FairLock();
+
     private final ReadWriteLock rowsInUse = new ReentrantReadWriteLock();
 
     private final Set<String> functions = new HashSet<>();
-    private final Map<Class<?>, Object> facts = new ConcurrentHashMap<>();
+    private final Map<Class<?>, Object> cache = new ConcurrentHashMap<>();
     private @Nullable Instance instance;
     private int sessions;
     private long sessionsEver;
@@ -72,16 +70,6 @@ public final class Database {
     /** Without a file it is in memory. */
     Database(Optional<Path> file) {
         this.file = file;
-    }
-
-    /** For one build of models at a time. */
-    public FairLock builds() {
-        return builds;
-    }
-
-    /** For one write at a time to the tables that transforms follow. */
-    public FairLock writes() {
-        return writes;
     }
 
     /** Shared by those who read the rows of written tables. A commit that leaves those rows behind their log must hold it alone. */
@@ -124,12 +112,12 @@ public final class Database {
             } catch (DuckDbException e) {
                 spoilt = true;
                 session.close();
-                throw unavailable(e.words()).exception();
+                throw unavailable(e.message()).exception();
             }
             return session;
         } catch (SQLException e) {
             spoilt = true;
-            throw unavailable(DuckDbException.from(e).words()).exception();
+            throw unavailable(DuckDbException.from(e).message()).exception();
         } catch (IOException e) {
             throw ScratchSpace.unavailable(e);
         }
@@ -140,7 +128,7 @@ public final class Database {
         instance = null;
         spoilt = false;
         functions.clear();
-        facts.clear();
+        cache.clear();
         if (open != null) {
             try (ScratchSpace.Lease scratch = open.scratch()) {
                 open.root().close();
@@ -152,21 +140,21 @@ public final class Database {
     }
 
     /** Keeps something that is known of the file for as long as it stays open, and so is nobody else's to change. */
-    public void remember(Object fact) {
-        facts.put(fact.getClass(), fact);
+    public void cache(Object value) {
+        cache.put(value.getClass(), value);
     }
 
     /** Unless something of its kind is known already, which may be newer. */
-    public void rememberFirst(Object fact) {
-        facts.putIfAbsent(fact.getClass(), fact);
+    public void cacheIfAbsent(Object value) {
+        cache.putIfAbsent(value.getClass(), value);
     }
 
-    public <T> Optional<T> recall(Class<T> kind) {
-        return Optional.ofNullable(kind.cast(facts.get(kind)));
+    public <T> Optional<T> cached(Class<T> kind) {
+        return Optional.ofNullable(kind.cast(cache.get(kind)));
     }
 
-    public void forget(Class<?> kind) {
-        facts.remove(kind);
+    public void evict(Class<?> kind) {
+        cache.remove(kind);
     }
 
     /** The error for a database that cannot be used now. */
@@ -221,7 +209,7 @@ public final class Database {
             instance = opened;
             close();
             throw e instanceof SQLException refusal
-                    ? notOpened(DuckDbException.from(refusal).words())
+                    ? notOpened(DuckDbException.from(refusal).message())
                     : (TransformException) e;
         }
     }
@@ -272,9 +260,9 @@ public final class Database {
                         LOG.warn(
                                 "A checkpoint failed, so {} will be opened again from its log. Raise memoryLimit, or free some space: {}",
                                 Database.this,
-                                e.words());
+                                e.message());
                     } else {
-                        LOG.debug("The log of {} was not emptied: {}", Database.this, e.words());
+                        LOG.debug("The log of {} was not emptied: {}", Database.this, e.message());
                     }
                 }
             }

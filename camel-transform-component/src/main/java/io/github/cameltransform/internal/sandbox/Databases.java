@@ -65,7 +65,7 @@ public final class Databases {
                     .resolve(file.getFileName());
         } catch (IOException e) {
             throw new Database(Optional.of(file))
-                    .unavailable(IoFailures.inWords(e) + ". Check the path and its permissions")
+                    .unavailable(IoFailures.describe(e) + ". Check the path and its permissions")
                     .exception();
         }
     }

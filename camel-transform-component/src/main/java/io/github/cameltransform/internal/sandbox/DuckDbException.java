@@ -3,7 +3,7 @@ package io.github.cameltransform.internal.sandbox;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
-import io.github.cameltransform.internal.io.ScratchSpace;
+import io.github.cameltransform.internal.scratch.ScratchSpace;
 import io.github.cameltransform.internal.support.Json;
 import java.sql.SQLException;
 import java.util.Locale;
@@ -52,8 +52,8 @@ public final class DuckDbException extends RuntimeException {
     }
 
     /** For SQL that we keep from DuckDB, where the caller treats that as any other failure of it. */
-    public static DuckDbException refusing(String words) {
-        return new DuckDbException("Binder", words, -1, null);
+    public static DuckDbException refusing(String text) {
+        return new DuckDbException("Binder", text, -1, null);
     }
 
     /** The kind of error, such as {@code BINDER_ERROR}. */
@@ -66,13 +66,13 @@ public final class DuckDbException extends RuntimeException {
         return position < 0 ? OptionalInt.empty() : OptionalInt.of(position);
     }
 
-    public String words() {
+    public String message() {
         return String.valueOf(getMessage());
     }
 
     /** Without DuckDB's own advice, which on memory is to change settings that nobody can here. */
     public String firstLine() {
-        return words().lines().findFirst().orElse("");
+        return message().lines().findFirst().orElse("");
     }
 
     /** Whether a resource ran out, which is no one expression's fault. */
@@ -83,7 +83,7 @@ public final class DuckDbException extends RuntimeException {
     public boolean isOutOfMemory() {
         return reason.equals("OUT_OF_MEMORY_ERROR")
                 || (reason.startsWith("TRANSACTION")
-                        && COMMIT_WITHOUT_MEMORY.matcher(words()).lookingAt());
+                        && COMMIT_WITHOUT_MEMORY.matcher(message()).lookingAt());
     }
 
     /** Whether DuckDB will do no more until it is opened again. */
@@ -99,28 +99,30 @@ public final class DuckDbException extends RuntimeException {
                             + ". Free some space or, if memory ran out, raise memoryLimit. Then send it again.");
         }
         if (isDiskFailure()) {
-            return ScratchSpace.unavailable(words());
+            return ScratchSpace.unavailable(message());
         }
-        String words = isExhaustion()
+        String text = isExhaustion()
                 ? firstLine()
                         + " Raise memoryLimit (--memory-limit) or scratchLimit (--scratch-limit), or hold fewer rows at once."
-                : words().substring(0, Math.min(words().length(), LONGEST_MESSAGE))
+                : message()
+                        .substring(0, Math.min(message().length(), LONGEST_MESSAGE))
                         .strip();
         return ErrorCode.RUN_EXECUTION_FAILED
-                .error(subject + " failed: " + reason + ": " + words)
+                .error(subject + " failed: " + reason + ": " + text)
                 .withReason(reason);
     }
 
     private boolean isDiskFailure() {
-        return reason.equals("IO_ERROR") && words().startsWith("Could not write");
+        return reason.equals("IO_ERROR") && message().startsWith("Could not write");
     }
 
     private boolean isDatabaseFailure() {
-        return isInvalidation() || (reason.startsWith("TRANSACTION") && words().contains("Could not write"));
+        return isInvalidation()
+                || (reason.startsWith("TRANSACTION") && message().contains("Could not write"));
     }
 
     private boolean isInvalidation() {
         return reason.equals("FATAL_ERROR")
-                || (reason.equals("IO_ERROR") && INVALIDATED.matcher(words()).lookingAt());
+                || (reason.equals("IO_ERROR") && INVALIDATED.matcher(message()).lookingAt());
     }
 }

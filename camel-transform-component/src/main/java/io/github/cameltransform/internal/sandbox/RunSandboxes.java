@@ -1,8 +1,8 @@
 package io.github.cameltransform.internal.sandbox;
 
+import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.SqlFunction;
-import io.github.cameltransform.internal.io.ScratchSpace;
-import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.scratch.ScratchSpace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,20 +10,27 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The sandboxes that one run has opened. Any of its threads may use them. */
 public final class RunSandboxes {
-    private final Workspace workspace;
     private final SandboxResources resources;
+    private final Supplier<Limits> limits;
+    private final Function<String, Path> newFile;
+    private final Runnable checkpoint;
     private final List<Sandbox> all = new CopyOnWriteArrayList<>();
     private final List<Path> ownDirectories = new CopyOnWriteArrayList<>();
     private final List<Sandbox> lent = new CopyOnWriteArrayList<>();
     private final List<Database> ownDatabases = new CopyOnWriteArrayList<>();
-    private volatile boolean abandoning;
 
-    public RunSandboxes(Workspace workspace, SandboxResources resources) {
-        this.workspace = workspace;
+    /** The run gives its current limits, new paths in its scratch directory, and a checkpoint that throws once queries must stop. */
+    public RunSandboxes(
+            SandboxResources resources, Supplier<Limits> limits, Function<String, Path> newFile, Runnable checkpoint) {
         this.resources = resources;
+        this.limits = limits;
+        this.newFile = newFile;
+        this.checkpoint = checkpoint;
     }
 
     /** An empty DuckDB that may read what is granted, and write in a directory of its own. */
@@ -33,9 +40,7 @@ public final class RunSandboxes {
 
     public Sandbox open(FileAccess fileAccess, RowOrder order) {
         Sandbox sandbox = fileAccess.files().isEmpty()
-                ? lent(resources
-                        .warm()
-                        .borrow(workspace.limits(), order, SandboxPool.Space.PRIVATE_DIRECTORY, this::checkpoint))
+                ? lent(resources.warm().borrow(limits.get(), order, SandboxPool.Space.PRIVATE_DIRECTORY, checkpoint))
                 : fresh(fileAccess.files(), order);
         sandbox.grant(fileAccess.texts());
         return sandbox;
@@ -48,15 +53,14 @@ public final class RunSandboxes {
 
     /** One that has no directory, and so cannot spill. It keeps the order of rows. */
     public Sandbox openWithoutFiles() {
-        Sandbox sandbox =
-                resources.warm().borrow(workspace.limits(), RowOrder.KEPT, SandboxPool.Space.NONE, this::checkpoint);
+        Sandbox sandbox = resources.warm().borrow(limits.get(), RowOrder.KEPT, SandboxPool.Space.NONE, checkpoint);
         all.add(sandbox);
         return sandbox;
     }
 
     /** A session on a database, in which the functions can be called. */
     public Sandbox connect(Database database, List<SqlFunction> functions) {
-        return lent(database.connect(resources.scratch(), workspace.limits(), functions, this::checkpoint));
+        return lent(database.connect(resources.scratch(), limits.get(), functions, checkpoint));
     }
 
     /** A session on an empty database that goes with the run. */
@@ -64,16 +68,6 @@ public final class RunSandboxes {
         Database database = new Database(Optional.empty());
         ownDatabases.add(database);
         return connect(database, functions);
-    }
-
-    /** Makes every query fail from now until {@link Workspace#startOver}, because its result would be dropped. */
-    public void abandon() {
-        abandoning = true;
-        cancel();
-    }
-
-    public boolean areAbandoned() {
-        return abandoning;
     }
 
     public void cancel() {
@@ -96,7 +90,6 @@ public final class RunSandboxes {
             throw ScratchSpace.unavailable(e);
         }
         all.clear();
-        abandoning = false;
     }
 
     public void close() {
@@ -112,13 +105,11 @@ public final class RunSandboxes {
 
     private Sandbox fresh(Set<Path> files, RowOrder order) {
         try {
-            Path directory = Files.createDirectory(workspace.newFile("sandbox"));
+            Path directory = Files.createDirectory(newFile.apply("sandbox"));
             ownDirectories.add(directory);
             Session session = Session.confine(
-                    resources.fresh().take(),
-                    Confinement.ofRun(Optional.of(directory), files, workspace.limits(), order));
-            Sandbox sandbox =
-                    new Sandbox(session, Optional.of(directory), this::checkpoint, resources.fresh()::discard);
+                    resources.fresh().take(), Confinement.ofRun(Optional.of(directory), files, limits.get(), order));
+            Sandbox sandbox = new Sandbox(session, Optional.of(directory), checkpoint, resources.fresh()::discard);
             all.add(sandbox);
             return sandbox;
         } catch (IOException e) {
@@ -130,12 +121,5 @@ public final class RunSandboxes {
         lent.add(sandbox);
         all.add(sandbox);
         return sandbox;
-    }
-
-    private void checkpoint() {
-        workspace.checkpoint();
-        if (abandoning) {
-            throw Workspace.unwanted();
-        }
     }
 }

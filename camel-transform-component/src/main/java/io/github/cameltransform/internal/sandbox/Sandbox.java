@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.cameltransform.api.SqlFunction;
-import io.github.cameltransform.internal.io.ScratchSpace;
+import io.github.cameltransform.internal.scratch.ScratchSpace;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

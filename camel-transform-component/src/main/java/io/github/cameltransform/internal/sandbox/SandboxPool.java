@@ -1,7 +1,7 @@
 package io.github.cameltransform.internal.sandbox;
 
 import io.github.cameltransform.api.Limits;
-import io.github.cameltransform.internal.io.ScratchSpace;
+import io.github.cameltransform.internal.scratch.ScratchSpace;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;

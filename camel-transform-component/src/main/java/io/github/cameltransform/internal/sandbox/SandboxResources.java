@@ -1,6 +1,6 @@
 package io.github.cameltransform.internal.sandbox;
 
-import io.github.cameltransform.internal.io.ScratchSpace;
+import io.github.cameltransform.internal.scratch.ScratchSpace;
 import java.util.concurrent.Executor;
 
 /** What an engine's runs draw on. */

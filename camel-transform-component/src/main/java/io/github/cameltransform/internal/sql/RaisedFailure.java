@@ -21,7 +21,7 @@ public final class RaisedFailure {
 
     /** The error without DuckDB's words about the cast. */
     static TransformError unwrap(DuckDbException failure, String subject) {
-        String words = failure.words();
+        String words = failure.message();
         int start = words.indexOf(START);
         int end = words.lastIndexOf(END);
         if (start < 0 || end < start) {

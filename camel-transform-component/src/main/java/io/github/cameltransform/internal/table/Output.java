@@ -2,7 +2,7 @@ package io.github.cameltransform.internal.table;
 
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TableFormat;
-import io.github.cameltransform.internal.io.SealedBytes;
+import io.github.cameltransform.internal.io.FileBackedBytes;
 import io.github.cameltransform.internal.support.Names;
 import java.io.IOException;
 import java.util.Optional;
@@ -15,10 +15,10 @@ import java.util.Optional;
 public record Output(
         Contract contract,
         TableFormat format,
-        SealedBytes bytes,
+        FileBackedBytes bytes,
         String sha256,
         long rowCount,
-        Optional<SealedBytes> rows) {
+        Optional<FileBackedBytes> rows) {
     public enum Role {
         TABLE,
         REJECTS;
@@ -30,18 +30,18 @@ public record Output(
     }
 
     public static Output of(TableFile file, RunOptions options) throws IOException {
-        Optional<SealedBytes> rows = Encoder.isLossless(file.contract(), options)
+        Optional<FileBackedBytes> rows = Encoder.isLossless(file.contract(), options)
                 ? Optional.empty()
-                : Optional.of(SealedBytes.seal(file.rows().orElseThrow().file()));
+                : Optional.of(FileBackedBytes.of(file.rows().orElseThrow().file()));
         return new Output(
-                file.contract(), file.format(), SealedBytes.seal(file.file()), file.sha256(), file.rowCount(), rows);
+                file.contract(), file.format(), FileBackedBytes.of(file.file()), file.sha256(), file.rowCount(), rows);
     }
 
     public Role role() {
         return contract.role();
     }
 
-    Optional<SealedBytes> parquet() {
+    Optional<FileBackedBytes> parquet() {
         return format == TableFormat.PARQUET ? Optional.of(bytes) : rows;
     }
 

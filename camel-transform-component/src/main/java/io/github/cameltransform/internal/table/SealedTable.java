@@ -8,12 +8,12 @@ import io.github.cameltransform.api.Column;
 import io.github.cameltransform.api.RunRecord;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
-import io.github.cameltransform.internal.io.ScratchSpace;
-import io.github.cameltransform.internal.io.SealedBytes;
+import io.github.cameltransform.internal.io.FileBackedBytes;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.scratch.ScratchSpace;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -34,7 +34,7 @@ public final class SealedTable implements Table {
     private final Map<Output.Role, Table> others = new EnumMap<>(Output.Role.class);
     private final RunRecord runRecord;
     private final Supplier<Workspace> workspaces;
-    private @Nullable SealedBytes parquetAsCsv;
+    private @Nullable FileBackedBytes parquetAsCsv;
 
     /** The first output is this table. The workspaces are for DuckDB to read Parquet back in, should anyone ask for its rows. */
     public SealedTable(List<Output> outputs, RunRecord runRecord, Supplier<Workspace> workspaces) {
@@ -116,7 +116,7 @@ public final class SealedTable implements Table {
     }
 
     // All at once, not through an open query: nobody closes an iterator.
-    private synchronized SealedBytes asCsv(SealedBytes parquet) {
+    private synchronized FileBackedBytes asCsv(FileBackedBytes parquet) {
         if (parquetAsCsv == null) {
             try (Workspace workspace = workspaces.get()) {
                 Sandbox sandbox = workspace.sandboxes().open(FileAccess.NOTHING);
@@ -126,7 +126,7 @@ public final class SealedTable implements Table {
                 new TableSql(output.contract())
                         .convert(rows, TableFormat.CSV, csv)
                         .runIn(sandbox);
-                parquetAsCsv = SealedBytes.seal(csv);
+                parquetAsCsv = FileBackedBytes.of(csv);
             } catch (IOException e) {
                 throw ScratchSpace.unavailable(e);
             } catch (DuckDbException e) {

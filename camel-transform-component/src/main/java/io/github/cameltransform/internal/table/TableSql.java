@@ -99,7 +99,7 @@ public final class TableSql {
 
     /** The error for a value that the declared type cannot hold, if that is what DuckDB failed on. */
     public Optional<TransformError> explain(DuckDbException failure, Snippet lastStep) {
-        Matcher bad = BAD_VALUE.matcher(failure.words());
+        Matcher bad = BAD_VALUE.matcher(failure.message());
         if (!bad.matches()) {
             return Optional.empty();
         }

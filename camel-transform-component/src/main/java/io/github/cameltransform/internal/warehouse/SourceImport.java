@@ -2,10 +2,10 @@ package io.github.cameltransform.internal.warehouse;
 
 import static io.github.cameltransform.internal.support.Quote.literal;
 
-import io.github.cameltransform.internal.io.ScratchSpace;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.scratch.ScratchSpace;
 import io.github.cameltransform.internal.source.locate.Sources;
 import io.github.cameltransform.internal.source.stage.OpenSources;
 import io.github.cameltransform.internal.sql.Relation;

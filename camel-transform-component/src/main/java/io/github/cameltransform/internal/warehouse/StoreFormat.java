@@ -51,7 +51,7 @@ public final class StoreFormat {
     private record Known() {}
 
     static boolean isKnown(Database database) {
-        return database.recall(Known.class).isPresent();
+        return database.cached(Known.class).isPresent();
     }
 
     static void requireKnown(Database database, Sandbox session) {
@@ -66,7 +66,7 @@ public final class StoreFormat {
                             .withReason("NEWER_FORMAT")
                             .exception();
                 });
-        database.remember(new Known());
+        database.cache(new Known());
     }
 
     private static Optional<String> versionOf(Sandbox session) {

@@ -3,7 +3,7 @@ package io.github.cameltransform.internal.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cameltransform.api.Limits;
-import io.github.cameltransform.internal.io.ScratchSpace;
+import io.github.cameltransform.internal.scratch.ScratchSpace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

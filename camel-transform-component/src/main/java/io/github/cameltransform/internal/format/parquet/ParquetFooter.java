@@ -2,8 +2,8 @@ package io.github.cameltransform.internal.format.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.cameltransform.internal.io.ScratchOutput;
 import io.github.cameltransform.internal.io.Sha256;
+import io.github.cameltransform.internal.scratch.ScratchOutput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

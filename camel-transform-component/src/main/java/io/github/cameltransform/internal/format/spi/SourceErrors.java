@@ -3,8 +3,8 @@ package io.github.cameltransform.internal.format.spi;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.io.FileInUseException;
 import io.github.cameltransform.internal.io.IoFailures;
-import io.github.cameltransform.internal.lock.FileInUseException;
 import java.io.IOException;
 
 /** The refusals of one source. */
@@ -37,6 +37,6 @@ public record SourceErrors(String source, String subject) {
         if (cause instanceof FileInUseException) {
             return invalid("cannot be read: " + cause.getMessage() + ".");
         }
-        return invalid("cannot be read: " + IoFailures.inWords(cause) + ". Check that it is there and may be read.");
+        return invalid("cannot be read: " + IoFailures.describe(cause) + ". Check that it is there and may be read.");
     }
 }

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.io.IoFailures;
-import io.github.cameltransform.internal.io.ScratchOutput;
-import io.github.cameltransform.internal.io.ScratchSpace;
 import io.github.cameltransform.internal.io.Sha256;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.FileAccess;
+import io.github.cameltransform.internal.scratch.ScratchOutput;
+import io.github.cameltransform.internal.scratch.ScratchSpace;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
@@ -132,7 +132,7 @@ public final class StoredFile {
 
     private TransformException notWhole(IOException cause) {
         requireUnchanged();
-        return errors.invalid("cannot be read: the gzip file is truncated or damaged (" + IoFailures.inWords(cause)
+        return errors.invalid("cannot be read: the gzip file is truncated or damaged (" + IoFailures.describe(cause)
                 + "). Send it again.");
     }
 

@@ -3,9 +3,9 @@ package io.github.cameltransform.internal.format.xlsx;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.cameltransform.internal.format.lines.Line;
-import io.github.cameltransform.internal.io.ScratchOutput;
-import io.github.cameltransform.internal.io.ScratchSpace;
 import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.scratch.ScratchOutput;
+import io.github.cameltransform.internal.scratch.ScratchSpace;
 import java.io.Closeable;
 import java.io.DataOutputStream;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package io.github.cameltransform.internal.format.xlsx;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.cameltransform.internal.io.ScratchOutput;
 import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.scratch.ScratchOutput;
 import io.github.cameltransform.internal.table.DeclaredColumn;
 import java.io.BufferedWriter;
 import java.io.IOException;

@@ -70,8 +70,8 @@ public record OpenSources(List<OpenSource> all) {
         }
         return workspace.fork(() -> {
             if (needRewriting()) {
-                workspace.sandboxes().abandon();
-                throw Workspace.unwanted();
+                workspace.abandonQueries();
+                throw Workspace.abandoned();
             }
             return hashing.get();
         })::result;

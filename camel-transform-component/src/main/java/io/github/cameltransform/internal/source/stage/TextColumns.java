@@ -151,8 +151,8 @@ public final class TextColumns implements RowSink {
         } catch (DuckDbException e) {
             throw e.isExhaustion()
                     ? e
-                    : errors.invalid(
-                            "has a csv.date_format that DuckDB refuses: " + e.words() + ". Write it as for strptime.");
+                    : errors.invalid("has a csv.date_format that DuckDB refuses: " + e.message()
+                            + ". Write it as for strptime.");
         }
         String cast = TIME_OF_DAY.matcher(format.replace("%%", "")).find() ? "" : "::date";
         Map<Integer, String> dates = new HashMap<>();

@@ -4,6 +4,7 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.api.TransformStatus;
+import io.github.cameltransform.internal.runtime.FairLock;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Database;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
@@ -43,7 +44,7 @@ public final class ChangeLogAccess {
     /** Of the databases that this engine has used, as of the last use of each. */
     public List<TransformStatus> transforms() {
         return used.entrySet().stream()
-                .flatMap(database -> database.getKey().recall(Latest.class).stream()
+                .flatMap(database -> database.getKey().cached(Latest.class).stream()
                         .flatMap(latest -> SystemTransforms.statuses(database.getValue(), latest.registry()).stream()))
                 .toList();
     }
@@ -73,7 +74,7 @@ public final class ChangeLogAccess {
                             "In {}, other programs will miss the last changes of {}: {}",
                             database,
                             table.shown(),
-                            e.words());
+                            e.message());
                 }
             }
         } catch (TransformException | DuckDbException e) {
@@ -116,7 +117,7 @@ public final class ChangeLogAccess {
         if (!registry.behind().isEmpty()) {
             return writing(visit, subject, ChangeLog::catchUp);
         }
-        visit.database().rememberFirst(new Latest(registry));
+        visit.database().cacheIfAbsent(new Latest(registry));
         return registry;
     }
 
@@ -124,21 +125,21 @@ public final class ChangeLogAccess {
         Database database = visit.database();
         Sandbox session = visit.session();
         visit.workspace().enter(Stage.TRANSFORM);
-        return database.writes().pass(database, visit.workspace(), () -> {
+        return FairLock.call(database, "write", visit.workspace(), () -> {
             try {
-                Registry registry = database.recall(Registry.class)
+                Registry registry = database.cached(Registry.class)
                         .or(() -> Registry.read(session))
                         .orElseGet(() -> Registry.create(session));
-                database.forget(Registry.class);
+                database.evict(Registry.class);
                 ChangeLog changeLog = new ChangeLog(registry, database, session, this::bodyOf);
                 try {
                     T result = work.apply(changeLog);
                     if (changeLog.isSure()) {
-                        database.remember(changeLog.registry());
+                        database.cache(changeLog.registry());
                     }
                     return result;
                 } finally {
-                    database.remember(new Latest(changeLog.registry()));
+                    database.cache(new Latest(changeLog.registry()));
                 }
             } catch (DuckDbException e) {
                 throw subject.failed(e).exception();
@@ -159,7 +160,7 @@ public final class ChangeLogAccess {
     }
 
     private static Registry registryOf(Database database, Sandbox session) {
-        return database.recall(Registry.class).or(() -> Registry.read(session)).orElseGet(Registry::new);
+        return database.cached(Registry.class).or(() -> Registry.read(session)).orElseGet(Registry::new);
     }
 
     // A stored body is vetted like a new one. One that no longer passes fails its transform, and no other work.

@@ -20,10 +20,10 @@ import java.util.Set;
 
 /** The tables with which statements are answered. */
 record ResultTables(Vetter vetter, Sandbox session, RunOptions options, Workspace workspace) {
-    /** It is made apart from the run, since a cancel after the commit must not pass the write off as failed. */
+    /** It is made outside the run, since a cancel after the commit must not pass the write off as failed. */
     Table written(String kind, long rows, Snippet subject) {
-        try (Workspace apart = workspace.apart()) {
-            return new ResultTables(vetter, apart.sandboxes().open(FileAccess.NOTHING), options, apart)
+        try (Workspace independent = workspace.independent()) {
+            return new ResultTables(vetter, independent.sandboxes().open(FileAccess.NOTHING), options, independent)
                     .ofOurs("select " + literal(kind) + " as statement, " + rows + " as \"rows\"", subject);
         }
     }

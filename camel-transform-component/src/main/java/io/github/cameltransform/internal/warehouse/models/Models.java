@@ -8,6 +8,7 @@ import io.github.cameltransform.api.Lineage;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.runtime.FairLock;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Database;
 import io.github.cameltransform.internal.support.Names;
@@ -32,14 +33,14 @@ public record Models(Warehouses warehouses, ChangeLogAccess changeLogAccess) {
         Set<String> named = project.named(options.models());
         workspace.enter(Stage.TRANSFORM);
         Database database = warehouses.at(project.database());
-        List<ModelOutcome> outcomes = database.builds()
-                .pass(
-                        database,
+        List<ModelOutcome> outcomes = FairLock.call(
+                database,
+                "build",
+                workspace,
+                () -> changeLogAccess.whileCaughtUp(
+                        project.database(),
                         workspace,
-                        () -> changeLogAccess.whileCaughtUp(
-                                project.database(),
-                                workspace,
-                                () -> new Build(project, named, options, warehouses, database, workspace).run()));
+                        () -> new Build(project, named, options, warehouses, database, workspace).run()));
         BuildReport report = new BuildReport(outcomes);
         List<TransformError> errors =
                 outcomes.stream().flatMap(outcome -> outcome.errors().stream()).toList();

@@ -139,7 +139,7 @@ final class ProjectCheck {
                             .enforce(OptionalLong.empty(), onOldTable))
                     .ifPresent(breaches -> warn(model, breaches));
         } catch (DuckDbException e) {
-            warn(model, List.of("its last table cannot be read: " + e.words()));
+            warn(model, List.of("its last table cannot be read: " + e.message()));
         }
         onOldTable.all().stream()
                 .filter(error -> error.code() == ErrorCode.TRANSFORM_CHECK_FAILED)
@@ -151,7 +151,7 @@ final class ProjectCheck {
         try {
             rehearsal.makeStandIn(table, real.orElseThrow());
         } catch (DuckDbException e) {
-            warnings.add(key + " is in the database, but cannot be read: " + e.words());
+            warnings.add(key + " is in the database, but cannot be read: " + e.message());
         }
     }
 

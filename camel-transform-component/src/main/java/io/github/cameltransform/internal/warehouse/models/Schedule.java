@@ -50,7 +50,7 @@ final class Schedule {
                 wait();
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
-                throw Workspace.unwanted();
+                throw Workspace.abandoned();
             }
         }
         return unfinished > 0 ? Optional.of(ready.remove()) : Optional.empty();

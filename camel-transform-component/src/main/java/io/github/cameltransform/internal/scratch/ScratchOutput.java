@@ -1,4 +1,4 @@
-package io.github.cameltransform.internal.io;
+package io.github.cameltransform.internal.scratch;
 
 import java.io.BufferedOutputStream;
 import java.io.IOException;

@@ -12,8 +12,8 @@ import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TransformError;
-import io.github.cameltransform.internal.io.ScratchSpace;
 import io.github.cameltransform.internal.runtime.Supervisor;
+import io.github.cameltransform.internal.scratch.ScratchSpace;
 import io.github.cameltransform.internal.sql.Vetter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,7 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Confinement, with the checks on names bypassed. */
-class WallsTest {
+class ConfinementTest {
     /** Large enough to be read where it lies. */
     private static final String SOURCE = "k\n" + "mine\n".repeat(30_000);
 

@@ -13,11 +13,11 @@ import java.nio.file.Path;
  * Bytes that never change, and last as long as anyone holds them. A few stay in memory. More are kept as an open handle
  * to a file that has been unlinked, so that not even a killed process leaves them behind.
  */
-public abstract sealed class SealedBytes {
+public abstract sealed class FileBackedBytes {
     static final int MOST_IN_MEMORY = 256 << 10;
 
     /** The file may be deleted or replaced afterwards, but not written to. */
-    public static SealedBytes seal(Path file) throws IOException {
+    public static FileBackedBytes of(Path file) throws IOException {
         long size = Files.size(file);
         return size <= MOST_IN_MEMORY ? new InMemory(Files.readAllBytes(file)) : new Unlinked(file, size);
     }
@@ -26,7 +26,7 @@ public abstract sealed class SealedBytes {
 
     public abstract InputStream open();
 
-    private static final class InMemory extends SealedBytes {
+    private static final class InMemory extends FileBackedBytes {
         private final byte[] bytes;
 
         InMemory(byte[] bytes) {
@@ -44,7 +44,7 @@ public abstract sealed class SealedBytes {
         }
     }
 
-    private static final class Unlinked extends SealedBytes {
+    private static final class Unlinked extends FileBackedBytes {
         // Not a FileChannel: interrupting one reader would close that for all of them.
         private final RandomAccessFile handle;
         private final long size;

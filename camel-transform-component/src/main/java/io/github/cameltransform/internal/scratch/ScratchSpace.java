@@ -1,9 +1,10 @@
-package io.github.cameltransform.internal.io;
+package io.github.cameltransform.internal.scratch;
 
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.lock.LockedFiles;
+import io.github.cameltransform.internal.io.IoFailures;
+import io.github.cameltransform.internal.io.LockedFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -62,7 +63,7 @@ public final class ScratchSpace {
     }
 
     public static TransformException unavailable(IOException cause) {
-        return unavailable(IoFailures.inWords(cause)).exception();
+        return unavailable(IoFailures.describe(cause)).exception();
     }
 
     public static TransformError unavailable(String cause) {

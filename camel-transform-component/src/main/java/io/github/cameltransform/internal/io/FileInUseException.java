@@ -1,4 +1,4 @@
-package io.github.cameltransform.internal.lock;
+package io.github.cameltransform.internal.io;
 
 import java.io.IOException;
 
