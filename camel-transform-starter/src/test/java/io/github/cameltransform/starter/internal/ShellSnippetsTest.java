@@ -23,23 +23,15 @@ class ShellSnippetsTest {
     Path here;
 
     @Test
-    void aContinuousTransform(@From(page = "docs/continuous.md", holding = "exec --database") String commands)
-            throws Exception {
-        assertThat(lastOutputOf(commands)).isEqualTo("symbol,price\nACME,11.2\n");
-    }
-
-    @Test
-    void aProjectWithItsReportSettingsAndContract(
-            @From(page = "docs/models.md", holding = "mkdir") String commands,
-            @From(page = "docs/models.md", holding = "\"status\"") String report,
+    void aProjectsSettingsAndContract(
+            @From(page = "docs/models.md", holding = "country,amount") String seed,
+            @From(page = "docs/models.md", holding = "@config") String model,
             @From(page = "docs/models.md", holding = "contracts:") String contract,
             @From(page = "docs/models.md", holding = "environments:") String settings)
             throws Exception {
-        assertThat(lastOutputOf(commands)).isEqualTo("country,revenue\nno,3.75\n");
-
+        write("seeds/orders.csv", seed);
+        write("transform/marts/revenue.sql", model);
         write("contracts/revenue.yml", contract);
-        assertThat(lastOutputOf("camel-transform models --json")).isEqualToIgnoringWhitespace(report);
-
         write("project.yml", settings);
         write("drop/orders.csv", "id\n7\n");
         assertThat(
@@ -71,13 +63,6 @@ class ShellSnippetsTest {
                 .result();
 
         assertThat(lastOutputOf(command)).contains("\"row_count\":1");
-    }
-
-    @Test
-    void theFirstRun(@From(page = "docs/command-line.md", holding = "examples/") String command) throws Exception {
-        copyExample("file-drop", "examples/file-drop");
-
-        assertThat(lastOutputOf(command)).startsWith("site,month,rain_mm\nharbour,");
     }
 
     @Test

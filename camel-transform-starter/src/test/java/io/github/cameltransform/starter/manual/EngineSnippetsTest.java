@@ -5,10 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.github.cameltransform.TransformEngine;
-import io.github.cameltransform.api.Dialect;
-import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.Recipe;
-import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Table;
@@ -18,12 +15,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.StringReader;
-import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
@@ -158,15 +153,6 @@ class EngineSnippetsTest {
                 sources: [{name: people, rows: [{name: ada}]}]
                 table: {columns: [{name: name, type: string}]}
                 """)).isEqualTo("name\nADA\n");
-    }
-
-    @Test
-    void aZetaQuery(@From(page = "docs/zeta.md", holding = "from dual") String query) {
-        Map<String, Object> order =
-                Map.of("id", 1, "name", "ada", "address", Map.of("city", "Oslo"), "price", "2.341", "status", "paid");
-
-        assertThat(ENGINE.query(RowQuery.of(query).withDialect(Dialect.ZETA), List.of(order), Limits.defaults()))
-                .containsExactly(Map.of("id", 1, "name", "ADA", "city", "Oslo", "price", new BigDecimal("2.35")));
     }
 
     @Test

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -21,13 +20,9 @@ import java.util.stream.Stream;
 public final class Manual {
     static final Path ROOT = Path.of("..");
 
-    /** Every other page is checked, a new one too. */
-    private static final Set<String> UNCHECKED_PAGES = Set.of("docs/performance.md");
-
     private static final Pattern FENCED = Pattern.compile("(?ms)^ *(```+|~~~+)(\\w*) *([^\\n]*)\\n(.*?)^ *\\1");
 
     public static final List<Snippet> SNIPPETS = Stream.concat(Stream.of("README.md"), files("docs", ".md").stream())
-            .filter(page -> !UNCHECKED_PAGES.contains(page))
             .flatMap(page -> snippets(page, read(page)).stream())
             .toList();
 

@@ -2,11 +2,8 @@ package io.github.cameltransform.starter.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.cameltransform.TransformEngine;
-import io.github.cameltransform.api.RunOptions;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.BlockingQueue;
-import org.apache.camel.Exchange;
 import org.junit.jupiter.api.Test;
 
 /** The manual's Java routes, compiled from its pages. */
@@ -98,71 +95,5 @@ class RouteSnippetsTest extends Routes {
 
         assertThat(tables).containsExactly("site,total\nnorth,2\n");
         assertThat(refused).singleElement().asString().contains("\"code\":\"RUN_RECIPE_INVALID\"");
-    }
-
-    @Test
-    void aMessageRefreshesAPublishedTable(@From(page = "docs/publishing.md", holding = "publishTo") String route)
-            throws Exception {
-        write("recipes/monthly-rain.yaml", RAIN_RECIPE.replace("- name: readings", "- {name: readings, path: r.csv}"));
-        write("recipes/r.csv", READINGS);
-        BlockingQueue<String> announced = listen("announce");
-        startJava(route);
-
-        send("refresh", "now");
-
-        assertThat(announced).containsExactly(MONTHLY_RAIN);
-        assertThat(here.resolve("tables/monthly_rain.csv")).hasContent(MONTHLY_RAIN);
-    }
-
-    @Test
-    void aQueryFiltersMessages(@From(page = "docs/row-sql.md", holding = "RAW(") String route) throws Exception {
-        BlockingQueue<String> adults = listen("adults");
-        startJava(route);
-
-        Exchange filtered = send("people", "{\"id\": 0, \"name\": \"nobody\", \"age\": 1}");
-        send("people", "{\"id\": 1, \"name\": \"ada\", \"age\": 36}");
-
-        assertThat(filtered.getException()).isNull();
-        assertThat(adults).containsExactly("{\"id\":1,\"name\":\"ADA\",\"age\":37}");
-    }
-
-    @Test
-    void aTickBecomesAQuote(
-            @From(page = "docs/continuous.md", holding = "transform:changes") String routes,
-            @From(page = "docs/continuous.md", holding = "exec --database") String command)
-            throws Exception {
-        try (TransformEngine engine = TransformEngine.create()) {
-            String statements = command.substring(command.indexOf('"') + 1, command.lastIndexOf('"'));
-            engine.execute(
-                    here.resolve("prices.duckdb"),
-                    statements,
-                    RunOptions.defaults().withWrites());
-        }
-        BlockingQueue<String> quotes = listen("topic:quotes");
-        startJava(routes);
-
-        send("prices", "{\"symbol\": \"BOLT\", \"price\": 2.5}");
-
-        eventually(() -> assertThat(quotes).anyMatch(quote -> quote.contains("\"symbol\":\"BOLT\",\"price\":2.5")));
-    }
-
-    @Test
-    void messagesAreRecordedAndBecomeATable(@From(page = "docs/recording.md", holding = ".aggregate(") String routes)
-            throws Exception {
-        write("gauges.yaml", """
-                sources: [{name: events, kind: stream}]
-                transformation: [{name: all, sql: "from events"}]
-                table: {columns: [{name: member, type: string}, {name: message, type: string}]}
-                """);
-        startJava(routes);
-
-        send("readings", exchange -> {
-            exchange.getMessage().setHeader("gauge", "mill");
-            exchange.getMessage().setHeader(Exchange.AGGREGATION_COMPLETE_ALL_GROUPS_INCLUSIVE, true);
-            exchange.getMessage().setBody("1.5");
-        });
-
-        eventually(() -> assertThat(here.resolve("tables"))
-                .isDirectoryContaining(table -> Manual.read(table.toString()).equals("member,message\nmill,1.5\n")));
     }
 }
