@@ -15,13 +15,16 @@ import java.util.regex.Pattern;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.ParseResult;
 
-/** Runs a page's commands in one directory: {@code camel-transform} in this process, and any other in bash. */
+/** Runs a page's commands in one directory: {@code camel-transform} in this process, and {@code serve} and any other in bash. */
 final class ExampleShell {
     private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*\"|'[^']*'|[^\\s\"'])+");
 
     /** The flags whose default is the working directory, which this process cannot change. */
     private static final Map<String, String> DIRECTORY_FLAGS =
             Map.of("init", "--source-root", "replay", "--source-root", "models", "--project");
+
+    private static final String LAUNCHER =
+            "camel-transform() { \"$JAVA_HOME/bin/java\" $JAVA_OPTS " + Main.class.getName() + " \"$@\"; }; ";
 
     private final Path directory;
     private int lastExit;
@@ -32,12 +35,15 @@ final class ExampleShell {
 
     /** Gives stdout and stderr together. */
     String run(String command) throws IOException, InterruptedException {
-        if (command.startsWith("camel-transform ")) {
+        // The paths in a served route start from the real working directory.
+        if (command.startsWith("camel-transform ") && !command.startsWith("camel-transform serve ")) {
             return runInProcess(words(command)).replace(directory + "/", "");
         }
         // A child leaves its output where it starts, which ls must not show.
-        String script = "cd '" + directory + "'; (exit " + lastExit + "); " + command;
-        Outcome outcome = Child.run(directory.getParent(), Map.of(), "bash", "-c", script);
+        String script = LAUNCHER + "cd '" + directory + "'; (exit " + lastExit + "); " + command;
+        Map<String, String> environment = Map.of(
+                "JAVA_HOME", System.getProperty("java.home"), "CLASSPATH", System.getProperty("java.class.path"));
+        Outcome outcome = Child.run(directory.getParent(), environment, "bash", "-c", script);
         lastExit = outcome.exit();
         return outcome.out() + outcome.err();
     }

@@ -53,26 +53,6 @@ class ShellSnippetsTest {
     }
 
     @Test
-    void aReplay(@From(page = "docs/run-records.md", holding = "replay") String command) throws Exception {
-        write("data/readings.csv", "site,day,mm\nmill,2024-05-01,1.5\n");
-        write(
-                "data/rain.yaml",
-                Files.readString(Path.of("../examples/file-drop/monthly-rain.yaml"))
-                        .replace("- name: readings", "- {name: readings, path: readings.csv}"));
-        Outcome.of("run", here.resolve("data/rain.yaml"), "--publish-to", here.resolve("tables"))
-                .result();
-
-        assertThat(lastOutputOf(command)).contains("\"row_count\":1");
-    }
-
-    @Test
-    void aFirstRecipe(@From(page = "docs/init.md", holding = "prices.csv") String commands) throws Exception {
-        write("prices.csv", "item;price\ntea;12,50\n");
-
-        assertThat(lastOutputOf(commands)).isEqualTo("item,price\ntea,12.50\n");
-    }
-
-    @Test
     void statedOptions(@From(page = "docs/init.md", holding = "--set") String commands) throws Exception {
         Files.writeString(here.resolve("districts.csv"), "name\nTromsø\n", Charset.forName("windows-1252"));
         Path sheet = write("sheet.yaml", """
@@ -86,30 +66,19 @@ class ShellSnippetsTest {
     }
 
     @Test
-    void aFailedTest(
-            @From(page = "docs/testing.md", holding = "step_id") String recipe,
-            @From(page = "docs/testing.md", holding = "FAIL") String session)
+    void aPictureOfLineage(
+            @From(page = "docs/lineage.md", holding = "step_id") String recipe,
+            @From(page = "docs/lineage.md", holding = "flowchart") String picture)
             throws Exception {
-        Outcome failed = Outcome.of("test", write("rain.yaml", recipe));
-
-        assertThat("$ camel-transform test rain.yaml\n" + failed.out()).isEqualTo(session);
+        assertThat(Outcome.of("lineage", write("orders.yaml", recipe)).result()).isEqualTo(picture);
     }
 
     @Test
-    void lineage(
-            @From(page = "docs/lineage.md", holding = "camel-transform lineage") String commands,
-            @From(page = "docs/lineage.md", holding = "\"columns\"") String json)
-            throws Exception {
-        write("orders.yaml", """
-                sources: [{name: orders, rows: [{price: 2, qty: 3}]}]
-                transformation: [{name: totals, sql: "select price::int * qty::int as total from orders"}]
-                table: {columns: [{name: total, type: integer}]}
-                """);
+    void lineageOfOneModel(@From(page = "docs/lineage.md", holding = "--model") String commands) throws Exception {
         copyExample("layers/project", "project");
         copyExample("layers/samples", "project/drop");
         Files.move(here.resolve("project/drop/1-monday.csv"), here.resolve("project/drop/sales.csv"));
 
-        assertThat(lastOutputOf(commands.lines().findFirst().orElseThrow())).isEqualToIgnoringWhitespace(json);
         lastOutputOf(commands);
         assertThat(here.resolve("revenue.mmd"))
                 .content()

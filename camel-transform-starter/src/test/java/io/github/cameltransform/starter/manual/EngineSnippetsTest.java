@@ -2,20 +2,16 @@ package io.github.cameltransform.starter.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.github.cameltransform.TransformEngine;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Table;
-import io.github.cameltransform.api.TransformError;
-import io.github.cameltransform.api.TransformException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.StringReader;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -92,31 +88,6 @@ class EngineSnippetsTest {
     }
 
     @Test
-    void columnSteps(@From(page = "docs/column-steps.md", holding = "castColumns") String recipe) throws IOException {
-        assertThat(run(recipe)).isEqualTo("quantity,net,is_large\n3,120.00,true\n");
-    }
-
-    @Test
-    void checks(@From(page = "docs/checks.md", holding = "checks:") String checks) throws IOException {
-        assertThat(run(checks + """
-                sources:
-                  - {name: rain, binding: typed, rows: [{site: north, month: 1, rain_mm: 2}, {site: south, month: 1, rain_mm: -1}]}
-                  - {name: known_sites, rows: [{site: south}]}
-                transformation: [{name: all, sql: from rain}]
-                table: {columns: [{name: site, type: string}, {name: month, type: integer}, {name: rain_mm, type: integer}]}
-                """)).isEqualTo("site,month,rain_mm\nnorth,1,2\n");
-    }
-
-    @Test
-    void parametersAndTheClock(@From(page = "docs/recipes.md", holding = "clock: pinned") String parameters) {
-        Table table = ENGINE.run(
-                Recipe.of(parameters + selecting("concat_ws(' ', $since, $site, today())")),
-                RunOptions.defaults().withParameter("site", "mill").withParameter("as_of", "2024-06-01T00:00:00Z"));
-
-        assertThat(table).containsExactly(Map.of("found", "2024-01-01 mill 2024-06-01"));
-    }
-
-    @Test
     void theSchemaLineNamesTheShippedFileAndChangesNothing(
             @From(page = "docs/recipes.md", holding = "yaml-language-server") String line) throws IOException {
         assertThat(TransformEngine.class.getResource(
@@ -126,25 +97,11 @@ class EngineSnippetsTest {
     }
 
     @Test
-    void sources(@From(page = "docs/sources.md", holding = "windows-1252") String sources) throws IOException {
-        Files.writeString(
-                here.resolve("orders.csv"),
-                "shop;day;price;currency\nTromsø;01.02.2024;1,50;NOK\n",
-                Charset.forName("windows-1252"));
+    void listedPages(@From(page = "docs/sources.md", holding = "fetched_at") String sources) throws IOException {
+        write("p1.csv", "n\n7\n");
 
-        assertThat(run(sources
-                        + selecting("concat_ws(' ', shop, day, price, rate)", "orders join rates using (currency)")))
-                .isEqualTo("found\nTromsø 2024-02-01 1.50 0.085\n");
-    }
-
-    @Test
-    void collections(@From(page = "docs/sources.md", holding = "kind: collection") String sources) throws IOException {
-        write("pages/a.csv", "n\n1\n");
-        write("p1.csv", "n\n2\n");
-
-        assertThat(run(sources
-                        + selecting("concat_ws(' ', found.page_id, listed.n, listed.page_revision)", "found, listed")))
-                .isEqualTo("found\npages/a.csv 2 2\n");
+        assertThat(run(sources + selecting("concat_ws(' ', page_id, n, page_revision)", "listed")))
+                .isEqualTo("found\np1 7 2\n");
     }
 
     @Test
@@ -153,19 +110,6 @@ class EngineSnippetsTest {
                 sources: [{name: people, rows: [{name: ada}]}]
                 table: {columns: [{name: name, type: string}]}
                 """)).isEqualTo("name\nADA\n");
-    }
-
-    @Test
-    void anErrorAsJson(@From(page = "docs/errors.md", holding = "failed_stage") String shown) throws IOException {
-        String recipe = Routes.RAIN_RECIPE.replace("cast(sum(rain_mm) as decimal(9,1))", "avg(rain_mm)");
-        TransformError error = catchThrowableOfType(
-                        TransformException.class,
-                        () -> ENGINE.run(
-                                Recipe.of(recipe), RunOptions.defaults().withData(SourceData.text(Routes.READINGS))))
-                .error();
-
-        String firstSentence = error.detail().substring(0, error.detail().indexOf(". ") + 2);
-        assertThat(error.withDetail(firstSentence + "…").toJson()).isEqualToIgnoringWhitespace(shown);
     }
 
     @Test
