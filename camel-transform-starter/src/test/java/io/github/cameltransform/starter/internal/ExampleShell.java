@@ -62,8 +62,8 @@ final class ExampleShell {
         }
         // The log's layout is fixed by whichever test logs first. This is the command line's own.
         return shown.toString(UTF_8)
-                .replaceAll("(?m)^(\\[.*?] )?INFO .*\\n", "")
-                .replaceAll("(?m)^(\\[.*?] )?WARN ([\\w.$]+ - )?", "WARN ");
+                .replaceAll("(?m)^(?:\\d\\S+ )?(\\[.*?] )?INFO .*\\n", "")
+                .replaceAll("(?m)^(?:\\d\\S+ )?(\\[.*?] )?WARN ([\\w.$]+ - )?", "WARN ");
     }
 
     /** Makes every argument that the command takes for a path start from the directory. */
