@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.io.FileBackedBytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -27,18 +28,18 @@ final class Recording implements Iterable<Map<String, @Nullable String>> {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final TypeReference<Map<String, @Nullable String>> ROW = new TypeReference<>() {};
 
-    private final AppendLog log;
-    private final long length;
+    private final FileBackedBytes ndjson;
+    private final Path scratchDirectory;
     private final long size;
 
-    private Recording(AppendLog log, long length, long size) {
-        this.log = log;
-        this.length = length;
+    private Recording(FileBackedBytes ndjson, Path scratchDirectory, long size) {
+        this.ndjson = ndjson;
+        this.scratchDirectory = scratchDirectory;
         this.size = size;
     }
 
     static Recording empty(Path scratchDirectory) {
-        return new Recording(new AppendLog(scratchDirectory), 0, 0);
+        return new Recording(FileBackedBytes.empty(), scratchDirectory, 0);
     }
 
     static Recording restored(byte[] ndjson, Path scratchDirectory) {
@@ -61,7 +62,7 @@ final class Recording implements Iterable<Map<String, @Nullable String>> {
 
     private Recording with(byte[] lines, long rows) {
         try {
-            return new Recording(log.extended(length, lines), length + lines.length, size + rows);
+            return new Recording(ndjson.append(lines, scratchDirectory), scratchDirectory, size + rows);
         } catch (IOException e) {
             throw ErrorCode.TRANSFORM_STORE_UNAVAILABLE
                     .error("a recording cannot be written to scratch space: " + e
@@ -75,7 +76,7 @@ final class Recording implements Iterable<Map<String, @Nullable String>> {
     }
 
     InputStream openStream() {
-        return log.openStream(length);
+        return ndjson.open();
     }
 
     @Override

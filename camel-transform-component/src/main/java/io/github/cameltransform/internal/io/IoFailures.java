@@ -7,7 +7,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 
-/** Puts the failures whose message is only a path into words. */
+/** Describes the failures whose message is only a path. */
 public final class IoFailures {
     private IoFailures() {}
 

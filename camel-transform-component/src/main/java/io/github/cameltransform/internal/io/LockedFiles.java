@@ -45,25 +45,25 @@ public final class LockedFiles {
 
         /** Call it before the file is opened. If the file is not there yet, call {@link #addCreated} once it is. */
         public void add(Path file) throws FileInUseException {
-            Set<Object> wanted = identitiesOf(file);
+            Set<Object> keys = identitiesOf(file);
             synchronized (LOCKED) {
-                requireUnlocked(file, wanted);
-                if (wanted.stream().anyMatch(READERS::containsKey)) {
+                requireUnlocked(file, keys);
+                if (keys.stream().anyMatch(READERS::containsKey)) {
                     throw new FileInUseException(file
                             + " is being read by a run of this process. Send the work again once that run has ended");
                 }
-                take(wanted);
+                register(keys);
             }
         }
 
         /** For a file that the claimant has just made. */
         public void addCreated(Path file) {
-            take(identitiesOf(file));
+            register(identitiesOf(file));
         }
 
-        private void take(Set<Object> wanted) {
+        private void register(Set<Object> keys) {
             synchronized (LOCKED) {
-                for (Object identity : wanted) {
+                for (Object identity : keys) {
                     if (LOCKED.putIfAbsent(identity, kind) == null) {
                         identities.add(identity);
                     }

@@ -61,7 +61,9 @@ public final class DirectoryDestination implements Destination {
         @Override
         public Optional<Table> upToDate(Request request) {
             try {
-                AtomicReplacement.sweep(files.ofEveryFormat());
+                for (Path file : files.ofEveryFormat()) {
+                    Files.deleteIfExists(PublishedFiles.partial(file));
+                }
                 requireApartFrom(request.sources(), lock.realDirectory());
             } catch (IOException | InvalidPathException e) {
                 throw unavailable(e);

@@ -60,6 +60,11 @@ record PublishedFiles(Path directory, String name, TableFormat format) {
         return inEveryFormat().flatMap(files -> files.all().stream()).distinct().toList();
     }
 
+    /** Where a file is written first. The name is fixed, so that the next holder of the lock finds what a killed one left. */
+    static Path partial(Path file) {
+        return file.resolveSibling("." + file.getFileName() + ".part");
+    }
+
     private Stream<PublishedFiles> inEveryFormat() {
         return Stream.of(TableFormat.values()).map(other -> new PublishedFiles(directory, name, other));
     }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.io.AtomicReplacement;
 import io.github.cameltransform.internal.io.FileBackedBytes;
 import io.github.cameltransform.internal.io.Sha256;
 import io.github.cameltransform.internal.record.StoredRecord;
@@ -46,16 +47,17 @@ record PublishedTable(PublishedFiles files, DeclaredTable declared, RunOptions o
     }
 
     Table replaceWith(List<Output> outputs, StoredRecord derived) throws IOException {
-        try (AtomicReplacement replacement =
-                new AtomicReplacement(files.all(), files.table().bytes(), workspace)) {
+        try (AtomicReplacement replacement = new AtomicReplacement()) {
             ObjectNode digests = Json.object();
             for (int i = outputs.size() - 1; i >= 0; i--) {
                 Output output = outputs.get(i);
                 stage(output, files.of(output.role(), output.rowCount()), replacement, digests);
             }
             StoredRecord record = derived.with("files", digests).withChecksum();
-            replacement.stage(files.record(), new ByteArrayInputStream((record.toJson() + "\n").getBytes(UTF_8)));
-            replacement.commit();
+            stage(replacement, files.record(), new ByteArrayInputStream((record.toJson() + "\n").getBytes(UTF_8)));
+            // The last moment at which a stop or a timeout counts.
+            workspace.checkpoint();
+            replacement.commit(files.all());
             return new SealedTable(outputs, record, workspace.detached());
         }
     }
@@ -87,14 +89,22 @@ record PublishedTable(PublishedFiles files, DeclaredTable declared, RunOptions o
         return bytes;
     }
 
-    private static void stage(Output table, PublishedFiles.Pair pair, AtomicReplacement replacement, ObjectNode digests)
+    private void stage(Output table, PublishedFiles.Pair pair, AtomicReplacement replacement, ObjectNode digests)
             throws IOException {
         if (table.rows().isPresent()) {
             FileBackedBytes rows = table.rows().get();
-            replacement.stage(pair.rows(), rows.open());
+            stage(replacement, pair.rows(), rows.open());
             digests.put(pair.rows().getFileName().toString(), Sha256.of(rows.open()));
         }
-        replacement.stage(pair.bytes(), table.bytes().open());
+        stage(replacement, pair.bytes(), table.bytes().open());
         digests.put(pair.bytes().getFileName().toString(), table.sha256());
+    }
+
+    // A private table must not become readable through the files beside it.
+    private void stage(AtomicReplacement replacement, Path file, InputStream content) throws IOException {
+        boolean hasOwnPermissions =
+                Files.isRegularFile(file) && !file.getFileName().toString().startsWith(".");
+        Path model = hasOwnPermissions ? file : files.table().bytes();
+        replacement.stage(file, PublishedFiles.partial(file), model, workspace.watched(content));
     }
 }

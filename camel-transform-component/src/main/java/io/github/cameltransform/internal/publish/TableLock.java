@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.publish;
 
+import io.github.cameltransform.internal.io.Directories;
 import io.github.cameltransform.internal.io.FileInUseException;
 import io.github.cameltransform.internal.io.LockedFiles;
 import io.github.cameltransform.internal.runtime.FairLock;
@@ -7,7 +8,6 @@ import io.github.cameltransform.internal.runtime.Workspace;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +33,7 @@ final class TableLock implements AutoCloseable {
 
     /** Makes the directory if need be, and waits for as long as the run may last. */
     static TableLock acquire(Path file, String table, Workspace workspace) throws IOException {
-        Path directory = file.toAbsolutePath().resolveSibling("");
-        Path real = (Files.isDirectory(directory) ? directory : Files.createDirectories(directory)).toRealPath();
-        TableLock lock = new TableLock(real.resolve(file.getFileName()));
+        TableLock lock = new TableLock(Directories.createFor(file));
         try {
             lock.inProcess.acquire(
                     lock::tryLock,

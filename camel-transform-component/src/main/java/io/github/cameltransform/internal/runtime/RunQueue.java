@@ -5,33 +5,33 @@ import java.util.Deque;
 
 /** Lets a few runs go at once, in order of arrival. Unlike a semaphore's, a waiter can look up and keep its place. */
 final class RunQueue {
-    private final int most;
-    private final long patienceMillis;
+    private final int slots;
+    private final long checkpointMillis;
     private final Deque<Thread> arriving = new ArrayDeque<>();
     private final Deque<Thread> resuming = new ArrayDeque<>();
-    private int taken;
+    private int running;
     private int runs;
 
-    RunQueue(int most, long patienceMillis) {
-        this.most = most;
-        this.patienceMillis = patienceMillis;
+    RunQueue(int slots, long checkpointMillis) {
+        this.slots = slots;
+        this.checkpointMillis = checkpointMillis;
     }
 
     /** One run's claim, from its arrival to its end. One thread at a time uses it. */
-    final class Turn implements AutoCloseable {
+    final class Slot implements AutoCloseable {
         private boolean held;
 
         /** Waits. The checkpoint is called first and then at intervals, and ends the wait by throwing. */
-        void take(Runnable checkpoint) {
-            takeThrough(arriving, checkpoint);
+        void acquire(Runnable checkpoint) {
+            acquireThrough(arriving, checkpoint);
         }
 
-        /** Goes before the runs that have had no turn yet, since this one now holds what others wait for. */
-        void takeAgain(Runnable checkpoint) {
-            takeThrough(resuming, checkpoint);
+        /** Goes before the runs that have had no slot yet, since this one now holds what others wait for. */
+        void reacquire(Runnable checkpoint) {
+            acquireThrough(resuming, checkpoint);
         }
 
-        private void takeThrough(Deque<Thread> queue, Runnable checkpoint) {
+        private void acquireThrough(Deque<Thread> queue, Runnable checkpoint) {
             try {
                 await(queue, checkpoint);
                 held = true;
@@ -41,9 +41,9 @@ final class RunQueue {
             }
         }
 
-        void giveBack() {
+        void release() {
             synchronized (RunQueue.this) {
-                taken -= held ? 1 : 0;
+                running -= held ? 1 : 0;
                 held = false;
                 RunQueue.this.notifyAll();
             }
@@ -53,14 +53,14 @@ final class RunQueue {
         public void close() {
             synchronized (RunQueue.this) {
                 runs--;
-                giveBack();
+                release();
             }
         }
     }
 
-    synchronized Turn arrive() {
+    synchronized Slot arrive() {
         runs++;
-        return new Turn();
+        return new Slot();
     }
 
     private void await(Deque<Thread> queue, Runnable checkpoint) throws InterruptedException {
@@ -71,7 +71,7 @@ final class RunQueue {
         try {
             do {
                 checkpoint.run();
-            } while (!takeOrWait(caller));
+            } while (!acquireOrWait(caller));
         } finally {
             synchronized (this) {
                 queue.remove(caller);
@@ -80,12 +80,12 @@ final class RunQueue {
         }
     }
 
-    synchronized int taken() {
-        return taken;
+    synchronized int running() {
+        return running;
     }
 
     synchronized int waiting() {
-        return runs - taken;
+        return runs - running;
     }
 
     /** Returns once every run has ended, even if the thread is interrupted. */
@@ -104,17 +104,17 @@ final class RunQueue {
     }
 
     @SuppressWarnings("WaitNotInLoop") // The loop is in await, which runs the checkpoint outside the monitor.
-    private synchronized boolean takeOrWait(Thread caller) throws InterruptedException {
+    private synchronized boolean acquireOrWait(Thread caller) throws InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
         Deque<Thread> queue = resuming.isEmpty() ? arriving : resuming;
-        if (taken < most && caller.equals(queue.peek())) {
+        if (running < slots && caller.equals(queue.peek())) {
             queue.remove();
-            taken++;
+            running++;
             return true;
         }
-        wait(patienceMillis);
+        wait(checkpointMillis);
         return false;
     }
 }

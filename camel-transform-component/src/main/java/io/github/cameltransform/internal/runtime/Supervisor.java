@@ -7,7 +7,7 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.FileAccess;
-import io.github.cameltransform.internal.sandbox.SandboxResources;
+import io.github.cameltransform.internal.sandbox.SandboxPool;
 import io.github.cameltransform.internal.scratch.ScratchSpace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Runs each job on a thread of the engine's while the caller's thread watches its ceilings. */
+/** Runs each job on a thread of the engine's while the caller's thread watches its limits. */
 public final class Supervisor implements AutoCloseable {
     /** DuckDB recurses through a chain of steps, and a native overflow kills the process. Untouched stack costs nothing. */
     private static final long STACK_BYTES = 256L << 20;
@@ -35,22 +35,22 @@ public final class Supervisor implements AutoCloseable {
     private static final String CALLER_STOPPING = "its caller is stopping";
     private static final ThreadLocal<BooleanSupplier> CANCELLED = ThreadLocal.withInitial(() -> () -> false);
 
-    private final SandboxResources resources;
+    private final SandboxPool pool;
     private final RunQueue queue;
     private final ExecutorService threads = Executors.newCachedThreadPool(Supervisor::newThread);
     private final Set<Workspace> watched = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
     public Supervisor(ScratchSpace scratch, int maxConcurrentRuns) {
-        this.resources = SandboxResources.of(scratch, maxConcurrentRuns, threads);
+        this.pool = new SandboxPool(scratch, maxConcurrentRuns, threads);
         this.queue = new RunQueue(maxConcurrentRuns, WATCH_MILLIS);
     }
 
-    /** Waits for a turn, then for the job. When this returns or throws, the job's workspace is gone. */
+    /** Waits for a slot, then for the job. When this returns or throws, the job's workspace is gone. */
     public <T> T run(Limits limits, Function<Workspace, T> job) {
-        try (RunQueue.Turn turn = queue.arrive()) {
-            turn.take(this::refuseIfStopping);
-            Workspace workspace = new Workspace(resources, limits, threads, Optional.of(turn));
+        try (RunQueue.Slot slot = queue.arrive()) {
+            slot.acquire(this::refuseIfStopping);
+            Workspace workspace = new Workspace(pool, limits, threads, Optional.of(slot));
             return watch(workspace, threads.submit(() -> {
                 try (workspace) {
                     return job.apply(workspace);
@@ -70,10 +70,10 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
-    /** Does what every job does first, and throws what it would. It takes no turn: a busy engine is not a broken one. */
+    /** Does what every job does first, and throws what it would. It takes no slot: a busy engine is not a broken one. */
     public void probe() {
         refuseIfStopping();
-        try (Workspace workspace = Workspace.unsupervised(resources, Limits.defaults())) {
+        try (Workspace workspace = Workspace.unsupervised(pool, Limits.defaults())) {
             // A full disk may still have room for an empty file.
             Files.write(workspace.newFile("probe"), new byte[PROBE_BYTES]);
             workspace.sandboxes().open(FileAccess.NOTHING);
@@ -83,7 +83,7 @@ public final class Supervisor implements AutoCloseable {
     }
 
     public int activeRuns() {
-        return queue.taken();
+        return queue.running();
     }
 
     public List<String> activities() {
@@ -103,10 +103,10 @@ public final class Supervisor implements AutoCloseable {
     public void close(Consumer<Workspace> lastJob) {
         closed = true;
         queue.awaitIdle();
-        try (Workspace workspace = Workspace.unsupervised(resources, Limits.defaults())) {
+        try (Workspace workspace = Workspace.unsupervised(pool, Limits.defaults())) {
             lastJob.accept(workspace);
         } finally {
-            resources.close();
+            pool.close();
             threads.shutdown();
         }
     }

@@ -8,7 +8,7 @@ import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.io.FileInUseException;
 import io.github.cameltransform.internal.io.LockedFiles;
 import io.github.cameltransform.internal.sandbox.RunSandboxes;
-import io.github.cameltransform.internal.sandbox.SandboxResources;
+import io.github.cameltransform.internal.sandbox.SandboxPool;
 import io.github.cameltransform.internal.scratch.ScratchSpace;
 import java.io.Closeable;
 import java.io.FilterInputStream;
@@ -34,15 +34,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * All that one run owns: its scratch directory, sandboxes and side tasks. It holds the run to its time and scratch
- * ceilings, and closing it leaves nothing behind. Any of the run's threads may use it.
+ * limits, and closing it leaves nothing behind. Any of the run's threads may use it.
  */
 public final class Workspace implements AutoCloseable {
     private static final Duration LONGEST_TIMEOUT = Duration.ofDays(36_500);
 
-    private final SandboxResources resources;
+    private final SandboxPool pool;
 
     private final Executor threads;
-    private final Optional<RunQueue.Turn> turn;
+    private final Optional<RunQueue.Slot> slot;
 
     private final RunSandboxes sandboxes;
     private final List<CompletableFuture<?>> tasks = new CopyOnWriteArrayList<>();
@@ -82,18 +82,18 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
-    Workspace(SandboxResources resources, Limits limits, Executor threads, Optional<RunQueue.Turn> turn) {
-        this.resources = resources;
-        this.sandboxes = new RunSandboxes(resources, this::limits, this::newFile, this::queryCheckpoint);
+    Workspace(SandboxPool pool, Limits limits, Executor threads, Optional<RunQueue.Slot> slot) {
+        this.pool = pool;
+        this.sandboxes = new RunSandboxes(pool, this::limits, this::newFile, this::queryCheckpoint);
         this.limits = limits;
         this.threads = threads;
-        this.turn = turn;
+        this.slot = slot;
         this.deadline = after(limits.timeout());
     }
 
-    /** One that holds no turn, and that no stop of a run or of the engine reaches. It works on the caller's thread. */
-    static Workspace unsupervised(SandboxResources resources, Limits limits) {
-        return new Workspace(resources, limits, Runnable::run, Optional.empty());
+    /** One that holds no slot, and that no stop of a run or of the engine reaches. It works on the caller's thread. */
+    static Workspace unsupervised(SandboxPool pool, Limits limits) {
+        return new Workspace(pool, limits, Runnable::run, Optional.empty());
     }
 
     private static long after(Duration timeout) {
@@ -102,14 +102,14 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** Lets another run go while this one waits for something outside the engine. The wait has the run's timeout. */
-    public void releaseSlot() {
-        turn.ifPresent(RunQueue.Turn::giveBack);
+    void releaseSlot() {
+        slot.ifPresent(RunQueue.Slot::release);
     }
 
-    /** Waits for the next free turn, and then has the whole of its timeout: a long wait is not the fault of the message. */
-    public void reacquireSlot() {
+    /** Waits for the next free slot, and then has the whole of its timeout: a long wait is not the fault of the message. */
+    void reacquireSlot() {
         deadline = after(LONGEST_TIMEOUT);
-        turn.ifPresent(again -> again.takeAgain(this::checkpoint));
+        slot.ifPresent(again -> again.reacquire(this::checkpoint));
         deadline = after(limits.timeout());
     }
 
@@ -126,7 +126,7 @@ public final class Workspace implements AutoCloseable {
         limits = lower;
     }
 
-    /** Notes the stage, for the error if a ceiling is passed there. */
+    /** Notes the stage, for the error if a limit is passed there. */
     public void enter(Stage stage) {
         checkpoint();
         this.stage = stage;
@@ -173,14 +173,14 @@ public final class Workspace implements AutoCloseable {
 
     /** Makes workspaces like this one for later use, which need no running engine and work on the caller's thread. */
     public Supplier<Workspace> detached() {
-        SandboxResources sameResources = resources;
+        SandboxPool samePool = pool;
         Limits sameLimits = limits;
-        return () -> unsupervised(sameResources, sameLimits);
+        return () -> unsupervised(samePool, sameLimits);
     }
 
-    /** For a small job of our own, which must end whatever this run's ceilings are, and even if it is stopped. */
+    /** For a small job of our own, which must end whatever this run's limits are, and even if it is stopped. */
     public Workspace independent() {
-        return unsupervised(resources, Limits.defaults());
+        return unsupervised(pool, Limits.defaults());
     }
 
     /** Throws if the run must stop. It is cheap: call it in every long loop. */
@@ -242,7 +242,7 @@ public final class Workspace implements AutoCloseable {
         queriesAbandoned = false;
     }
 
-    /** Stops the run if it has passed a ceiling. Whoever supervises it calls this often. */
+    /** Stops the run if it has passed a limit. Whoever supervises it calls this often. */
     public void enforceLimits() {
         if (System.nanoTime() - deadline > 0) {
             stop(ErrorCode.TRANSFORM_LIMIT_EXCEEDED
@@ -296,7 +296,7 @@ public final class Workspace implements AutoCloseable {
 
     private long scratchBytes() {
         ScratchSpace.Lease current = lease;
-        return (current == null ? 0 : current.bytesUsed()) + sandboxes.bytesElsewhere();
+        return (current == null ? 0 : current.bytesUsed()) + sandboxes.bytesOutsideWorkspace();
     }
 
     private void awaitTasks() {
@@ -329,7 +329,7 @@ public final class Workspace implements AutoCloseable {
     private synchronized Path directory() {
         ScratchSpace.Lease current = lease;
         if (current == null) {
-            current = resources.scratch().lease();
+            current = pool.scratch().lease();
             lease = current;
         }
         return current.directory();

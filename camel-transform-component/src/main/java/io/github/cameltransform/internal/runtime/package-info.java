@@ -1,3 +1,4 @@
+/** The run queue, and the threads, limits, locks and workspace of each run. */
 @NullMarked
 package io.github.cameltransform.internal.runtime;
 

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The walls of one DuckDB: what it may touch, and the settings that make its results the same on every host.
+ * The configuration of one DuckDB: what it may touch, and the settings that make its results the same on every host.
  *
  * @param privateDirectory where it may spill and write; absent for one that only parses
  * @param readableFiles real paths. DuckDB lets it write to these as well, which {@link Sandbox} prevents
@@ -55,19 +55,19 @@ record Confinement(
     }
 
     /** A setting, with the JSON that it must read back as. */
-    private record Wall(String name, String value, JsonNode expected) {
-        static Wall of(String name, boolean value) {
-            return new Wall(name, Boolean.toString(value), JsonNodeFactory.instance.booleanNode(value));
+    private record Setting(String name, String value, JsonNode expected) {
+        static Setting of(String name, boolean value) {
+            return new Setting(name, Boolean.toString(value), JsonNodeFactory.instance.booleanNode(value));
         }
 
-        static Wall of(String name, String value) {
-            return new Wall(name, literal(value), JsonNodeFactory.instance.textNode(value));
+        static Setting of(String name, String value) {
+            return new Setting(name, literal(value), JsonNodeFactory.instance.textNode(value));
         }
 
-        static Wall of(String name, Stream<String> paths) {
+        static Setting of(String name, Stream<String> paths) {
             List<String> values =
                     paths.map(path -> path.replace(File.separatorChar, '/')).toList();
-            return new Wall(name, Quote.list(values), Json.MAPPER.valueToTree(values));
+            return new Setting(name, Quote.list(values), Json.MAPPER.valueToTree(values));
         }
 
         boolean holds(JsonNode actual) {
@@ -79,25 +79,25 @@ record Confinement(
         }
     }
 
-    /** Sets every wall, locks the configuration and reads it back. */
+    /** Applies every setting, locks the configuration and reads it back. */
     void applyTo(Connection connection) {
-        List<Wall> walls = walls();
+        List<Setting> settings = settings();
         try (Statement statement = connection.createStatement()) {
-            statement.execute(ceilings()
-                    + walls.stream()
-                            .map(wall -> "set global " + wall.name() + " = " + wall.value())
+            statement.execute(limitsAndTuning()
+                    + settings.stream()
+                            .map(setting -> "set global " + setting.name() + " = " + setting.value())
                             .collect(joining("; ")));
-            String readBack = walls.stream()
-                    .map(wall -> "to_json(current_setting(" + literal(wall.name()) + "))::varchar")
+            String readBack = settings.stream()
+                    .map(setting -> "to_json(current_setting(" + literal(setting.name()) + "))::varchar")
                     .collect(joining(", ", "select ", ""));
             try (ResultSet actual = statement.executeQuery(readBack)) {
                 actual.next();
-                for (int i = 0; i < walls.size(); i++) {
-                    Wall wall = walls.get(i);
+                for (int i = 0; i < settings.size(); i++) {
+                    Setting setting = settings.get(i);
                     String value = actual.getString(i + 1);
-                    if (!wall.holds(Json.parse(value))) {
+                    if (!setting.holds(Json.parse(value))) {
                         throw unconfined(
-                                wall.name() + " was set to " + wall.expected() + " but reads back as " + value);
+                                setting.name() + " was set to " + setting.expected() + " but reads back as " + value);
                     }
                 }
             }
@@ -117,7 +117,7 @@ record Confinement(
                 .exception();
     }
 
-    private String ceilings() {
+    private String limitsAndTuning() {
         return "set global errors_as_json = true; set global threads = %s; set global max_expression_depth = %s; set max_temp_directory_size = '%sB'; set memory_limit = '%sB'; "
                         .formatted(limits.threads(), maxExpressionDepth, limits.scratchBytes(), limits.memoryBytes())
                 + NO_LOOP_JOINS + "set global disabled_optimizers = '" + UNSOUND
@@ -125,19 +125,20 @@ record Confinement(
     }
 
     // In this order: paths cannot be set once external access is off, and nothing can after the lock.
-    private List<Wall> walls() {
+    private List<Setting> settings() {
         return List.of(
-                Wall.of("TimeZone", "UTC"),
-                Wall.of("Calendar", "gregorian"),
-                Wall.of("autoinstall_known_extensions", false),
-                Wall.of("autoload_known_extensions", false),
-                Wall.of("allow_community_extensions", false),
-                Wall.of("allow_persistent_secrets", false),
-                Wall.of("enable_external_file_cache", false),
-                Wall.of("temp_directory", privateDirectory.map(Path::toString).orElse("")),
-                Wall.of("allowed_directories", privateDirectory.stream().map(directory -> directory + "/")),
-                Wall.of("allowed_paths", readableFiles.stream().map(Path::toString)),
-                Wall.of("enable_external_access", false),
-                Wall.of("lock_configuration", true));
+                Setting.of("TimeZone", "UTC"),
+                Setting.of("Calendar", "gregorian"),
+                Setting.of("autoinstall_known_extensions", false),
+                Setting.of("autoload_known_extensions", false),
+                Setting.of("allow_community_extensions", false),
+                Setting.of("allow_persistent_secrets", false),
+                Setting.of("enable_external_file_cache", false),
+                Setting.of(
+                        "temp_directory", privateDirectory.map(Path::toString).orElse("")),
+                Setting.of("allowed_directories", privateDirectory.stream().map(directory -> directory + "/")),
+                Setting.of("allowed_paths", readableFiles.stream().map(Path::toString)),
+                Setting.of("enable_external_access", false),
+                Setting.of("lock_configuration", true));
     }
 }

@@ -62,8 +62,8 @@ public final class Database {
     private final Map<Class<?>, Object> cache = new ConcurrentHashMap<>();
     private @Nullable Instance instance;
     private int sessions;
-    private long sessionsEver;
-    private boolean spoilt;
+    private long sessionsOpened;
+    private boolean invalidated;
 
     private record Instance(Connection root, ScratchSpace.Lease scratch, Limits limits) {}
 
@@ -84,7 +84,7 @@ public final class Database {
 
     /** The first session opens the file, under its limits. So does the first after a fatal error, or after the file was deleted. */
     synchronized Sandbox connect(ScratchSpace scratch, Limits limits, List<SqlFunction> wanted, Runnable checkpoint) {
-        if (instance != null && (spoilt || file.filter(Files::notExists).isPresent())) {
+        if (instance != null && (invalidated || file.filter(Files::notExists).isPresent())) {
             if (sessions > 0) {
                 throw unavailable("it has failed or been deleted, and is still in use")
                         .exception();
@@ -101,22 +101,22 @@ public final class Database {
                 }
             }
             Path directory =
-                    Files.createDirectory(instance.scratch().directory().resolve("session-" + ++sessionsEver));
+                    Files.createDirectory(instance.scratch().directory().resolve("session-" + ++sessionsOpened));
             Connection connection =
                     instance.root().unwrap(DuckDBConnection.class).duplicate();
-            Sandbox session =
-                    new Sandbox(new Session(connection), Optional.of(directory), checkpoint, new Lender(directory));
+            Sandbox session = new Sandbox(
+                    new Session(connection), Optional.of(directory), checkpoint, new SessionOwner(directory));
             sessions++;
             try {
                 session.define("use " + CATALOG);
             } catch (DuckDbException e) {
-                spoilt = true;
+                invalidated = true;
                 session.close();
                 throw unavailable(e.message()).exception();
             }
             return session;
         } catch (SQLException e) {
-            spoilt = true;
+            invalidated = true;
             throw unavailable(DuckDbException.from(e).message()).exception();
         } catch (IOException e) {
             throw ScratchSpace.unavailable(e);
@@ -126,7 +126,7 @@ public final class Database {
     synchronized void close() {
         Instance open = instance;
         instance = null;
-        spoilt = false;
+        invalidated = false;
         functions.clear();
         cache.clear();
         if (open != null) {
@@ -167,9 +167,9 @@ public final class Database {
         return file.map(path -> "the database " + path).orElse("a database in memory");
     }
 
-    private synchronized void disconnect(Path directory, Sandbox.Condition condition) {
+    private synchronized void disconnect(Path directory, Sandbox.Health health) {
         sessions--;
-        spoilt |= condition == Sandbox.Condition.FATAL;
+        invalidated |= health == Sandbox.Health.FATAL;
         try {
             ScratchSpace.removeTree(directory);
         } catch (IOException e) {
@@ -197,7 +197,7 @@ public final class Database {
     private Instance open(ScratchSpace scratch, Limits limits) {
         Instance opened = new Instance(Driver.connect(), scratch.lease(), limits);
         try (Statement statement = opened.root().createStatement()) {
-            // Before the walls, which no file could be attached through. A file of another kind must not fetch an
+            // Before confinement, after which no file could be attached. A file of another kind must not fetch an
             // extension.
             statement.execute("set autoinstall_known_extensions = false; set autoload_known_extensions = false; attach "
                     + literal(file.map(Path::toString).orElse(":memory:")) + " as " + CATALOG + " (type duckdb)");
@@ -214,7 +214,7 @@ public final class Database {
         }
     }
 
-    /** DuckDB grants itself these, so they are what its walls must read back as. */
+    /** DuckDB allows itself these, so they are what allowed_paths must read back as. */
     private Set<Path> ownFiles() {
         return file.stream()
                 .flatMap(path -> Stream.of("", ".wal", ".wal.checkpoint", ".wal.recovery")
@@ -222,27 +222,27 @@ public final class Database {
                 .collect(Collectors.toSet());
     }
 
-    private TransformException notOpened(String words) {
+    private TransformException notOpened(String message) {
         return unavailable(
-                        words.contains("Could not set lock")
+                        message.contains("Could not set lock")
                                 ? "another process holds it. Close it there, or send the work to that process"
-                                : words.strip().replaceFirst("[.!]$", "") + ". Check the path and its permissions")
+                                : message.strip().replaceFirst("[.!]$", "") + ". Check the path and its permissions")
                 .exception();
     }
 
-    private final class Lender implements Sandbox.Owner {
+    private final class SessionOwner implements Sandbox.Owner {
         private final Path directory;
 
-        Lender(Path directory) {
+        SessionOwner(Path directory) {
             this.directory = directory;
         }
 
         @Override
-        public void takeBack(Session session, Sandbox.Condition condition) {
+        public void release(Session session, Sandbox.Health health) {
             try {
                 session.close();
             } finally {
-                disconnect(directory, condition);
+                disconnect(directory, health);
             }
         }
 

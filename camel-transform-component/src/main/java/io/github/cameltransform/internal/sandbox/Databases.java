@@ -2,6 +2,7 @@ package io.github.cameltransform.internal.sandbox;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.cameltransform.internal.io.Directories;
 import io.github.cameltransform.internal.io.IoFailures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -59,10 +60,7 @@ public final class Databases {
                 // Or the file would have one name now, and another once it is made.
                 return realPath(file.resolveSibling(Files.readSymbolicLink(file)));
             }
-            Path directory = file.toAbsolutePath().resolveSibling("");
-            return (Files.isDirectory(directory) ? directory : Files.createDirectories(directory))
-                    .toRealPath()
-                    .resolve(file.getFileName());
+            return Directories.createFor(file);
         } catch (IOException e) {
             throw new Database(Optional.of(file))
                     .unavailable(IoFailures.describe(e) + ". Check the path and its permissions")

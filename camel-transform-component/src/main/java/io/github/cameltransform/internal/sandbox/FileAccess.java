@@ -29,10 +29,10 @@ public record FileAccess(Set<Path> files, Map<String, String> texts) {
         return new FileAccess(Set.of(), Map.of(name, text));
     }
 
-    public static FileAccess ofAll(Collection<FileAccess> grants) {
+    public static FileAccess ofAll(Collection<FileAccess> parts) {
         Set<Path> files = new HashSet<>();
         Map<String, String> texts = new HashMap<>();
-        for (FileAccess fileAccess : grants) {
+        for (FileAccess fileAccess : parts) {
             files.addAll(fileAccess.files());
             texts.putAll(fileAccess.texts());
         }

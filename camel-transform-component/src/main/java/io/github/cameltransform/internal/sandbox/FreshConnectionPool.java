@@ -29,8 +29,8 @@ final class FreshConnectionPool implements AutoCloseable {
     }
 
     /** One that has failed may still hold files, which must go before its directory does. */
-    void discard(Session used, Sandbox.Condition condition) {
-        if (condition != Sandbox.Condition.SOUND || !closeLater(used)) {
+    void discard(Session used, Sandbox.Health health) {
+        if (health != Sandbox.Health.HEALTHY || !closeLater(used)) {
             used.close();
         }
     }

@@ -15,52 +15,52 @@ import java.util.function.Supplier;
 
 /** The sandboxes that one run has opened. Any of its threads may use them. */
 public final class RunSandboxes {
-    private final SandboxResources resources;
+    private final SandboxPool pool;
     private final Supplier<Limits> limits;
     private final Function<String, Path> newFile;
     private final Runnable checkpoint;
     private final List<Sandbox> all = new CopyOnWriteArrayList<>();
     private final List<Path> ownDirectories = new CopyOnWriteArrayList<>();
-    private final List<Sandbox> lent = new CopyOnWriteArrayList<>();
+    private final List<Sandbox> borrowed = new CopyOnWriteArrayList<>();
     private final List<Database> ownDatabases = new CopyOnWriteArrayList<>();
 
     /** The run gives its current limits, new paths in its scratch directory, and a checkpoint that throws once queries must stop. */
     public RunSandboxes(
-            SandboxResources resources, Supplier<Limits> limits, Function<String, Path> newFile, Runnable checkpoint) {
-        this.resources = resources;
+            SandboxPool pool, Supplier<Limits> limits, Function<String, Path> newFile, Runnable checkpoint) {
+        this.pool = pool;
         this.limits = limits;
         this.newFile = newFile;
         this.checkpoint = checkpoint;
     }
 
-    /** An empty DuckDB that may read what is granted, and write in a directory of its own. */
+    /** An empty DuckDB that may read what the access names, and write in a directory of its own. */
     public Sandbox open(FileAccess fileAccess) {
         return open(fileAccess, RowOrder.ANY);
     }
 
     public Sandbox open(FileAccess fileAccess, RowOrder order) {
         Sandbox sandbox = fileAccess.files().isEmpty()
-                ? lent(resources.warm().borrow(limits.get(), order, SandboxPool.Space.PRIVATE_DIRECTORY, checkpoint))
+                ? trackBorrowed(pool.borrow(limits.get(), order, SandboxPool.Space.PRIVATE_DIRECTORY, checkpoint))
                 : fresh(fileAccess.files(), order);
-        sandbox.grant(fileAccess.texts());
+        sandbox.setTexts(fileAccess.texts());
         return sandbox;
     }
 
     /** Says that the run will open so many. */
     public void expect(int count) {
-        resources.fresh().expect(count);
+        pool.fresh().expect(count);
     }
 
     /** One that has no directory, and so cannot spill. It keeps the order of rows. */
     public Sandbox openWithoutFiles() {
-        Sandbox sandbox = resources.warm().borrow(limits.get(), RowOrder.KEPT, SandboxPool.Space.NONE, checkpoint);
+        Sandbox sandbox = pool.borrow(limits.get(), RowOrder.KEPT, SandboxPool.Space.NONE, checkpoint);
         all.add(sandbox);
         return sandbox;
     }
 
     /** A session on a database, in which the functions can be called. */
     public Sandbox connect(Database database, List<SqlFunction> functions) {
-        return lent(database.connect(resources.scratch(), limits.get(), functions, checkpoint));
+        return trackBorrowed(database.connect(pool.scratch(), limits.get(), functions, checkpoint));
     }
 
     /** A session on an empty database that goes with the run. */
@@ -75,8 +75,8 @@ public final class RunSandboxes {
     }
 
     /** What they hold outside the run's own directory. */
-    public long bytesElsewhere() {
-        return lent.stream().mapToLong(Sandbox::bytesHeld).sum();
+    public long bytesOutsideWorkspace() {
+        return borrowed.stream().mapToLong(Sandbox::bytesHeld).sum();
     }
 
     /** Closes them all, and removes what they wrote. Others can then be opened. */
@@ -98,7 +98,7 @@ public final class RunSandboxes {
         } finally {
             ownDatabases.forEach(Database::close);
             if (!ownDirectories.isEmpty()) {
-                resources.fresh().replace();
+                pool.fresh().replace();
             }
         }
     }
@@ -108,8 +108,8 @@ public final class RunSandboxes {
             Path directory = Files.createDirectory(newFile.apply("sandbox"));
             ownDirectories.add(directory);
             Session session = Session.confine(
-                    resources.fresh().take(), Confinement.ofRun(Optional.of(directory), files, limits.get(), order));
-            Sandbox sandbox = new Sandbox(session, Optional.of(directory), checkpoint, resources.fresh()::discard);
+                    pool.fresh().take(), Confinement.ofRun(Optional.of(directory), files, limits.get(), order));
+            Sandbox sandbox = new Sandbox(session, Optional.of(directory), checkpoint, pool.fresh()::discard);
             all.add(sandbox);
             return sandbox;
         } catch (IOException e) {
@@ -117,8 +117,8 @@ public final class RunSandboxes {
         }
     }
 
-    private Sandbox lent(Sandbox sandbox) {
-        lent.add(sandbox);
+    private Sandbox trackBorrowed(Sandbox sandbox) {
+        borrowed.add(sandbox);
         all.add(sandbox);
         return sandbox;
     }

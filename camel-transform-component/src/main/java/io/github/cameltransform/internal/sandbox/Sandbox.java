@@ -30,23 +30,23 @@ public final class Sandbox implements AutoCloseable {
     private final Runnable checkpoint;
     private final Owner owner;
     private volatile @Nullable Statement running;
-    private volatile Condition condition = Condition.SOUND;
+    private volatile Health health = Health.HEALTHY;
     private boolean writing;
     private boolean closed;
 
-    /** Whoever lent the session. */
+    /** Where the session came from. */
     interface Owner {
         /** It must close the session, or keep it for another run. */
-        void takeBack(Session session, Condition condition);
+        void release(Session session, Health health);
 
         default void committed(Sandbox sandbox) {}
     }
 
     /** From best to worst. */
-    enum Condition {
-        SOUND,
+    enum Health {
+        HEALTHY,
         /** No other run should get the session. */
-        SPOILT,
+        UNUSABLE,
         /** The whole database has to be opened again. */
         FATAL
     }
@@ -69,7 +69,7 @@ public final class Sandbox implements AutoCloseable {
                 Session.confine(Driver.connect(), Confinement.ofParser()),
                 Optional.empty(),
                 () -> {},
-                (session, condition) -> session.close());
+                (session, health) -> session.close());
     }
 
     /** A place where a COPY may write. What is there may go when the sandbox closes. */
@@ -156,8 +156,8 @@ public final class Sandbox implements AutoCloseable {
         setUp(() -> session.register(function));
     }
 
-    void grant(Map<String, String> texts) {
-        setUp(() -> session.grant(texts));
+    void setTexts(Map<String, String> texts) {
+        setUp(() -> session.setTexts(texts));
     }
 
     /** Gives {@code $name} a value in the queries without parameters of their own: the text cast to the type, or else a NULL of it. */
@@ -167,9 +167,9 @@ public final class Sandbox implements AutoCloseable {
     }
 
     /** Runs statements that set the session up. They hold no user's text. */
-    public void define(String ours) {
+    public void define(String statements) {
         advanceClock();
-        setUp(() -> session.define(ours));
+        setUp(() -> session.define(statements));
     }
 
     /** Ends the open read-only transaction. DuckDB's clock shows the start of the next. */
@@ -179,7 +179,7 @@ public final class Sandbox implements AutoCloseable {
                 session.rollBack();
             }
         } catch (SQLException e) {
-            worsen(Condition.SPOILT);
+            degrade(Health.UNUSABLE);
         }
     }
 
@@ -194,7 +194,7 @@ public final class Sandbox implements AutoCloseable {
         try {
             if (statement != null && !closed) {
                 // The interrupt may come too late, and wait for the next statement.
-                worsen(Condition.SPOILT);
+                degrade(Health.UNUSABLE);
                 statement.cancel();
             }
         } catch (SQLException alreadyClosed) {
@@ -210,7 +210,7 @@ public final class Sandbox implements AutoCloseable {
             }
             closed = true;
         }
-        owner.takeBack(session, condition);
+        owner.release(session, health);
     }
 
     private <T> T inTransaction(Call<T> call) {
@@ -220,7 +220,7 @@ public final class Sandbox implements AutoCloseable {
             return call.run();
         } catch (SQLException e) {
             running = null;
-            DuckDbException failure = noted(e);
+            DuckDbException failure = recordFailure(e);
             advanceClock();
             checkpoint.run();
             throw failure;
@@ -237,22 +237,22 @@ public final class Sandbox implements AutoCloseable {
         try {
             step.run();
         } catch (SQLException e) {
-            throw noted(e);
+            throw recordFailure(e);
         }
     }
 
-    private DuckDbException noted(SQLException e) {
+    private DuckDbException recordFailure(SQLException e) {
         DuckDbException failure = DuckDbException.from(e);
         if (failure.isFatal()) {
-            worsen(Condition.FATAL);
+            degrade(Health.FATAL);
         } else if (failure.isExhaustion()) {
-            worsen(Condition.SPOILT);
+            degrade(Health.UNUSABLE);
         }
         return failure;
     }
 
-    private synchronized void worsen(Condition to) {
-        condition = Collections.max(List.of(condition, to));
+    private synchronized void degrade(Health to) {
+        health = Collections.max(List.of(health, to));
     }
 
     private List<List<@Nullable String>> prepared(String sql, List<String> parameters) throws SQLException {

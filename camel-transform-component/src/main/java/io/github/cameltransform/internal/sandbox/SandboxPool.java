@@ -9,14 +9,15 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * DuckDBs that stay open between runs, since opening one costs ten small runs. None has been granted a file. Each serves one
+ * DuckDBs that stay open between runs, since opening one costs ten small runs. None may read a user's file. Each serves one
  * run at a time, and its private directory exists only then. Thread-safe.
  */
-final class SandboxPool implements AutoCloseable {
+public final class SandboxPool implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SandboxPool.class);
 
     /** After a longer run, opening another costs nothing in proportion, and gives back the memory that this one took. */
@@ -40,10 +41,19 @@ final class SandboxPool implements AutoCloseable {
 
     private record Idle(Kind kind, Session session, Optional<Path> directory) {}
 
-    SandboxPool(ScratchSpace scratch, FreshConnectionPool fresh, int mostIdle) {
-        this.fresh = fresh;
+    public SandboxPool(ScratchSpace scratch, int maxConcurrentRuns, Executor threads) {
+        this.fresh = new FreshConnectionPool(threads);
         this.scratch = scratch;
-        this.mostIdle = mostIdle;
+        // Two for each verified run, and a few for runs of other kinds.
+        this.mostIdle = 2 * maxConcurrentRuns + 2;
+    }
+
+    public ScratchSpace scratch() {
+        return scratch;
+    }
+
+    FreshConnectionPool fresh() {
+        return fresh;
     }
 
     /** Closing it gives it back. */
@@ -52,7 +62,7 @@ final class SandboxPool implements AutoCloseable {
         for (Optional<Idle> warm = take(kind); warm.isPresent(); warm = take(kind)) {
             Optional<ScratchSpace.Lease> lease = warm.get().directory().flatMap(scratch::leaseAgain);
             if (lease.isPresent() || space == Space.NONE) {
-                return lend(kind, warm.get().session(), lease, checkpoint);
+                return wrap(kind, warm.get().session(), lease, checkpoint);
             }
             warm.get().session().close();
         }
@@ -60,7 +70,7 @@ final class SandboxPool implements AutoCloseable {
         try {
             Confinement confinement =
                     Confinement.ofRun(lease.map(ScratchSpace.Lease::directory), Set.of(), limits, order);
-            return lend(kind, Session.confine(fresh.take(), confinement), lease, checkpoint);
+            return wrap(kind, Session.confine(fresh.take(), confinement), lease, checkpoint);
         } catch (RuntimeException e) {
             lease.ifPresent(ScratchSpace.Lease::close);
             throw e;
@@ -68,18 +78,22 @@ final class SandboxPool implements AutoCloseable {
     }
 
     @Override
-    public synchronized void close() {
-        closed = true;
-        idle.forEach(each -> each.session().close());
-        idle.clear();
+    public void close() {
+        try (fresh) {
+            synchronized (this) {
+                closed = true;
+                idle.forEach(each -> each.session().close());
+                idle.clear();
+            }
+        }
     }
 
-    private Sandbox lend(Kind kind, Session lent, Optional<ScratchSpace.Lease> lease, Runnable checkpoint) {
+    private Sandbox wrap(Kind kind, Session borrowed, Optional<ScratchSpace.Lease> lease, Runnable checkpoint) {
         Optional<Path> directory = lease.map(ScratchSpace.Lease::directory);
         long start = System.nanoTime();
-        return new Sandbox(lent, directory, checkpoint, (session, condition) -> {
+        return new Sandbox(borrowed, directory, checkpoint, (session, health) -> {
             boolean brief = System.nanoTime() - start < LONGEST_USE_KEPT.toNanos();
-            if (condition == Sandbox.Condition.SOUND && brief && isCleared(session, kind)) {
+            if (health == Sandbox.Health.HEALTHY && brief && isCleared(session, kind)) {
                 lease.ifPresent(ScratchSpace.Lease::close);
                 keep(new Idle(kind, session, directory))
                         .ifPresent(surplus -> surplus.session().close());

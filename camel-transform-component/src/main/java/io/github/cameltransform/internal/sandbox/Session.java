@@ -69,7 +69,7 @@ final class Session implements AutoCloseable {
         mayHoldMemory |= time.compareTo(TOO_BRIEF_TO_FILL_MEMORY) > 0;
     }
 
-    /** A prepared statement keeps the hash tables and lists of its last run, which would count against the next run's ceiling. */
+    /** A prepared statement keeps the hash tables and lists of its last run, which would count against the next run's memory limit. */
     void holdAtMost(long bytes) throws SQLException {
         if (mayHoldMemory) {
             mayHoldMemory = false;
@@ -139,10 +139,10 @@ final class Session implements AutoCloseable {
         }
     }
 
-    void grant(Map<String, String> granted) throws SQLException {
-        texts = granted;
-        if (!granted.isEmpty()) {
-            register(new GrantedTexts());
+    void setTexts(Map<String, String> byName) throws SQLException {
+        texts = byName;
+        if (!byName.isEmpty()) {
+            register(new ReadText());
         }
     }
 
@@ -186,7 +186,7 @@ final class Session implements AutoCloseable {
         }
     }
 
-    private final class GrantedTexts implements SqlFunction {
+    private final class ReadText implements SqlFunction {
         @Override
         public String name() {
             return FileAccess.FUNCTION;

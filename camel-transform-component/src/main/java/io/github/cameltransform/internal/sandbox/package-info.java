@@ -1,5 +1,5 @@
 /**
- * Opening, locking and cancelling DuckDB, and the scratch space and threads of a run.
+ * Opening, confining, pooling and cancelling DuckDB.
  * No other package touches JDBC.
  */
 @NullMarked

@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.scratch;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.io.Directories;
 import io.github.cameltransform.internal.io.IoFailures;
 import io.github.cameltransform.internal.io.LockedFiles;
 import java.io.File;
@@ -74,7 +75,7 @@ public final class ScratchSpace {
 
     public Lease lease() {
         try {
-            Path realRoot = (Files.isDirectory(root) ? root : Files.createDirectories(root)).toRealPath();
+            Path realRoot = Directories.create(root).toRealPath();
             while (true) {
                 Path lockFile = Files.createTempFile(realRoot, OWN_PREFIX, LOCK_SUFFIX);
                 Optional<Lease> lease =

@@ -9,28 +9,28 @@ import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 
 class RunQueueTest {
-    private final RunQueue turns = new RunQueue(1, 25);
+    private final RunQueue queue = new RunQueue(1, 25);
     private final List<String> order = new CopyOnWriteArrayList<>();
 
     @Test
     void resumingRunsGoBeforeNewOnesAndEachKindKeepsItsOrder() {
-        try (RunQueue.Turn running = turns.arrive()) {
-            running.take(() -> {});
-            enqueue("new 1", RunQueue.Turn::take);
-            enqueue("resuming 1", RunQueue.Turn::takeAgain);
-            enqueue("new 2", RunQueue.Turn::take);
-            enqueue("resuming 2", RunQueue.Turn::takeAgain);
+        try (RunQueue.Slot running = queue.arrive()) {
+            running.acquire(() -> {});
+            enqueue("new 1", RunQueue.Slot::acquire);
+            enqueue("resuming 1", RunQueue.Slot::reacquire);
+            enqueue("new 2", RunQueue.Slot::acquire);
+            enqueue("resuming 2", RunQueue.Slot::reacquire);
         }
-        turns.awaitIdle();
+        queue.awaitIdle();
 
         assertThat(order).containsExactly("resuming 1", "resuming 2", "new 1", "new 2");
     }
 
-    private void enqueue(String name, BiConsumer<RunQueue.Turn, Runnable> taking) {
+    private void enqueue(String name, BiConsumer<RunQueue.Slot, Runnable> taking) {
         CompletableFuture<String> queued = new CompletableFuture<>();
         new Thread(() -> {
-                    try (RunQueue.Turn turn = turns.arrive()) {
-                        taking.accept(turn, () -> queued.complete(name));
+                    try (RunQueue.Slot slot = queue.arrive()) {
+                        taking.accept(slot, () -> queued.complete(name));
                         order.add(name);
                     }
                 })

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.io.AtomicReplacement;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,12 +17,9 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 
 /** A command's output files. All are written beside their places first, so that a failure changes none of them. */
@@ -29,7 +27,11 @@ final class Outputs implements AutoCloseable {
     private final Main main;
     private final List<Path> inputs;
     private final List<Runnable> streamWrites = new ArrayList<>();
-    private final Map<Path, Path> staged = new LinkedHashMap<>();
+    private final AtomicReplacement replacement = new AtomicReplacement();
+
+    private interface Write {
+        void run() throws IOException;
+    }
 
     /** No output may land on one of the inputs. */
     Outputs(Main main, List<Path> inputs) {
@@ -51,20 +53,11 @@ final class Outputs implements AutoCloseable {
     }
 
     static void print(InputStream bytes, OutputStream out) {
-        try {
-            bytes.transferTo(out);
-            out.flush();
-        } catch (IOException e) {
-            failUnlessPipeClosed("standard output", e);
-        }
+        toStream("standard output", () -> copy(bytes, out));
     }
 
     static void printAligned(Table table, OutputStream out) {
-        try {
-            new AlignedTable(table).writeTo(out);
-        } catch (IOException e) {
-            failUnlessPipeClosed("standard output", e);
-        }
+        toStream("standard output", () -> new AlignedTable(table).writeTo(out));
     }
 
     void stage(Path file, InputStream bytes) {
@@ -72,19 +65,16 @@ final class Outputs implements AutoCloseable {
             requireNotAnInput(file);
             OutputFile output = OutputFile.at(file);
             if (output.isStream()) {
-                streamWrites.add(() -> append(file, output, bytes));
+                streamWrites.add(() -> toStream(file.toString(), () -> append(output, bytes)));
                 return;
             }
             Path target = output.target();
             Path partial = output.newPartialFile();
-            if (staged.putIfAbsent(target, partial) != null) {
+            if (replacement.staged().contains(target)) {
                 throw new IllegalArgumentException("Two outputs are both " + file + ". Give each its own file.");
             }
             partial.toFile().deleteOnExit();
-            try (OutputStream out = Files.newOutputStream(partial, StandardOpenOption.CREATE_NEW)) {
-                keepPermissions(target, partial);
-                bytes.transferTo(out);
-            }
+            replacement.stage(target, partial, target, bytes);
         } catch (IOException e) {
             throw unwritable(file.toString(), e);
         }
@@ -96,41 +86,44 @@ final class Outputs implements AutoCloseable {
     }
 
     void commit() {
-        staged.forEach((target, partial) -> {
+        for (Path target : replacement.staged()) {
             try {
-                Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+                replacement.commit(List.of(target));
             } catch (IOException e) {
                 throw unwritable(target.toString(), e);
             }
-        });
+        }
     }
 
     @Override
     public void close() {
-        staged.values().forEach(partial -> partial.toFile().delete());
+        replacement.close();
     }
 
     // Opening stdout or stderr anew would fail on a socket, and in a file the shell's next write would land on ours.
-    private void append(Path named, OutputFile output, InputStream bytes) {
-        try {
-            if (output.isOwnDescriptor(1) || output.isOwnDescriptor(2)) {
-                OutputStream out = output.isOwnDescriptor(1) ? main.out() : main.errBytes();
-                bytes.transferTo(out);
-                out.flush();
-            } else {
-                try (OutputStream out = Files.newOutputStream(output.target(), StandardOpenOption.APPEND)) {
-                    bytes.transferTo(out);
-                }
+    private void append(OutputFile output, InputStream bytes) throws IOException {
+        if (output.isOwnDescriptor(1) || output.isOwnDescriptor(2)) {
+            copy(bytes, output.isOwnDescriptor(1) ? main.out() : main.errBytes());
+        } else {
+            try (OutputStream out = Files.newOutputStream(output.target(), StandardOpenOption.APPEND)) {
+                copy(bytes, out);
             }
-        } catch (IOException e) {
-            failUnlessPipeClosed(named.toString(), e);
         }
     }
 
+    private static void copy(InputStream bytes, OutputStream out) throws IOException {
+        bytes.transferTo(out);
+        out.flush();
+    }
+
     /** A reader that leaves early, as head does, has all that it wants. */
-    private static void failUnlessPipeClosed(String place, IOException failure) {
-        if (!isBrokenPipe(failure)) {
-            throw unwritable(place, failure);
+    private static void toStream(String place, Write write) {
+        try {
+            write.run();
+        } catch (IOException e) {
+            if (!isBrokenPipe(e)) {
+                throw unwritable(place, e);
+            }
         }
     }
 
@@ -145,14 +138,6 @@ final class Outputs implements AutoCloseable {
             return false;
         } catch (IOException brokenPipe) {
             return Objects.equals(brokenPipe.getMessage(), failure.getMessage());
-        }
-    }
-
-    // A private file must not become readable by being replaced.
-    private static void keepPermissions(Path target, Path partial) throws IOException {
-        if (Files.exists(target)
-                && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
         }
     }
 

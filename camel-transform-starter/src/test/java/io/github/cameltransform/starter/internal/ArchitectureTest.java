@@ -1,5 +1,7 @@
 package io.github.cameltransform.starter.internal;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -10,8 +12,10 @@ import com.tngtech.archunit.lang.ArchRule;
 @AnalyzeClasses(packages = "io.github.cameltransform.starter", importOptions = ImportOption.DoNotIncludeTests.class)
 class ArchitectureTest {
     @ArchTest
-    static final ArchRule THE_STARTER_USES_ONLY_THE_PUBLIC_API =
-            noClasses().should().dependOnClassesThat().resideInAPackage("io.github.cameltransform.internal..");
+    static final ArchRule THE_STARTER_USES_ONLY_THE_PUBLIC_API_AND_IO = noClasses()
+            .should()
+            .dependOnClassesThat(resideInAPackage("io.github.cameltransform.internal..")
+                    .and(resideOutsideOfPackage("io.github.cameltransform.internal.io")));
 
     @ArchTest
     static final ArchRule AUTO_CONFIGURATION_NEEDS_NOTHING_OF_THE_COMMAND_LINE = noClasses()

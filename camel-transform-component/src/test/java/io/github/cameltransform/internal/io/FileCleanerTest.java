@@ -8,16 +8,16 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
-class HeldFilesTest {
+class FileCleanerTest {
     @Test
     void handlesThatNobodyHoldsAreClosedWithoutPressureOnTheHeap() {
         AtomicInteger closed = new AtomicInteger();
         AtomicBoolean heldOneClosed = new AtomicBoolean();
         Object held = new Object();
-        HeldFiles.closeWhenUnreachable(held, () -> heldOneClosed.set(true), 1);
+        FileCleaner.closeWhenUnreachable(held, () -> heldOneClosed.set(true), 1);
 
         for (int i = 0; i < 10; i++) {
-            HeldFiles.closeWhenUnreachable(new Object(), closed::incrementAndGet, HeldFiles.MOST_UNCOLLECTED_BYTES);
+            FileCleaner.closeWhenUnreachable(new Object(), closed::incrementAndGet, FileCleaner.MOST_UNCOLLECTED_BYTES);
         }
 
         try {

@@ -1,0 +1,89 @@
+package io.github.cameltransform.internal.io;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Replaces files, each in one step. All are on the disk in full before the first is renamed, so a disk that fills changes none. */
+public final class AtomicReplacement implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(AtomicReplacement.class);
+    private static final int BUFFER_BYTES = 256 << 10;
+
+    private final Map<Path, Path> partials = new LinkedHashMap<>();
+
+    /** Writes the file's next content to a new partial file beside it, which is as private as the model if that exists. */
+    public void stage(Path file, Path partial, Path model, InputStream content) throws IOException {
+        partials.put(file, partial);
+        try (FileChannel channel = FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            copyPermissions(model, partial, file);
+            OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER_BYTES);
+            content.transferTo(out);
+            out.flush();
+            channel.force(true);
+        }
+    }
+
+    public List<Path> staged() {
+        return List.copyOf(partials.keySet());
+    }
+
+    /** Changes files of one directory, in order: those that are staged are replaced, and the others removed. */
+    public void commit(List<Path> files) throws IOException {
+        for (Path file : files) {
+            if (Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS)) {
+                throw new IOException("the directory " + file + " is in the way");
+            }
+        }
+        for (Path file : files) {
+            Path partial = partials.get(file);
+            if (partial == null) {
+                Files.deleteIfExists(file);
+            } else {
+                Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+                partials.remove(file);
+            }
+        }
+        // So that the renames outlast a power cut, as the caller is about to report success.
+        Path directory = files.get(0).resolveSibling(".");
+        try (FileChannel channel = FileChannel.open(directory)) {
+            channel.force(true);
+        } catch (IOException e) {
+            LOG.debug("This file system cannot sync the directory {}", directory, e);
+        }
+    }
+
+    @Override
+    public void close() {
+for (Path partial : partials.values()) {
+try { Files.deleteIfExists(partial); } catch (IOException e) { LOG.debug("{} stays behind", partial, e); } } }
+
+    // A private file must not become readable by being replaced.
+    private static void copyPermissions(Path model, Path partial, Path file) throws IOException {
+        PosixFileAttributeView view = Files.getFileAttributeView(partial, PosixFileAttributeView.class);
+        if (view == null || !Files.isRegularFile(model)) {
+            return;
+        }
+        PosixFileAttributes wanted = Files.readAttributes(model, PosixFileAttributes.class);
+        view.setPermissions(wanted.permissions());
+        try {
+            view.setGroup(wanted.group());
+        } catch (IOException notAMember) {
+            LOG.warn("{} cannot stay in the group {}, as the publisher is not in it", file, wanted.group());
+        }
+    }
+}
