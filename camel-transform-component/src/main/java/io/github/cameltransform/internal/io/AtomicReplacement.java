@@ -69,8 +69,14 @@ public final class AtomicReplacement implements AutoCloseable {
 
     @Override
     public void close() {
-for (Path partial : partials.values()) {
-try { Files.deleteIfExists(partial); } catch (IOException e) { LOG.debug("{} stays behind", partial, e); } } }
+        for (Path partial : partials.values()) {
+            try {
+                Files.deleteIfExists(partial);
+            } catch (IOException e) {
+                LOG.debug("{} stays behind", partial, e);
+            }
+        }
+    }
 
     // A private file must not become readable by being replaced.
     private static void copyPermissions(Path model, Path partial, Path file) throws IOException {

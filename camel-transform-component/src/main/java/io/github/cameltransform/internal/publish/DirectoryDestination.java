@@ -64,7 +64,7 @@ public final class DirectoryDestination implements Destination {
                 for (Path file : files.ofEveryFormat()) {
                     Files.deleteIfExists(PublishedFiles.partial(file));
                 }
-                requireApartFrom(request.sources(), lock.realDirectory());
+                requireApartFrom(request.sources(), lock.realDirectory(), workspace);
             } catch (IOException | InvalidPathException e) {
                 throw unavailable(e);
             }
@@ -116,10 +116,11 @@ public final class DirectoryDestination implements Destination {
                 });
     }
 
-    private void requireApartFrom(Sources sources, Path realDirectory) throws IOException {
+    private void requireApartFrom(Sources sources, Path realDirectory, Workspace workspace) throws IOException {
         List<Path> inputs = Stream.concat(sources.filesReadInPlace().stream(), recipeFile.stream())
                 .toList();
         for (Path output : files.all()) {
+            workspace.startReading(output);
             boolean forReaders = files.forReaders().contains(output);
             if (isOneOf(inputs, output)
                     || (forReaders && sources.wouldRead(realDirectory.resolve(output.getFileName())))) {
