@@ -3,6 +3,7 @@ package io.github.cameltransform.camel;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformException;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,6 +30,12 @@ final class QueryInUri {
     private static final Pattern QUOTES_AND_COMMENTS = Pattern.compile(
             "(?s)\\b[eE]'(?:[^'\\\\]++|\\\\.|'')*+'|'[^']*+'|\"[^\"]*+\"|`[^`]*+`|\\$(\\w*+)\\$.*?\\$\\1\\$|/\\*.*?\\*/|--");
 
+    /** Between SQL's own quotes these may be text. Elsewhere, taken for a modulo and decoded, they would not parse. */
+    private static final Pattern ESCAPED_PUNCTUATION = Pattern.compile("(?i)%(2[2789C]|7C)");
+
+    private static final Pattern FROM = Pattern.compile("(?i)\\b\\d*+from\\b");
+    private static final Pattern JOINED_FROM = Pattern.compile("(?i)\\b[a-z_]\\w*from(?=\\s++[a-z_\"(]|dual\\b)");
+
     private QueryInUri() {}
 
     /** The option's value as it stands in the URI, with its RAW(…) if it has one. */
@@ -38,9 +45,13 @@ final class QueryInUri {
         }
         // A query with spaces was not URL-encoded.
         if (!raw && written.contains(" ")) {
-            DECODED.matcher(written).results().findFirst().ifPresent(decoded -> {
-                throw refusal("holds " + decoded.group() + ", which Camel would decode. Put it in RAW(…), or ");
-            });
+            DECODED.matcher(written)
+                    .results()
+                    .filter(escape -> !isEscapedPunctuation(escape, written))
+                    .findFirst()
+                    .ifPresent(decoded -> {
+                        throw refusal("holds " + decoded.group() + ", which Camel would decode. Put it in RAW(…), or ");
+                    });
         }
         if (written.contains(ESCAPED_PERCENT)) {
             if ((raw ? UNESCAPED_PERCENT : BARE_PERCENT).matcher(written).find()
@@ -51,17 +62,28 @@ final class QueryInUri {
         }
     }
 
-    /** Camel joins the lines of a URI before any component sees it. */
-    static void requireNoOpenComment(String sql) {
-        if (!sql.startsWith(RESOURCE)
-                && sql.lines().count() == 1
+    private static boolean isEscapedPunctuation(MatchResult escape, String written) {
+        return ESCAPED_PUNCTUATION.matcher(escape.group()).matches()
                 && QUOTES_AND_COMMENTS
-                        .matcher(sql)
+                        .matcher(written)
                         .results()
-                        .map(MatchResult::group)
-                        .anyMatch("--"::equals)) {
+                        .noneMatch(quoted -> quoted.start() < escape.start() && escape.start() < quoted.end());
+    }
+
+    /** Camel joins the lines of a URI before any component sees it. These results of that still parse. */
+    static void requireNoJoinedLines(String sql) {
+        if (sql.startsWith(RESOURCE) || sql.lines().count() > 1) {
+            return;
+        }
+        if (QUOTES_AND_COMMENTS.matcher(sql).results().map(MatchResult::group).anyMatch("--"::equals)) {
             throw refusal("has a -- comment. Camel deletes the line breaks in a URI, so the comment would swallow"
                     + " every line after it. Write /* … */, or ");
+        }
+        String unquoted = QUOTES_AND_COMMENTS.matcher(sql).replaceAll("\"\"");
+        Matcher joined = JOINED_FROM.matcher(unquoted);
+        if (joined.find() && !FROM.matcher(unquoted).find()) {
+            throw refusal("has " + joined.group() + ", but no FROM. Camel deletes the line breaks in a URI."
+                    + " Write it on one line, or ");
         }
     }
 

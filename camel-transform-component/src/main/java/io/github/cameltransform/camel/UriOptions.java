@@ -35,7 +35,7 @@ record UriOptions(String uri, Map<String, Object> values, boolean restored) {
                 }
                 if (name.equalsIgnoreCase(QUERY)) {
                     QueryInUri.requireUnambiguous(written, raw);
-                    QueryInUri.requireNoOpenComment(withoutRaw(String.valueOf(values.get(name))));
+                    QueryInUri.requireNoJoinedLines(withoutRaw(String.valueOf(values.get(name))));
                 }
             }
         });

@@ -69,6 +69,9 @@ class QueryInUriTest extends RouteFixture {
                 "RAW{select k from dual where (k < 'b')}",
                 "select k from dual where k like 'a%'",
                 "select k from dual where k %3C 'b'",
+                "select k from dual where k = %27a2024%27",
+                "select k from dual where k in ('x'%2C 'a' %7C%7C '2024')",
+                "RAW(select valid_from as k from (select k as valid_from from dual) where k < 'b')",
                 "select k from dual -- all%0Awhere k < 'b'",
                 "select+k+from+dual+where+k+%3C+%27b%27",
                 "select%20k%20from%20dual%20where%20k%20like%20%27a%25%27"
@@ -86,6 +89,9 @@ class QueryInUriTest extends RouteFixture {
                 "RAW(select k from dual -- it's this year\nwhere k = 'a2024')&engine=zeta",
                 "RAW(select k\nfrom dual\nwhere k = 'a2024')",
                 "RAW(select k from dual where k like '%25%')",
+                "RAW(select k\n  from dual)",
+                "RAW(select k\nfrom\ndual)",
+                "select k from dual where k like '%27%'",
                 "RAW(select k from dual where k like '%25')",
                 "select k from dual where k like '%2024%'",
                 "select a + b from dual"
