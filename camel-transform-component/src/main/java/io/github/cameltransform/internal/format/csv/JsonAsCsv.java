@@ -9,10 +9,15 @@ import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.support.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.nio.CharBuffer;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** JSON that nothing names as such would pass as CSV, with its first line for a header. */
 final class JsonAsCsv {
+    private static final int PEEKED_CHARS = 1024;
+    private static final Pattern FIRST_MEMBER = Pattern.compile("\\[?\\s*+\\{\\s*+\"[^\"]*+\"\\s*+:");
+
     private JsonAsCsv() {}
 
     /** Unless the recipe says that it is CSV, or that the first line is no header. */
@@ -36,14 +41,19 @@ final class JsonAsCsv {
             if (!skipToBracket(text)) {
                 return Optional.empty();
             }
+            text.mark(PEEKED_CHARS);
+            CharBuffer start = CharBuffer.allocate(PEEKED_CHARS);
+            boolean hasMember =
+                    text.read(start) > 0 && FIRST_MEMBER.matcher(start.flip()).lookingAt();
+            text.reset();
             try (JsonParser json = Json.MAPPER.createParser(text)) {
                 json.nextToken();
                 JsonToken next = json.skipChildren().nextToken();
                 return next == null
                         ? Optional.of(InputFormat.JSON)
                         : Optional.of(InputFormat.NDJSON).filter(lines -> next.isStructStart());
-            } catch (JsonProcessingException notJson) {
-                return Optional.empty();
+            } catch (JsonProcessingException cutOrNotJson) {
+                return Optional.of(InputFormat.JSON).filter(malformed -> hasMember);
             }
         }
     }
