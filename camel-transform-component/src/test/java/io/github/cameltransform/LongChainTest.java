@@ -67,6 +67,13 @@ class LongChainTest {
     }
 
     @Test
+    void castsThatChangeNothingCostNothing() {
+        Recipes copies = chain(50, i -> Map.of("sql", "select *, a::varchar as c" + i + " from s" + (i - 1)));
+
+        assertThat(Recipes.text(copies.run(memory(32)))).endsWith(",x,x\n");
+    }
+
+    @Test
     void whereTheNeedIsNotCertainDuckDbsErrorNamesTheChain() {
         assertThat(chain(50, LongChainTest::sqlStep)
                         .step("last", "from s50 order by a")

@@ -110,13 +110,18 @@ public record ChainMemory(List<Relation.Step> steps, Map<String, Integer> column
             for (JsonNode item : queries.stream()
                     .flatMap(query -> query.path("select_list").valueStream().skip(1))
                     .toList()) {
-                computes |= widths.remove(Names.key(item.path("alias").asText())) != null
-                        && !SyntaxTree.expressionClass(item).equals("COLUMN_REF");
+                computes |= widths.remove(Names.key(item.path("alias").asText())) != null && !mayBeACopy(item);
             }
             bytes += computes ? rowBytes * VECTOR_ROWS : 0;
             step = byName.get(step.reads().get(0));
         }
         return bytes;
+    }
+
+    /** DuckDB drops a cast to the type that a column has already. */
+    private static boolean mayBeACopy(JsonNode item) {
+        String kind = SyntaxTree.expressionClass(item);
+        return kind.equals("COLUMN_REF") || (kind.equals("CAST") && mayBeACopy(item.path("child")));
     }
 
     /** A bare star and then named values, with nothing that ends the stream of rows. */
