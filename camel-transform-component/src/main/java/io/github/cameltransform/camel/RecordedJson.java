@@ -6,12 +6,17 @@ import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import com.fasterxml.jackson.databind.ser.impl.UnknownSerializer;
 import com.fasterxml.jackson.databind.ser.std.BeanSerializerBase;
 import io.github.cameltransform.internal.support.JavaScalars;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalAmount;
+import java.util.Calendar;
+import java.util.Date;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -19,12 +24,12 @@ import java.util.stream.Stream;
 
 /** Writes Java values as JSON, in which a time is spelled as it is on its own. */
 final class RecordedJson {
+    private static final List<Class<?>> TIMES =
+            List.of(Date.class, Calendar.class, TemporalAccessor.class, TemporalAmount.class, ZoneId.class);
     private static final List<Class<?>> PLAIN =
             List.of(String.class, Number.class, Boolean.class, UUID.class, Throwable.class);
     private static final ObjectMapper JSON = new ObjectMapper()
-            .registerModule(JavaScalars.writingTimesWith(new Time())
-                    .addKeySerializer(Object.class, new Key())
-                    .setSerializerModifier(new NoJdkBeans()));
+            .registerModule(times().addKeySerializer(Object.class, new Key()).setSerializerModifier(new NoJdkBeans()));
 
     private RecordedJson() {}
 
@@ -37,9 +42,15 @@ final class RecordedJson {
     /** The text of a value that has no parts. A java.time value keeps its usual one, which may name a zone. */
     static Optional<String> scalar(Object value) {
         Object standard = JavaScalars.standard(value);
-        return Stream.concat(PLAIN.stream(), JavaScalars.TIMES.stream()).anyMatch(type -> type.isInstance(standard))
+        return Stream.concat(PLAIN.stream(), TIMES.stream()).anyMatch(type -> type.isInstance(standard))
                 ? Optional.of(value instanceof TemporalAccessor ? value.toString() : JavaScalars.text(value))
                 : Optional.empty();
+    }
+
+    private static SimpleModule times() {
+        SimpleModule module = new SimpleModule();
+        TIMES.forEach(type -> module.addSerializer(type, new Time()));
+        return module;
     }
 
     private static final class Time extends JsonSerializer<Object> {

@@ -1,5 +1,6 @@
 package io.github.cameltransform.camel;
 
+import static io.github.cameltransform.Recipes.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,13 +12,16 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.internal.support.JavaScalars;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
+import java.sql.Timestamp;
 import java.util.List;
 import java.util.Map;
+import java.util.TimeZone;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -58,6 +62,21 @@ class IgnoredOptionsTest extends DatabaseFixture {
         }
         assertThat(logged(() -> engine.insert(database, "ticks", ROW, all))).isEqualTo("format " + ofRecipes);
         assertThat(directory.resolve("tables")).doesNotExist();
+    }
+
+    @Test
+    void aTimestampsLocalTimeIsIgnoredWithOneWarning() {
+        TimeZone hostZone = TimeZone.getDefault();
+        Runnable read = () -> JavaScalars.standard(new Timestamp(0));
+        try {
+            TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+            assertThat(logOf(read)).isEmpty();
+            TimeZone.setDefault(TimeZone.getTimeZone("Asia/Thimphu"));
+            assertThat(logOf(read)).contains("Asia/Thimphu", "LocalDateTime");
+            assertThat(logOf(read)).isEmpty();
+        } finally {
+            TimeZone.setDefault(hostZone);
+        }
     }
 
     @Test
@@ -106,6 +125,10 @@ class IgnoredOptionsTest extends DatabaseFixture {
     }
 
     private static String logged(Runnable work) {
+        return optionsIn(logOf(work));
+    }
+
+    private static String logOf(Runnable work) {
         PrintStream err = System.err;
         ByteArrayOutputStream log = new ByteArrayOutputStream();
         System.setErr(new PrintStream(log, true, UTF_8));
@@ -116,7 +139,7 @@ class IgnoredOptionsTest extends DatabaseFixture {
             setLevel(OFF);
             System.setErr(err);
         }
-        return optionsIn(log.toString(UTF_8));
+        return log.toString(UTF_8);
     }
 
     private static String optionsIn(String warnings) {
@@ -136,6 +159,7 @@ class IgnoredOptionsTest extends DatabaseFixture {
             current.setAccessible(true);
             current.set(LoggerFactory.getLogger(TransformEngine.class), level);
             current.set(LoggerFactory.getLogger(UnusedOptions.class), level);
+            current.set(LoggerFactory.getLogger(JavaScalars.class), level);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }

@@ -83,11 +83,12 @@ class LegacyTimesTest {
                         .isEqualTo(both);
             }
         }
-        assertThat(text(select("from t", "seen:string").source("t").run(data))).isEqualTo(both);
-        assertThat(text(select("from t", "seen:timestamp")
-                        .source(Map.of("name", "t", "binding", "typed"))
-                        .run(data)))
-                .isEqualTo(both);
+        for (String binding : List.of("text", "typed")) {
+            assertThat(text(select("select seen::timestamptz as seen from t", "seen:timestamp")
+                            .source(Map.of("name", "t", "binding", binding))
+                            .run(data)))
+                    .isEqualTo(both);
+        }
         assertThat(queried(rows))
                 .extracting(row -> row.get("seen"))
                 .containsExactly(first.atOffset(ZoneOffset.UTC), second.atOffset(ZoneOffset.UTC));
@@ -107,6 +108,18 @@ class LegacyTimesTest {
         assertThat(inARecipe(Map.of("v", values))).isEqualTo(json);
         assertThat(queried(List.of(Map.of("d", day, "t", time))))
                 .containsExactly(Map.of("d", LocalDate.of(2024, 3, 1), "t", LocalTime.parse("10:00:00.25")));
+    }
+
+    @Test
+    void aDateIsJacksonsTextInARecipeUnderEitherBinding() {
+        RunOptions data = RunOptions.defaults().withData(SourceData.rows(List.of(Map.of("v", new Date(0)))));
+
+        for (String binding : List.of("text", "typed")) {
+            assertThat(text(select("from t", "v:string")
+                            .source(Map.of("name", "t", "binding", binding))
+                            .run(data)))
+                    .isEqualTo("v\n1970-01-01T00:00:00.000+00:00\n");
+        }
     }
 
     @Test

@@ -4,8 +4,6 @@ import static java.time.format.DateTimeFormatter.ISO_DATE_TIME;
 import static java.time.format.DateTimeFormatter.ISO_TIME;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import com.fasterxml.jackson.databind.JsonSerializer;
-import com.fasterxml.jackson.databind.module.SimpleModule;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.Instant;
@@ -15,19 +13,22 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalAmount;
 import java.util.Calendar;
 import java.util.Date;
-import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What a Java value without parts means and how it is spelled, for sources, row queries, inserts and recordings alike. */
 @SuppressWarnings("JavaUtilDate") // Routes hold them.
 public final class JavaScalars {
-    public static final List<Class<?>> TIMES =
-            List.of(Date.class, Calendar.class, TemporalAccessor.class, TemporalAmount.class, ZoneId.class);
 
     /** Before it a Timestamp counts Julian days, and as an instant a database's 0001-01-01 would be in the year 0. */
     private static final Instant GREGORIAN = Instant.parse("1582-10-15T00:00:00Z");
+
+    private static final Logger LOG = LoggerFactory.getLogger(JavaScalars.class);
+    private static final Set<String> ZONES_WARNED_OF = ConcurrentHashMap.newKeySet();
 
     private JavaScalars() {}
 
@@ -36,6 +37,7 @@ public final class JavaScalars {
         if (value instanceof Timestamp timestamp) {
             // Not its local time, which depends on the JVM's zone and repeats for an hour in autumn.
             Instant instant = timestamp.toInstant();
+            warnIfClockDiffers(instant);
             return instant.isBefore(GREGORIAN) ? timestamp.toLocalDateTime().toInstant(ZoneOffset.UTC) : instant;
         }
         if (value instanceof Time time) {
@@ -72,9 +74,14 @@ public final class JavaScalars {
         return value instanceof Time ? ISO_TIME.format((TemporalAccessor) standard) : standard.toString();
     }
 
-    public static SimpleModule writingTimesWith(JsonSerializer<Object> serializer) {
-        SimpleModule module = new SimpleModule();
-        TIMES.forEach(type -> module.addSerializer(type, serializer));
-        return module;
+    // Nothing tells whether a Timestamp came from a column with a zone or without one.
+    private static void warnIfClockDiffers(Instant instant) {
+        ZoneId zone = ZoneId.systemDefault();
+        if (!zone.getRules().getOffset(instant).equals(ZoneOffset.UTC) && ZONES_WARNED_OF.add(zone.getId())) {
+            LOG.warn(
+                    "A java.sql.Timestamp is read as its instant, in UTC, and not as the time that it shows in {}."
+                            + " For that time send a LocalDateTime; for the instant, without this warning, send an Instant",
+                    zone);
+        }
     }
 }

@@ -1,19 +1,15 @@
 package io.github.cameltransform.internal.source.stage;
 
-import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.BeanProperty;
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JavaType;
-import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.POJONode;
-import com.fasterxml.jackson.databind.ser.ContextualSerializer;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.format.spi.Cell;
@@ -23,10 +19,10 @@ import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.support.JavaScalars;
 import io.github.cameltransform.internal.support.Json;
 import java.io.IOException;
+import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.temporal.TemporalAccessor;
-import java.util.Calendar;
-import java.util.Date;
+import java.time.temporal.TemporalAmount;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +36,11 @@ public final class JavaRows {
             .copy()
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
             .disable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-            .registerModule(JavaScalars.writingTimesWith(new TimeSerializer()));
+            .registerModule(new SimpleModule()
+                    .addSerializer(TemporalAccessor.class, new TimeSerializer(Cell.Kind.TEMPORAL))
+                    .addSerializer(Timestamp.class, new TimeSerializer(Cell.Kind.TEMPORAL))
+                    .addSerializer(Time.class, new TimeSerializer(Cell.Kind.STRING))
+                    .addSerializer(TemporalAmount.class, new TimeSerializer(Cell.Kind.STRING)));
 
     private JavaRows() {}
 
@@ -97,27 +97,17 @@ public final class JavaRows {
         };
     }
 
-    private static final class TimeSerializer extends JsonSerializer<Object> implements ContextualSerializer {
-        @Override
-        public void serialize(Object time, JsonGenerator json, SerializerProvider provider) throws IOException {
-            Cell.Kind kind =
-                    JavaScalars.standard(time) instanceof TemporalAccessor ? Cell.Kind.TEMPORAL : Cell.Kind.STRING;
-            json.writeEmbeddedObject(new Cell(kind, JavaScalars.text(time)));
+    /** For the times that Jackson would refuse, or cut short. */
+    private static final class TimeSerializer extends JsonSerializer<Object> {
+        private final Cell.Kind kind;
+
+        TimeSerializer(Cell.Kind kind) {
+            this.kind = kind;
         }
 
-        /** A Date or a Calendar keeps the format that its bean asks for. */
         @Override
-        public JsonSerializer<?> createContextual(SerializerProvider provider, @Nullable BeanProperty property)
-                throws JsonMappingException {
-            if (property == null || property.getAnnotation(JsonFormat.class) == null) {
-                return this;
-            }
-            JavaType type =
-                    property.getType().hasContentType() ? property.getType().getContentType() : property.getType();
-            return type.isTypeOrSubTypeOf(Calendar.class)
-                            || (type.isTypeOrSubTypeOf(Date.class) && !type.hasRawClass(Timestamp.class))
-                    ? Json.MAPPER.getSerializerProviderInstance().findValueSerializer(type, property)
-                    : this;
+        public void serialize(Object time, JsonGenerator json, SerializerProvider provider) throws IOException {
+            json.writeEmbeddedObject(new Cell(kind, JavaScalars.text(time)));
         }
     }
 }
