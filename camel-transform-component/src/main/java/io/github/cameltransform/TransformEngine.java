@@ -24,8 +24,8 @@ import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.testing.TestRun;
 import io.github.cameltransform.internal.warehouse.Warehouses;
 import io.github.cameltransform.internal.warehouse.continuous.ChangeLogAccess;
-import io.github.cameltransform.internal.warehouse.continuous.Continuous;
-import io.github.cameltransform.internal.warehouse.models.Models;
+import io.github.cameltransform.internal.warehouse.continuous.ContinuousOperations;
+import io.github.cameltransform.internal.warehouse.models.ModelOperations;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -54,8 +54,8 @@ public final class TransformEngine implements AutoCloseable {
     private final Pipeline pipeline;
     private final Warehouses warehouses;
     private final ChangeLogAccess changeLogAccess;
-    private final Models models;
-    private final Continuous continuous;
+    private final ModelOperations models;
+    private final ContinuousOperations continuous;
     private final Supervisor supervisor;
 
     /** What holds for all of an engine's runs. */
@@ -102,8 +102,8 @@ public final class TransformEngine implements AutoCloseable {
         this.pipeline = new Pipeline(functions);
         this.warehouses = new Warehouses(pipeline.vetter(), functions);
         this.changeLogAccess = new ChangeLogAccess(warehouses);
-        this.models = new Models(warehouses, changeLogAccess);
-        this.continuous = new Continuous(warehouses, changeLogAccess, supervisor);
+        this.models = new ModelOperations(warehouses, changeLogAccess);
+        this.continuous = new ContinuousOperations(warehouses, changeLogAccess, supervisor);
         for (SqlFunction function : functions) {
             if (!function.name().matches("[A-Za-z]\\w*") || pipeline.vetter().isBuiltIn(function.name())) {
                 close();

@@ -19,7 +19,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 
 /**
- * Brings a source to where a database can read it. A database's walls cannot change once it is open, so the source is read
+ * Brings a source to where a database can read it. The files that a database may touch cannot change once it is open, so the source is read
  * in a sandbox of its own, into a Parquet file that is then moved over.
  *
  * @param select reads the rows in the session, in their order
@@ -38,7 +38,7 @@ public record SourceImport(String select, List<String> warnings) {
                     sources.requireIntact(sandbox);
                     throw e.toError("reading source " + source.name()).exception();
                 }
-                Path moved = Files.move(written, session.file("landed"), StandardCopyOption.REPLACE_EXISTING);
+                Path moved = Files.move(written, session.file("imported"), StandardCopyOption.REPLACE_EXISTING);
                 return new SourceImport("select * from " + ParquetScan.of(moved), sources.warnings());
             } catch (IOException e) {
                 throw ScratchSpace.unavailable(e);

@@ -5,7 +5,6 @@ import static io.github.cameltransform.internal.support.Quote.literal;
 import io.github.cameltransform.internal.sandbox.Database;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sql.TableName;
 import java.util.List;
 import java.util.Optional;
 
@@ -31,9 +30,9 @@ public final class StoreFormat {
         }
     }
 
-    /** A table of this name is no longer a model's. */
-    public static void disown(TableName table, Sandbox session) {
-        session.update("delete from _transform.model_state where name = " + literal(table.key()));
+    /** The table that has this key is no longer a model's. */
+    public static void deleteModelState(String key, Sandbox session) {
+        session.update("delete from _transform.model_state where name = " + literal(key));
     }
 
     /** The rows of a query on one of our tables; nothing, if the database does not have that yet. */

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import io.github.cameltransform.internal.io.Sha256;
 import io.github.cameltransform.internal.sandbox.Database;
 import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.table.Contract;
 import java.util.HashMap;
@@ -40,6 +41,10 @@ public final class Tables {
     /** The relation is SQL that may stand in FROM. */
     public static List<Contract.Returned> columns(String relation, Sandbox session) {
         return Contract.Returned.of(session.query("describe select * from " + relation));
+    }
+
+    public static List<SqlType.Field> fields(String relation, Sandbox session) {
+        return Contract.Returned.fields(columns(relation, session));
     }
 
     public static long count(String relation, Sandbox session) {

@@ -11,22 +11,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** One engine's way into database files. Thread-safe. */
-public final class Warehouses {
-    private final Databases databases = new Databases();
-    private final Vetter vetter;
-    private final List<SqlFunction> functions;
-
+public record Warehouses(Vetter vetter, List<SqlFunction> functions, Databases databases) {
     public Warehouses(Vetter vetter, List<SqlFunction> functions) {
-        this.vetter = vetter;
-        this.functions = functions;
-    }
-
-    public Vetter vetter() {
-        return vetter;
-    }
-
-    public List<SqlFunction> functions() {
-        return functions;
+        this(vetter, functions, new Databases());
     }
 
     public Database at(Path file) {

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 
 /**
  * The one path of every change: into its table's log with the next positions, and from there on through the transforms
- * and into the table's rows. Changes and positions commit together. The caller has passed the database's gate for writes.
+ * and into the table's rows. Changes and positions commit together. The caller holds the database's lock for writes.
  */
 final class ChangeLog {
     private static final long MOST_CAUGHT_UP_AT_ONCE = 100_000;
@@ -62,11 +62,11 @@ final class ChangeLog {
         try {
             return session.inWriteTransaction(() -> {
                 T result = work.get();
-                List<LiveTable> waiting = merges().mergeThoseDue(before);
+                List<LoggedTable> waiting = merger().mergeThoseDue(before);
                 // Changes may wait only if no reader is under way, and none begins before they are committed.
                 locked.set(!waiting.isEmpty() && withoutReaders.tryLock());
                 if (!locked.get()) {
-                    waiting.forEach(merges()::merge);
+                    waiting.forEach(merger()::merge);
                 }
                 trim(before);
                 registry.save(before, session);
@@ -85,23 +85,24 @@ final class ChangeLog {
         }
     }
 
-    // An update holds the old values, which nobody has weighed. So what is tried again for want of memory makes none.
-    private Merges merges() {
-        return new Merges(
+    // An update holds the old values, whose size no estimate covers. So what is tried again for want of memory makes
+    // none.
+    private ChangeMerger merger() {
+        return new ChangeMerger(
                 registry,
                 session,
                 database.memoryBytes(),
-                shortOfMemory ? LiveTable::mergeAsNewRows : LiveTable::mergeInPlace);
+                shortOfMemory ? LoggedTable::mergeAsNewRows : LoggedTable::mergeInPlace);
     }
 
     /** In a commit of its own, so that one table's trouble is no other's. None is made if nothing waits, since it could set off a checkpoint. */
     Registry merge(TableName name) {
-        LiveTable table = registry.table(name.key()).orElse(null);
+        LoggedTable table = registry.table(name.key()).orElse(null);
         if (table == null || table.unmerged() == 0) {
             return registry;
         }
         return commitOrSpareMemory(() -> {
-            merges().merge(table);
+            merger().merge(table);
             return registry;
         });
     }
@@ -165,7 +166,7 @@ final class ChangeLog {
      *
      * @param staged how many there are
      */
-    long accept(LiveTable table, long staged) {
+    long accept(LoggedTable table, long staged) {
         if (staged > 0 && !table.isKeyed()) {
             session.update(table.append(staged));
         }
@@ -175,10 +176,10 @@ final class ChangeLog {
 
     /** Evaluates a new transform over what its source holds now, all of which has been merged. */
     long start(Transform transform) {
-        LiveTable source = registry.sourceOf(transform);
+        LoggedTable source = registry.sourceOf(transform);
         String rows = "select *, rowid as _position, 'upsert' as _op from "
                 + source.name().sql();
-        return advance(transform, evaluation(transform).adding(rows), source.position());
+        return advance(transform, queryOf(transform).adding(rows), source.position());
     }
 
     // Halving finds the bad row, so that all before it take effect and none after.
@@ -220,10 +221,10 @@ final class ChangeLog {
         long upTo = transform.position() + Math.min(most, registry.lag(transform));
         String changes = registry.sourceOf(transform).changes(transform.position(), upTo);
         if (!retracts(transform.definition())) {
-            return advance(transform, evaluation(transform).adding(changes), upTo);
+            return advance(transform, queryOf(transform).adding(changes), upTo);
         }
-        merges().prepareLookups(registry.targetOf(transform), upTo - transform.position());
-        return advance(transform, evaluation(transform).addingAndRetracting(changes), upTo);
+        merger().prepareLookups(registry.targetOf(transform), upTo - transform.position());
+        return advance(transform, queryOf(transform).addingAndRetracting(changes), upTo);
     }
 
     // Where the target's key is wider than the source's, another transform's rows could not be told from this one's.
@@ -235,8 +236,8 @@ final class ChangeLog {
                 && (writers == 1 || !definition.keyOrigins().contains(""));
     }
 
-    private Evaluation evaluation(Transform transform) {
-        return new Evaluation(
+    private TransformQuery queryOf(Transform transform) {
+        return new TransformQuery(
                 transform.definition(),
                 bodies.apply(transform),
                 registry.sourceOf(transform),
@@ -250,7 +251,7 @@ final class ChangeLog {
     }
 
     private void trim(Registry before) {
-        for (LiveTable table : registry.all(LiveTable.class)) {
+        for (LoggedTable table : registry.all(LoggedTable.class)) {
             long seen = registry.seenByAll(table);
             if (seen > before.table(table.name().key()).map(before::seenByAll).orElse(0L)) {
                 session.update(

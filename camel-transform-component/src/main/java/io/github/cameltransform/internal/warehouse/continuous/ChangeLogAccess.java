@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives writers their turn at a database's ledger, and readers tables that are up to date. Thread-safe. */
+/** Gives writers their turn at a database's change log, and readers tables that are up to date. Thread-safe. */
 public final class ChangeLogAccess {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeLogAccess.class);
 
@@ -32,10 +32,10 @@ public final class ChangeLogAccess {
     private final Map<Database, Path> used = new ConcurrentHashMap<>();
 
     /** What a database's last writer knew. Unlike the registry itself, it is there during a write too. */
-    private record Latest(Registry registry) {}
+    record LastRegistry(Registry registry) {}
 
     /** One run's use of a database, which it knows by this path. */
-    record Visit(Path file, Database database, Sandbox session, Workspace workspace) {}
+    record Connection(Path file, Database database, Sandbox session, Workspace workspace) {}
 
     public ChangeLogAccess(Warehouses warehouses) {
         this.warehouses = warehouses;
@@ -44,29 +44,36 @@ public final class ChangeLogAccess {
     /** Of the databases that this engine has used, as of the last use of each. */
     public List<TransformStatus> transforms() {
         return used.entrySet().stream()
-                .flatMap(database -> database.getKey().cached(Latest.class).stream()
+                .flatMap(database -> database.getKey().cached(LastRegistry.class).stream()
                         .flatMap(latest -> SystemTransforms.statuses(database.getValue(), latest.registry()).stream()))
                 .toList();
     }
 
     /** For as long as the work lasts, the rows of every table reflect all that has been committed, through every transform. */
     public <T> T whileCaughtUp(Path file, Workspace workspace, Supplier<T> work) {
-        Visit visit = visit(file, workspace);
-        return reading(visit, ReadSet.EVERYTHING, Snippet.of("the catching up of transforms", ""), after(visit, work));
+        Connection connection = connect(file, workspace);
+        return reading(
+                connection,
+                ReadSet.EVERYTHING,
+                Snippet.of("the catching up of transforms", ""),
+                after(connection, work));
     }
 
     /** As {@link #whileCaughtUp}, but no transform is run, so no table's contents change. */
     public <T> T whileMerged(Path file, Workspace workspace, Supplier<T> work) {
-        Visit visit = visit(file, workspace);
+        Connection connection = connect(file, workspace);
         return merged(
-                visit, ReadSet.EVERYTHING, () -> registryOf(visit.database(), visit.session()), after(visit, work));
+                connection,
+                ReadSet.EVERYTHING,
+                () -> registryOf(connection.database(), connection.session()),
+                after(connection, work));
     }
 
     /** Brings the rows of a database up to date for other programs. It is about to be closed, so there is no writer to wait for. */
     public void finish(Database database, Workspace workspace) {
         try (Sandbox session = warehouses.connect(database, workspace)) {
             ChangeLog changeLog = new ChangeLog(registryOf(database, session), database, session, this::bodyOf);
-            for (LiveTable table : changeLog.registry().unmerged()) {
+            for (LoggedTable table : changeLog.registry().unmerged()) {
                 try {
                     changeLog.merge(table.name());
                 } catch (DuckDbException e) {
@@ -82,26 +89,26 @@ public final class ChangeLogAccess {
         }
     }
 
-    Visit visit(Path file, Workspace workspace) {
+    Connection connect(Path file, Workspace workspace) {
         Database database = warehouses.at(file);
         used.put(database, file);
-        return new Visit(file, database, warehouses.connect(database, workspace), workspace);
+        return new Connection(file, database, warehouses.connect(database, workspace), workspace);
     }
 
-    <T> T reading(Visit visit, ReadSet readSet, Snippet subject, Supplier<T> work) {
+    <T> T reading(Connection connection, ReadSet readSet, Snippet subject, Supplier<T> work) {
         return readSet.equals(ReadSet.NOTHING)
                 ? work.get()
-                : merged(visit, readSet, () -> caughtUp(visit, subject), work);
+                : merged(connection, readSet, () -> caughtUp(connection, subject), work);
     }
 
     // While the lock is held a commit merges all that it writes, so only what waited before has to be seen to.
-    private <T> T merged(Visit visit, ReadSet readSet, Supplier<Registry> registry, Supplier<T> work) {
-        Lock inUse = visit.database().rowsInUse().readLock();
+    private <T> T merged(Connection connection, ReadSet readSet, Supplier<Registry> registry, Supplier<T> work) {
+        Lock inUse = connection.database().rowsInUse().readLock();
         inUse.lock();
         try {
-            for (LiveTable table : readSet.among(registry.get().unmerged(), visit.session())) {
+            for (LoggedTable table : readSet.among(registry.get().unmerged(), connection.session())) {
                 writing(
-                        visit,
+                        connection,
                         Snippet.of("the merge of the changes that wait for " + table.shown(), ""),
                         changeLog -> changeLog.merge(table.name()));
             }
@@ -112,20 +119,20 @@ public final class ChangeLogAccess {
     }
 
     // A transform is behind only while a write is under way, or after one was cut short.
-    Registry caughtUp(Visit visit, Snippet subject) {
-        Registry registry = registryOf(visit.database(), visit.session());
+    Registry caughtUp(Connection connection, Snippet subject) {
+        Registry registry = registryOf(connection.database(), connection.session());
         if (!registry.behind().isEmpty()) {
-            return writing(visit, subject, ChangeLog::catchUp);
+            return writing(connection, subject, ChangeLog::catchUp);
         }
-        visit.database().cacheIfAbsent(new Latest(registry));
+        connection.database().cacheIfAbsent(new LastRegistry(registry));
         return registry;
     }
 
-    <T> T writing(Visit visit, Snippet subject, Function<ChangeLog, T> work) {
-        Database database = visit.database();
-        Sandbox session = visit.session();
-        visit.workspace().enter(Stage.TRANSFORM);
-        return FairLock.call(database, "write", visit.workspace(), () -> {
+    <T> T writing(Connection connection, Snippet subject, Function<ChangeLog, T> work) {
+        Database database = connection.database();
+        Sandbox session = connection.session();
+        connection.workspace().enter(Stage.TRANSFORM);
+        return FairLock.call(database, "write", connection.workspace(), () -> {
             try {
                 Registry registry = database.cached(Registry.class)
                         .or(() -> Registry.read(session))
@@ -139,7 +146,7 @@ public final class ChangeLogAccess {
                     }
                     return result;
                 } finally {
-                    database.cache(new Latest(changeLog.registry()));
+                    database.cache(new LastRegistry(changeLog.registry()));
                 }
             } catch (DuckDbException e) {
                 throw subject.failed(e).exception();
@@ -152,9 +159,9 @@ public final class ChangeLogAccess {
         return VettingPolicy.ofDatabase(VettingPolicy.OwnFunctions.of(warehouses.functions()));
     }
 
-    private static <T> Supplier<T> after(Visit visit, Supplier<T> work) {
+    private static <T> Supplier<T> after(Connection connection, Supplier<T> work) {
         return () -> {
-            visit.session().close();
+            connection.session().close();
             return work.get();
         };
     }

@@ -7,7 +7,7 @@ import io.github.cameltransform.internal.support.Quote;
 import java.util.List;
 
 /**
- * What a merge of a keyed table's new changes would have to bear. Sizes are in bytes.
+ * What a merge of a keyed table's new changes would need. Sizes are in bytes.
  *
  * @param usualKey the mean size among the changes or the table's first rows, whichever is more
  * @param loadedIndexes of the whole database
@@ -22,9 +22,9 @@ record MergeCost(long changes, double usualKey, long loadedIndexes, boolean hasN
     private static final int ROWS_SAMPLED = 100;
 
     /** Of the changes after a position, of which there is at least one. */
-    static MergeCost of(LiveTable table, long after, Sandbox session) {
+    static MergeCost of(LoggedTable table, long after, Sandbox session) {
         String meanKey = "avg(" + sizeOf(table.key()) + ")";
-        String ofRows = "select " + meanKey + " from (select " + LiveTable.list(table.key()) + " from "
+        String ofRows = "select " + meanKey + " from (select " + LoggedTable.list(table.key()) + " from "
                 + table.name().sql() + " limit " + ROWS_SAMPLED + ")";
         String nullKey = table.key().stream()
                 .map(key -> Quote.identifier(key) + " is null")

@@ -16,7 +16,7 @@ record ReadSet(List<String> named, boolean unnamed) {
     static final ReadSet EVERYTHING = new ReadSet(List.of(), true);
 
     /** Those of the tables that it takes in. A view, too, may read any. */
-    List<LiveTable> among(List<LiveTable> tables, Sandbox session) {
+    List<LoggedTable> among(List<LoggedTable> tables, Sandbox session) {
         if (tables.isEmpty() || unnamed) {
             return tables;
         }

@@ -1,16 +1,12 @@
 package io.github.cameltransform.internal.warehouse.continuous;
 
 import static io.github.cameltransform.internal.support.Quote.literal;
-import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import io.github.cameltransform.api.TransformStatus;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Quote;
 import io.github.cameltransform.internal.warehouse.StoreFormat;
-import java.io.UncheckedIOException;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,9 +16,7 @@ import java.util.stream.Stream;
 
 /** The tables, transforms and subscribers of a database: {@code _transform.continuous}, read whole and written where it changed. */
 final class Registry {
-    /** Each is stored as the JSON of its record, whose components are therefore a stored format. */
-    private static final Map<String, Class<? extends Record>> KINDS =
-            Map.of("table", LiveTable.class, "transform", Transform.class, "subscriber", Subscriber.class);
+    sealed interface Entry permits LoggedTable, Transform, Subscriber {}
 
     private record Key(String kind, String name) {
         static final String COLUMNS = "kind || ' ' || name";
@@ -32,26 +26,16 @@ final class Registry {
         }
     }
 
-    private final Map<Key, Record> entries = new LinkedHashMap<>();
+    private final Map<Key, Entry> entries = new LinkedHashMap<>();
 
     /** Nothing, for a database that has had no write. */
     static Optional<Registry> read(Sandbox session) {
-        return StoreFormat.read("select kind, name, state from _transform.continuous", session)
-                .map(Registry::of);
-    }
-
-    private static Registry of(List<List<String>> rows) {
-        Registry registry = new Registry();
-        try {
-            for (List<String> row : rows) {
-                registry.entries.put(
-                        new Key(row.get(0), row.get(1)),
-                        Json.MAPPER.readValue(row.get(2), requireNonNull(KINDS.get(row.get(0)))));
-            }
+        String query = "select kind, state from _transform.continuous";
+        return StoreFormat.read(query, session).map(rows -> {
+            Registry registry = new Registry();
+            rows.forEach(row -> registry.put(RegistryFormat.read(row.get(0), row.get(1))));
             return registry;
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        });
     }
 
     static Registry create(Sandbox session) {
@@ -68,16 +52,17 @@ final class Registry {
         return copy;
     }
 
-    Optional<LiveTable> table(String key) {
-        return Optional.ofNullable((LiveTable) entries.get(new Key("table", key)));
+    Optional<LoggedTable> table(String key) {
+        return Optional.ofNullable((LoggedTable) entries.get(new Key(RegistryFormat.TABLE, key)));
     }
 
     Optional<Transform> transform(String name) {
-        return Optional.ofNullable((Transform) entries.get(new Key("transform", Names.key(name))));
+        return Optional.ofNullable((Transform) entries.get(new Key(RegistryFormat.TRANSFORM, Names.key(name))));
     }
 
     Optional<Subscriber> subscriber(String table, String name) {
-        return Optional.ofNullable((Subscriber) entries.get(new Key("subscriber", Subscriber.key(table, name))));
+        return Optional.ofNullable(
+                (Subscriber) entries.get(new Key(RegistryFormat.SUBSCRIBER, Subscriber.key(table, name))));
     }
 
     <T> List<T> all(Class<T> kind) {
@@ -87,11 +72,11 @@ final class Registry {
                 .toList();
     }
 
-    LiveTable sourceOf(Transform transform) {
+    LoggedTable sourceOf(Transform transform) {
         return table(transform.definition().source()).orElseThrow();
     }
 
-    LiveTable targetOf(Transform transform) {
+    LoggedTable targetOf(Transform transform) {
         return table(transform.definition().target()).orElseThrow();
     }
 
@@ -107,14 +92,14 @@ final class Registry {
                 .toList();
     }
 
-    List<LiveTable> unmerged() {
-        return all(LiveTable.class).stream()
+    List<LoggedTable> unmerged() {
+        return all(LoggedTable.class).stream()
                 .filter(table -> table.unmerged() > 0)
                 .toList();
     }
 
     /** The position up to which its own rows and every reader have seen the table's changes. */
-    long seenByAll(LiveTable table) {
+    long seenByAll(LoggedTable table) {
         String key = table.name().key();
         return Stream.concat(
                         all(Transform.class).stream()
@@ -126,11 +111,11 @@ final class Registry {
                 .reduce(table.position() - table.unmerged(), Math::min);
     }
 
-    void put(Record entry) {
+    void put(Entry entry) {
         entries.put(keyOf(entry), entry);
     }
 
-    void remove(Record entry) {
+    void remove(Entry entry) {
         entries.remove(keyOf(entry));
     }
 
@@ -142,7 +127,7 @@ final class Registry {
                 .forEach(key -> session.update(
                         "delete from _transform.continuous where " + Key.COLUMNS + " = " + key.literal()));
         entries.forEach((key, entry) -> {
-            Record stored = before.entries.get(key);
+            Entry stored = before.entries.get(key);
             if (stored == null) {
                 session.update("insert into _transform.continuous values (" + literal(key.kind()) + ", "
                         + literal(key.name()) + ", " + state(entry) + ")");
@@ -151,22 +136,22 @@ final class Registry {
             }
         });
         if (!updates.isEmpty()) {
-            String place = "list_position([" + String.join(", ", updates.keySet()) + "], " + Key.COLUMNS + ")";
+            String index = "list_position([" + String.join(", ", updates.keySet()) + "], " + Key.COLUMNS + ")";
             session.update("update _transform.continuous set state = [" + String.join(", ", updates.values()) + "]["
-                    + place + "] where " + place + " > 0");
+                    + index + "] where " + index + " > 0");
         }
     }
 
-    private static String state(Record entry) {
-        return literal(Json.text(entry));
+    private static String state(Entry entry) {
+        return literal(RegistryFormat.write(entry));
     }
 
-    private static Key keyOf(Record entry) {
+    private static Key keyOf(Entry entry) {
         if (entry instanceof Subscriber subscriber) {
-            return new Key("subscriber", Subscriber.key(subscriber.table(), subscriber.name()));
+            return new Key(RegistryFormat.SUBSCRIBER, Subscriber.key(subscriber.table(), subscriber.name()));
         }
-        return entry instanceof LiveTable table
-                ? new Key("table", table.name().key())
-                : new Key("transform", Names.key(((Transform) entry).name()));
+        return entry instanceof LoggedTable table
+                ? new Key(RegistryFormat.TABLE, table.name().key())
+                : new Key(RegistryFormat.TRANSFORM, Names.key(((Transform) entry).name()));
     }
 }

@@ -43,7 +43,7 @@ sealed interface Statement {
 
     sealed interface Write extends Statement {}
 
-    record CreateTable(LiveTable table, List<String> notNull, Guard guard) implements Write {}
+    record CreateTable(LoggedTable table, List<String> notNull, Guard guard) implements Write {}
 
     record DropTable(TableName table, Guard guard) implements Write {}
 

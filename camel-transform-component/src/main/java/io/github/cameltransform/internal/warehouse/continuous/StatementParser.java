@@ -28,76 +28,76 @@ record StatementParser(Vetter vetter, VettingPolicy forBodies, VettingPolicy.Own
     private static final Pattern QUERY_IN_BRACKETS = Pattern.compile("(?i)\\(\\s*+(\\(|(select|from|with|values)\\b)");
 
     Statement parse(Fragment text, Snippet statement) {
-        TokenCursor words = new TokenCursor(text, statement);
-        if (words.skip("show transforms")) {
-            return words.ending(
+        TokenCursor tokens = new TokenCursor(text, statement);
+        if (tokens.skip("show transforms")) {
+            return tokens.ending(
                     read("select name, source, target, state from system.transforms order by name", statement));
         }
-        if (words.skip("show create transform")) {
-            return words.ending(new Statement.ShowCreate(words.name()));
+        if (tokens.skip("show create transform")) {
+            return tokens.ending(new Statement.ShowCreate(tokens.name()));
         }
-        if (words.skip("create table")) {
-            return new TableParser(words, statement, vetter).parse();
+        if (tokens.skip("create table")) {
+            return new TableParser(tokens, statement, vetter).parse();
         }
-        if (words.skip("create transform")) {
-            return createTransform(words, statement);
+        if (tokens.skip("create transform")) {
+            return createTransform(tokens, statement);
         }
-        if (words.skip("alter transform")) {
-            String name = words.name();
-            boolean pause = words.skip("pause");
+        if (tokens.skip("alter transform")) {
+            String name = tokens.name();
+            boolean pause = tokens.skip("pause");
             if (!pause) {
-                words.expect("resume");
+                tokens.expect("resume");
             }
-            return words.ending(new Statement.AlterTransform(
+            return tokens.ending(new Statement.AlterTransform(
                     name, pause ? TransformStatus.State.PAUSED : TransformStatus.State.RUNNING));
         }
-        if (words.skip("insert into")) {
-            TableName table = words.table();
-            boolean listed = words.rest().masked().startsWith("(")
-                    && !QUERY_IN_BRACKETS.matcher(words.rest().masked()).lookingAt();
-            List<String> columns = listed ? words.bracketedNames() : List.of();
-            return new Statement.Insert(table, columns, read(words.rest().text(), statement));
+        if (tokens.skip("insert into")) {
+            TableName table = tokens.table();
+            boolean listed = tokens.rest().masked().startsWith("(")
+                    && !QUERY_IN_BRACKETS.matcher(tokens.rest().masked()).lookingAt();
+            List<String> columns = listed ? tokens.bracketedNames() : List.of();
+            return new Statement.Insert(table, columns, read(tokens.rest().text(), statement));
         }
-        if (words.skip("delete from")) {
-            TableName table = words.table();
-            String predicate = words.skip("where")
-                    ? Expression.parse(snippet(statement, words.rest().text()), vetter.parser())
+        if (tokens.skip("delete from")) {
+            TableName table = tokens.table();
+            String predicate = tokens.skip("where")
+                    ? Expression.parse(snippet(statement, tokens.rest().text()), vetter.parser())
                             .sql()
-                    : words.ending("true");
+                    : tokens.ending("true");
             return new Statement.Delete(table, read("select * from " + table.sql() + " where " + predicate, statement));
         }
-        return drop(words).orElseGet(() -> other(text, statement));
+        return drop(tokens).orElseGet(() -> other(text, statement));
     }
 
-    private static Optional<Statement> drop(TokenCursor words) {
-        if (words.skip("drop table")) {
-            Statement.Guard guard = words.guard("if exists");
-            return Optional.of(words.ending(new Statement.DropTable(words.table(), guard)));
+    private static Optional<Statement> drop(TokenCursor tokens) {
+        if (tokens.skip("drop table")) {
+            Statement.Guard guard = tokens.guard("if exists");
+            return Optional.of(tokens.ending(new Statement.DropTable(tokens.table(), guard)));
         }
-        if (words.skip("drop transform")) {
-            Statement.Guard guard = words.guard("if exists");
-            return Optional.of(words.ending(new Statement.DropTransform(words.name(), guard)));
+        if (tokens.skip("drop transform")) {
+            Statement.Guard guard = tokens.guard("if exists");
+            return Optional.of(tokens.ending(new Statement.DropTransform(tokens.name(), guard)));
         }
-        if (words.skip("drop subscriber")) {
-            Statement.Guard guard = words.guard("if exists");
-            String name = words.name();
-            words.expect("on");
-            return Optional.of(words.ending(new Statement.DropSubscriber(name, words.table(), guard)));
+        if (tokens.skip("drop subscriber")) {
+            Statement.Guard guard = tokens.guard("if exists");
+            String name = tokens.name();
+            tokens.expect("on");
+            return Optional.of(tokens.ending(new Statement.DropSubscriber(name, tokens.table(), guard)));
         }
         return Optional.empty();
     }
 
-    private Statement createTransform(TokenCursor words, Snippet statement) {
-        Statement.Guard guard = words.guard("if not exists");
-        String name = words.name();
-        words.expect("into");
-        TableName target = words.table();
-        words.expect("as");
-        words.cutSettings(Map.of("start", List.of("latest")));
+    private Statement createTransform(TokenCursor tokens, Snippet statement) {
+        Statement.Guard guard = tokens.guard("if not exists");
+        String name = tokens.name();
+        tokens.expect("into");
+        TableName target = tokens.table();
+        tokens.expect("as");
+        tokens.cutSettings(Map.of("start", List.of("latest")));
         return new Statement.CreateTransform(
                 name,
                 target,
-                TransformBody.parse(snippet(statement, words.rest().text()), vetter, forBodies),
+                TransformBody.parse(snippet(statement, tokens.rest().text()), vetter, forBodies),
                 guard);
     }
 

@@ -12,7 +12,8 @@ import io.github.cameltransform.internal.warehouse.StoreFormat;
  * @param position that of the last change that it has acknowledged, or else of the copy
  * @param copiedLeft how many rows of the copy it has yet to acknowledge
  */
-record Subscriber(String name, String table, long registration, long position, long copiedLeft) {
+record Subscriber(String name, String table, long registration, long position, long copiedLeft)
+        implements Registry.Entry {
     /** Once it has acknowledged so many more rows. */
     Subscriber after(long rows) {
         return copiedLeft > 0

@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.warehouse.continuous;
 
 import io.github.cameltransform.internal.rows.OutputRows;
+import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.warehouse.Tables;
@@ -18,14 +19,13 @@ record Subscriptions(ChangeLog changeLog) {
     /** Rows, with the subscriber as it was before them and as it will be once they are acknowledged. */
     record Delivery(List<Map<String, @Nullable Object>> rows, Subscriber before, Subscriber after) {}
 
-    Optional<Delivery> next(LiveTable table, String name, int maxRows, Snippet subject) {
-        Subscriber subscriber = changeLog
-                .registry()
-                .subscriber(table.name().key(), name)
-                .orElseGet(() -> {
-                    changeLog.merge(table.name());
-                    return changeLog.commit(() -> register(table, name));
-                });
+    Optional<Delivery> next(LoggedTable table, String name, int maxRows, Snippet subject) {
+        Optional<Subscriber> known =
+                changeLog.registry().subscriber(table.name().key(), name);
+        Subscriber subscriber = known.orElseGet(() -> {
+            changeLog.merge(table.name());
+            return changeLog.commit(() -> register(table, name));
+        });
         long left = subscriber.copiedLeft();
         long count = Math.min(maxRows, left > 0 ? left : table.position() - subscriber.position());
         if (count == 0) {
@@ -36,13 +36,11 @@ record Subscriptions(ChangeLog changeLog) {
                         + (count - left)
                 : table.changes(subscriber.position(), subscriber.position() + count);
         List<SqlType.Field> columns = new ArrayList<>(table.fields());
-        columns.add(new SqlType.Field(LiveTable.OP, SqlType.VARCHAR));
+        columns.add(new SqlType.Field(LoggedTable.OP, SqlType.VARCHAR));
         OutputRows output = new OutputRows(columns, subject);
-        List<Map<String, @Nullable Object>> rows = changeLog
-                .session()
-                .queryWithNulls("select " + output.selectList() + " from (select " + table.columnList() + ", _op from ("
-                        + changes + ") order by _position)")
-                .stream()
+        String query = "select " + output.selectList() + " from (select " + table.columnList() + ", _op from ("
+                + changes + ") order by _position)";
+        List<Map<String, @Nullable Object>> rows = changeLog.session().queryWithNulls(query).stream()
                 .map(output::readAnyway)
                 .collect(Collectors.toCollection(ArrayList::new));
         return Optional.of(new Delivery(rows, subscriber, subscriber.after(count)));
@@ -62,17 +60,16 @@ record Subscriptions(ChangeLog changeLog) {
     }
 
     // A copy, because the table moves on while its rows are being delivered.
-    private Subscriber register(LiveTable table, String name) {
-        long rows = Tables.count(table.name().sql(), changeLog.session());
+    private Subscriber register(LoggedTable table, String name) {
+        Sandbox session = changeLog.session();
+        long rows = Tables.count(table.name().sql(), session);
         Subscriber subscriber = new Subscriber(
                 name, table.name().key(), ThreadLocalRandom.current().nextLong(), table.position(), rows);
         if (rows > 0) {
-            changeLog
-                    .session()
-                    .update("create table " + subscriber.copy() + " as select *, row_number() over ("
-                            + (table.isKeyed() ? "order by " + LiveTable.list(table.key()) : "") + ") - " + (rows + 1)
-                            + " as _position, 'upsert' as _op from "
-                            + table.name().sql());
+            session.update("create table " + subscriber.copy() + " as select *, row_number() over ("
+                    + (table.isKeyed() ? "order by " + LoggedTable.list(table.key()) : "") + ") - " + (rows + 1)
+                    + " as _position, 'upsert' as _op from "
+                    + table.name().sql());
         }
         changeLog.registry().put(subscriber);
         return subscriber;

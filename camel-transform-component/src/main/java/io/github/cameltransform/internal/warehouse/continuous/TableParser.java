@@ -18,8 +18,8 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /** Parses what follows CREATE TABLE. */
-record TableParser(TokenCursor words, Snippet statement, Vetter vetter) {
-    private static final Set<String> RESERVED = Set.of(LiveTable.POSITION, LiveTable.OP, "rowid");
+record TableParser(TokenCursor tokens, Snippet statement, Vetter vetter) {
+    private static final Set<String> RESERVED = Set.of(LoggedTable.POSITION, LoggedTable.OP, "rowid");
     private static final Map<String, List<String>> SETTINGS =
             Map.of("storage_policy", List.of("default"), "mode", List.of("keyed", "append"));
 
@@ -28,13 +28,13 @@ record TableParser(TokenCursor words, Snippet statement, Vetter vetter) {
             Map.of("\\bInt8\\b", "TINYINT", "(?i)\\bfloat32\\b", "FLOAT", "(?i)\\bfloat64\\b", "DOUBLE");
 
     Statement parse() {
-        Statement.Guard guard = words.guard("if not exists");
-        TableName name = words.table();
-        String mode = words.cutSettings(SETTINGS).get("mode");
+        Statement.Guard guard = tokens.guard("if not exists");
+        TableName name = tokens.table();
+        String mode = tokens.cutSettings(SETTINGS).get("mode");
         List<Contract.Returned> columns = new ArrayList<>();
         List<String> notNull = new ArrayList<>();
         List<List<String>> keys = new ArrayList<>();
-        for (TokenCursor item : words.bracketed()) {
+        for (TokenCursor item : tokens.bracketed()) {
             if (item.skip("primary key")) {
                 keys.add(item.ending(item.bracketedNames()));
                 continue;
@@ -50,15 +50,15 @@ record TableParser(TokenCursor words, Snippet statement, Vetter vetter) {
             item.cut("null");
             columns.add(new Contract.Returned(column, type(column, item.rest().text())));
         }
-        if (words.skip("primary key")) {
-            keys.add(words.bracketedNames());
+        if (tokens.skip("primary key")) {
+            keys.add(tokens.bracketedNames());
         }
-        List<String> key = words.ending(keyOf(keys, columns));
+        List<String> key = tokens.ending(keyOf(keys, columns));
         if (mode != null && mode.equals("keyed") == key.isEmpty()) {
-            throw words.invalid("sets mode = '" + mode
+            throw tokens.invalid("sets mode = '" + mode
                     + "', but a table is keyed exactly when it has a PRIMARY KEY. Make them agree.");
         }
-        return new Statement.CreateTable(new LiveTable(name, columns, key, 0, 0, 0), notNull, guard);
+        return new Statement.CreateTable(new LoggedTable(name, columns, key, 0, 0, 0), notNull, guard);
     }
 
     private List<String> keyOf(List<List<String>> keys, List<Contract.Returned> columns) {
@@ -67,13 +67,13 @@ record TableParser(TokenCursor words, Snippet statement, Vetter vetter) {
         if (names.isEmpty()
                 || !Names.repeated(names).isEmpty()
                 || Names.keys(names).stream().anyMatch(name -> RESERVED.contains(name) || name.startsWith("the."))) {
-            throw words.invalid("needs columns whose names differ, and are none of "
+            throw tokens.invalid("needs columns whose names differ, and are none of "
                     + Names.list(new TreeSet<>(RESERVED)) + " or any that starts with \"the.\".");
         }
         if (keys.size() > 1
                 || !Names.repeated(key).isEmpty()
                 || !Names.keys(names).containsAll(Names.keys(key))) {
-            throw words.invalid("has the key " + Names.list(key) + ". Write one PRIMARY KEY, of the columns "
+            throw tokens.invalid("has the key " + Names.list(key) + ". Write one PRIMARY KEY, of the columns "
                     + Names.list(names) + ".");
         }
         return key;
@@ -91,7 +91,7 @@ record TableParser(TokenCursor words, Snippet statement, Vetter vetter) {
                     .readsOrThrow(new Problems());
             return vetter.typeOf(typed);
         } catch (TransformException e) {
-            throw words.invalid("gives " + column + " the type '" + written
+            throw tokens.invalid("gives " + column + " the type '" + written
                     + "', which is not known. Write a type, and after it at most NOT NULL or PRIMARY KEY.");
         }
     }

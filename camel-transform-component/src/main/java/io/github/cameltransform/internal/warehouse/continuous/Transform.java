@@ -14,7 +14,8 @@ record Transform(
         TransformStatus.State state,
         long position,
         long rowsEmitted,
-        String lastError) {
+        String lastError)
+        implements Registry.Entry {
 
     /**
      * What never changes. Tables go by their keys.

@@ -43,7 +43,7 @@ record TransformBody(RowSelect written, TableName source, Select numbered) {
                     .exception();
         }
         Select numbered = vetter.parser()
-                .parse(snippet.compiledTo("select " + LiveTable.POSITION + " as " + FROM_POSITION + ", "
+                .parse(snippet.compiledTo("select " + LoggedTable.POSITION + " as " + FROM_POSITION + ", "
                         + text.text().substring(start.end(), table.start()) + " " + identifier(source.name()) + " "
                         + text.text().substring(table.end())));
         vetter.vet(numbered, policy).readsOrThrow(new Problems());

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Holds the body of a new transform to its source and its target. */
-record TransformValidator(TransformBody body, LiveTable source, LiveTable target, Sandbox session) {
+record TransformValidator(TransformBody body, LoggedTable source, LoggedTable target, Sandbox session) {
 
     Transform transform(String name) {
         Snippet snippet = body.written().select().snippet();
@@ -32,7 +32,7 @@ record TransformValidator(TransformBody body, LiveTable source, LiveTable target
         }
         List<SqlType.Field> returned = returned();
         InferredTable.requireDistinct(returned, snippet);
-        returned.forEach(this::requireFit);
+        returned.forEach(this::requireAssignable);
         List<String> names = SqlType.Field.names(returned);
         for (String key : target.key()) {
             if (!Names.keys(names).contains(Names.key(key))) {
@@ -68,7 +68,7 @@ record TransformValidator(TransformBody body, LiveTable source, LiveTable target
         }
     }
 
-    private void requireFit(SqlType.Field column) {
+    private void requireAssignable(SqlType.Field column) {
         SqlType wanted = SqlType.Field.find(target.fields(), column.name())
                 .orElseThrow(() -> invalid("returns " + column.name() + ", which " + target.shown()
                                 + " does not have. It has: " + Names.list(target.columnNames()) + ".")

@@ -1,6 +1,6 @@
 /**
  * Tables that take writes, the transforms that follow them, and their subscribers.
- * Start reading at {@code Continuous}; {@code Ledger} has the one path that every change takes.
+ * Start reading at {@code ContinuousOperations}; {@code ChangeLog} has the one path that every change takes.
  */
 @NullMarked
 package io.github.cameltransform.internal.warehouse.continuous;

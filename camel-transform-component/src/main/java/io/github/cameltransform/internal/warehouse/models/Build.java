@@ -36,7 +36,7 @@ final class Build {
     private final Sandbox firstSession;
     private final Map<String, Tables.Kind> existing;
     private final Map<String, ModelState> states;
-    private final Preparation preparation;
+    private final PrerequisiteInstaller installer;
     private final Map<String, ModelOutcome> outcomes = new ConcurrentHashMap<>();
     private final Set<String> begun = ConcurrentHashMap.newKeySet();
     private final Map<String, String> digests = new ConcurrentHashMap<>();
@@ -44,7 +44,7 @@ final class Build {
     /** Once the run must stop, the model that met that has failed, and the rest are blocked. */
     private volatile boolean stopped;
 
-    /** The caller has passed the database's gate for builds. */
+    /** The caller holds the database's lock for builds. */
     Build(
             Project project,
             Set<String> named,
@@ -62,28 +62,28 @@ final class Build {
         StoreFormat.create(firstSession);
         this.existing = Tables.kinds(firstSession);
         this.states = ModelState.readAll(firstSession);
-        this.preparation = new Preparation(project.macros(), firstSession);
+        this.installer = new PrerequisiteInstaller(project.macros(), firstSession);
     }
 
     /** In the order of the project. */
     List<ModelOutcome> run() {
         Set<String> chosen =
                 named.isEmpty() ? project.models().keySet() : project.graph().withAncestors(named);
-        Schedule schedule = new Schedule(project.graph(), chosen);
+        BuildScheduler scheduler = new BuildScheduler(project.graph(), chosen);
         workspace.describe(() -> progress(chosen.size()));
         List<Workspace.Task<Boolean>> helpers = IntStream.range(1, Math.min(options.workers(), chosen.size()))
                 .mapToObj(worker -> warehouses.connect(database, workspace))
-                .map(session -> workspace.fork(() -> work(schedule, session)))
+                .map(session -> workspace.fork(() -> work(scheduler, session)))
                 .toList();
         try {
-            work(schedule, firstSession);
+            work(scheduler, firstSession);
         } finally {
             // The next build must not begin while a worker of this one is still in a transaction.
             helpers.forEach(Workspace.Task::await);
         }
         helpers.forEach(Workspace.Task::result);
         if (named.isEmpty() && outcomes.values().stream().noneMatch(ModelOutcome::blocksReaders)) {
-            preparation.settleMacros(firstSession).forEach(unused -> LOG.warn("{}", unused));
+            installer.syncMacros(firstSession).forEach(unused -> LOG.warn("{}", unused));
         }
         return project.inOrder().stream()
                 .map(model ->
@@ -100,18 +100,15 @@ final class Build {
                 + (building.isEmpty() ? "" : ", building " + String.join(", ", building));
     }
 
-    private boolean work(Schedule schedule, Sandbox session) {
-        return schedule.work(key -> outcomes.put(key, outcomeOf(project.model(key), session)));
+    private boolean work(BuildScheduler scheduler, Sandbox session) {
+        return scheduler.work(key -> outcomes.put(key, outcomeOf(project.model(key), session)));
     }
 
     private ModelOutcome outcomeOf(Model model, Sandbox session) {
         begun.add(model.key());
-        if (model.body() instanceof Model.Faulty faulty) {
-            return ModelOutcome.failed(model, faulty.problems());
-        }
-        List<TransformError> unknown = model.unknownTables(project.models().keySet(), existing.keySet());
-        if (!unknown.isEmpty()) {
-            return ModelOutcome.failed(model, unknown);
+        List<TransformError> problems = model.problemsAmong(project.models().keySet(), existing.keySet());
+        if (!problems.isEmpty()) {
+            return ModelOutcome.failed(model, problems);
         }
         if (stopped
                 || model.upstream().stream()
@@ -119,52 +116,37 @@ final class Build {
                         .anyMatch(other -> other != null && other.blocksReaders())) {
             return ModelOutcome.untouched(model, BuildReport.Status.BLOCKED);
         }
+        TransformError error;
         try {
             workspace.checkpoint();
             return refresh(model, session);
         } catch (TransformException e) {
             stopped = workspace.mustStop();
-            return ModelOutcome.failed(
-                    model,
-                    List.of((stopped ? model.place().own(e.error()) : e.error())
-                            .withStep(model.name().toString())));
+            error = stopped ? model.location().own(e.error()) : e.error();
         } catch (DuckDbException e) {
-            return ModelOutcome.failed(
-                    model,
-                    List.of(model.place()
-                            .own(e.toError("model " + model.name()))
-                            .withStep(model.name().toString())));
+            error = model.location().own(e.toError("model " + model.name()));
         }
+        return ModelOutcome.failed(model, List.of(error.withStep(model.name().toString())));
     }
 
     private ModelOutcome refresh(Model model, Sandbox session) {
-        Optional<ModelState> last = Optional.ofNullable(states.get(model.key()));
-        Optional<Tables.Kind> present = Optional.ofNullable(existing.get(model.key()));
-        ModelTarget.requireOwn(model, last, present);
-        Optional<Sources> data = model.body() instanceof Model.Data source
-                ? Optional.of(model.place().owning(() -> project.find(source, workspace)))
-                : Optional.empty();
+        ModelTarget target = ModelTarget.of(model, states, existing);
+        Optional<ModelState> last = target.last();
+        Optional<Sources> data =
+                model.data().map(source -> model.location().owning(() -> project.find(source, workspace)));
         String fingerprint = fingerprint(model, data, session);
         boolean discard = options.fullRefresh() && (named.isEmpty() || named.contains(model.key()));
-        boolean upToDate = present.isPresent()
+        boolean upToDate = target.present().isPresent()
                 && last.filter(state -> state.fingerprint().equals(fingerprint)).isPresent();
         if (upToDate && !options.force() && !(discard && model.kind() == Model.Kind.INCREMENTAL)) {
-            preparation.installMacrosOf(model, session);
+            installer.installMacrosOf(model, session);
             return ModelOutcome.of(model, BuildReport.Status.SKIPPED, last.orElseThrow(), model.warnings());
         }
         try {
-            preparation.prepareFor(model, session);
-            ModelTarget replacing = new ModelTarget(
-                    model,
-                    last,
-                    present,
-                    discard ? ModelTarget.History.DISCARD : ModelTarget.History.of(model, present, session));
-            return new ModelBuilder(
-                            replacing,
-                            new Expectations(model, project.macros(), warehouses.vetter(), session),
-                            session,
-                            workspace)
-                    .build(fingerprint, data, InputDigests.of(model, project, key -> digestOf(key, session), session));
+            installer.prepareFor(model, session);
+            InputDigests inputs = InputDigests.of(model, project, key -> digestOf(key, session), session);
+            return new ModelBuilder(project, warehouses, installer, session, workspace)
+                    .build(discard ? target.discarded() : target.discardedIfEmpty(session), fingerprint, data, inputs);
         } catch (TransformException | DuckDbException e) {
             if (upToDate) {
                 // Or the next build would skip what this one could not do.

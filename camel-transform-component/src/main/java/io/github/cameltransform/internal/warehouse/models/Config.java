@@ -40,7 +40,7 @@ record Config(
         APPEND
     }
 
-    record Setting(String key, String value, FileLocation place) {}
+    record Setting(String key, String value, FileLocation location) {}
 
     /** Every problem is added, and a setting that has one keeps its default. */
     static Config of(List<Directive> directives, Problems problems) {
@@ -69,14 +69,14 @@ record Config(
         if (config.strategy() == Strategy.MERGE && config.uniqueKey().isEmpty()) {
             problems.add(find.apply("incremental_strategy")
                     .orElseThrow()
-                    .place()
+                    .location()
                     .invalid("merge needs a unique_key. Add one.")
                     .error());
         }
         if (config.partitionBy().isPresent() && config.strategy() != Strategy.DELETE_INSERT) {
             problems.add(find.apply("partition_by")
                     .orElseThrow()
-                    .place()
+                    .location()
                     .invalid("partition_by goes only with the strategy delete+insert. Remove one of them.")
                     .error());
         }
@@ -135,13 +135,14 @@ record Config(
             Setting last = settings.isEmpty() ? null : settings.get(settings.size() - 1);
             if (key.lookingAt()) {
                 settings.add(new Setting(
-                        Names.key(key.group(1)), item.from(key.end()).text(), directive.place()));
+                        Names.key(key.group(1)), item.from(key.end()).text(), directive.location()));
             } else if (last != null && last.key().equals("unique_key") && !item.isEmpty()) {
                 settings.set(
-                        settings.size() - 1, new Setting(last.key(), last.value() + ", " + item.text(), last.place()));
+                        settings.size() - 1,
+                        new Setting(last.key(), last.value() + ", " + item.text(), last.location()));
             } else if (!item.isEmpty()) {
                 throw directive
-                        .place()
+                        .location()
                         .invalid("config has '" + item.text() + "', which is no setting. Write key=value.");
             }
         }
@@ -150,12 +151,12 @@ record Config(
 
     private static Setting add(Setting setting, Map<String, Setting> settings) {
         if (!KEYS.contains(setting.key())) {
-            throw setting.place()
+            throw setting.location()
                     .invalid(setting.key() + " is not a config key." + Names.suggestion(setting.key(), KEYS)
                             + " Known: " + Names.list(KEYS) + ".");
         }
         if (names(setting.value()).isEmpty() || settings.putIfAbsent(setting.key(), setting) != null) {
-            throw setting.place().invalid(setting.key() + " is repeated, or has no value. Give it once.");
+            throw setting.location().invalid(setting.key() + " is repeated, or has no value. Give it once.");
         }
         return setting;
     }
@@ -164,7 +165,7 @@ record Config(
         Fragment value = Fragment.of(setting.value());
         String name = unquoted(value);
         if (name.equals(value.text()) && !name.matches("[\\p{L}\\p{N}_-]+")) {
-            throw setting.place()
+            throw setting.location()
                     .invalid(setting.key() + " is " + name
                             + ", which is no name. Put a comma between settings, and quotes round an unusual name.");
         }
@@ -173,7 +174,7 @@ record Config(
 
     private static <T> T choice(Setting setting, Map<String, T> choices) {
         return Optional.ofNullable(choices.get(Names.key(unquoted(Fragment.of(setting.value())))))
-                .orElseThrow(() -> setting.place()
+                .orElseThrow(() -> setting.location()
                         .invalid(setting.key() + " is " + setting.value() + ", but must be "
                                 + String.join(" or ", new TreeSet<>(choices.keySet())) + "."));
     }

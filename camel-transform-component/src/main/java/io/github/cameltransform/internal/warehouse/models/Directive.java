@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One directive at the head of a model file, whichever of the three spellings it has. */
-record Directive(String name, String argument, FileLocation place) {
+record Directive(String name, String argument, FileLocation location) {
     static final List<String> NAMES = List.of("config", "depends_on", "assert", "description", "col");
 
     private static final Pattern AT_FORM = Pattern.compile("(?s)@(\\w*+)(.*)");
@@ -30,17 +30,17 @@ record Directive(String name, String argument, FileLocation place) {
         while (next < lines.size()) {
             String line = lines.get(next).strip();
             Matcher commentForm = COMMENT_FORM.matcher(line);
-            FileLocation place = file.at(next + 1);
+            FileLocation location = file.at(next + 1);
             int end = next + 1;
             if (line.startsWith("@")) {
                 end = endOfBrackets(lines, next);
                 String whole = String.join("", lines.subList(next, end)).strip();
-                problems.attempt(() -> ofAtForm(whole, place)).ifPresent(directives::add);
+                problems.attempt(() -> ofAtForm(whole, location)).ifPresent(directives::add);
             } else if (commentForm.matches()) {
                 directives.add(new Directive(
-                        Names.key(commentForm.group(1)), commentForm.group(2).strip(), place));
+                        Names.key(commentForm.group(1)), commentForm.group(2).strip(), location));
             } else {
-                refuseNearMiss(line, place, problems);
+                refuseNearMiss(line, location, problems);
                 end = endOfComment(lines, next);
                 if (!Fragment.of(String.join("", lines.subList(next, end))).isEmpty()) {
                     break;
@@ -54,12 +54,12 @@ record Directive(String name, String argument, FileLocation place) {
         return new Head(directives, sql + body);
     }
 
-    private static Directive ofAtForm(String text, FileLocation place) {
+    private static Directive ofAtForm(String text, FileLocation location) {
         Matcher parts = AT_FORM.matcher(text);
         if (!parts.matches() || !NAMES.contains(Names.key(parts.group(1)))) {
             String word = text.split("[\\s(]", 2)[0];
-            throw place.invalid(word + " is not a directive." + Names.suggestion(word.substring(1), NAMES) + " Known: "
-                    + Names.list(NAMES) + ".");
+            throw location.invalid(word + " is not a directive." + Names.suggestion(word.substring(1), NAMES)
+                    + " Known: " + Names.list(NAMES) + ".");
         }
         String name = Names.key(parts.group(1));
         String rest = parts.group(2);
@@ -71,7 +71,7 @@ record Directive(String name, String argument, FileLocation place) {
             String plain = isProse(name) ? argument : Fragment.of(argument).text();
             argument = plain.substring(1, plain.length() - 1).strip();
         }
-        return new Directive(name, argument, place);
+        return new Directive(name, argument, location);
     }
 
     // An apostrophe in these is no quote.
@@ -106,12 +106,12 @@ record Directive(String name, String argument, FileLocation place) {
     }
 
     // A misspelt assertion would be a comment, and silently go unchecked.
-    private static void refuseNearMiss(String line, FileLocation place, Problems problems) {
+    private static void refuseNearMiss(String line, FileLocation location, Problems problems) {
         Matcher label = Pattern.compile("--\\s*+(\\w++):").matcher(line);
         if (label.lookingAt()) {
             Stream.of("config", "depends_on", "assert")
                     .filter(name -> Names.areOneEditApart(name, label.group(1)))
-                    .forEach(name -> problems.add(place.invalid(
+                    .forEach(name -> problems.add(location.invalid(
                                     label.group(1) + " is not a directive. Write " + name + ", or reword the comment.")
                             .error()));
         }

@@ -29,46 +29,33 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** Holds the table that has a model's name in a session to the model's assertions, contracts and column notes. */
-final class Expectations {
-    private final Model model;
-    private final Macros macros;
-    private final Vetter vetter;
-    private final Sandbox session;
-    private final String rows;
-    private final List<String> warnings = new ArrayList<>();
-
+record Expectations(Model model, Macros macros, Vetter vetter, Sandbox session) {
     private record Bound(Assertions assertions, Map<Check, FileLocation> checks) {}
-
-    Expectations(Model model, Macros macros, Vetter vetter, Sandbox session) {
-        this.model = model;
-        this.macros = macros;
-        this.vetter = vetter;
-        this.session = session;
-        this.rows = "select * from " + model.name().sql();
-    }
 
     /** Adds what can be wrong without a row, and gives the warnings. */
     List<String> bind(Problems problems) {
-        bound(problems);
+        List<String> warnings = new ArrayList<>();
+        bound(problems, warnings);
         return warnings;
     }
 
     /** As {@link #bind}, and then evaluates the checks that are sound. A view's rows are counted only if need be. */
     List<String> enforce(OptionalLong rowCount, Problems problems) {
-        bound(problems).filter(bound -> !bound.checks().isEmpty()).ifPresent(bound -> {
+        List<String> warnings = new ArrayList<>();
+        bound(problems, warnings).filter(bound -> !bound.checks().isEmpty()).ifPresent(bound -> {
             Assertions.Rows all = new Assertions.Rows(
-                    rows, rowCount.orElseGet(() -> Tables.count(model.name().sql(), session)));
+                    rows(), rowCount.orElseGet(() -> Tables.count(model.name().sql(), session)));
             List<Check.Result> results = new ArrayList<>();
             bound.checks()
-                    .forEach((check, place) ->
-                            results.add(place.owning(() -> bound.assertions().count(check, all))));
+                    .forEach((check, location) ->
+                            results.add(location.owning(() -> bound.assertions().count(check, all))));
             warnings.addAll(Assertions.breaches(results, CheckDefinition.OnFailure.WARN, all));
             results.stream()
                     .filter(result -> result.failures() > 0
                             && result.check().definition().onFailure() == CheckDefinition.OnFailure.FAIL)
                     .findFirst()
                     .map(first -> bound.checks().get(first.check()))
-                    .ifPresent(place -> problems.attempt(() -> place.owning(() -> {
+                    .ifPresent(location -> problems.attempt(() -> location.owning(() -> {
                         bound.assertions().requireUnbroken(results, all);
                         return results;
                     })));
@@ -76,34 +63,35 @@ final class Expectations {
         return warnings;
     }
 
-    private Optional<Bound> bound(Problems problems) {
-        List<Model.ColumnNote> notes = model.body() instanceof Model.Sql sql ? sql.columnNotes() : List.of();
+    private Optional<Bound> bound(Problems problems, List<String> warnings) {
+        List<Model.ColumnNote> notes = model.sql().map(Model.Sql::columnNotes).orElse(List.of());
         if (model.expectations().isEmpty() && notes.isEmpty()) {
             return Optional.empty();
         }
-        List<SqlType.Field> columns =
-                Contract.Returned.fields(Tables.columns(model.name().sql(), session));
+        List<SqlType.Field> columns = Tables.fields(model.name().sql(), session);
         notes.stream()
                 .filter(note -> SqlType.Field.find(columns, note.column()).isEmpty())
-                .forEach(note -> problems.add(note.place().own(missing("col describes", note.column(), columns))));
+                .forEach(note -> problems.add(note.location().own(missing("col describes", note.column(), columns))));
         Assertions assertions = new Assertions(List.of(), subject(columns), session);
         CheckCompiler compiler = CheckCompiler.ofModel(vetter, select -> vetter.vet(select, macros.policy()), columns);
         Map<Check, FileLocation> checks = new LinkedHashMap<>();
         for (Model.Expectation expectation : model.expectations()) {
             Optional<CheckDefinition> definition = expectation instanceof Model.ExpectedColumn column
-                    ? problems.attempt(() -> column.place().owning(() -> requireColumn(column, columns)))
+                    ? problems.attempt(() -> column.location().owning(() -> requireColumn(column, columns, warnings)))
                             .flatMap(check -> check)
                     : Optional.of(((Model.Assertion) expectation).check());
             definition
-                    .flatMap(check -> problems.attempt(() ->
-                            expectation.place().owning(() -> assertions.requireBoolean(compiler.compile(check), rows))))
-                    .ifPresent(check -> checks.put(check, expectation.place()));
+                    .flatMap(check -> problems.attempt(() -> expectation
+                            .location()
+                            .owning(() -> assertions.requireBoolean(compiler.compile(check), rows()))))
+                    .ifPresent(check -> checks.put(check, expectation.location()));
         }
         return Optional.of(new Bound(assertions, checks));
     }
 
     /** Gives the check that {@code nullable: false} stands for. */
-    private Optional<CheckDefinition> requireColumn(Model.ExpectedColumn expected, List<SqlType.Field> columns) {
+    private Optional<CheckDefinition> requireColumn(
+            Model.ExpectedColumn expected, List<SqlType.Field> columns, List<String> warnings) {
         String name = expected.column().name();
         String contract = "contract " + expected.contract();
         Optional<SqlType.Field> found = SqlType.Field.find(columns, name);
@@ -111,7 +99,7 @@ final class Expectations {
                 ? Optional.of(missing(contract + " wants", name, columns))
                 : expected.column()
                         .type()
-                        .filter(type -> !fits(type, found.get().type()))
+                        .filter(type -> !isOfType(type, found.get().type()))
                         .map(type -> ErrorCode.TRANSFORM_COLUMN_TYPE_MISMATCH
                                 .error(contract + " wants " + name + " as " + type + ", but model " + model.name()
                                         + " has it as " + found.get().type().sql()
@@ -125,7 +113,11 @@ final class Expectations {
                 .map(column -> new CheckDefinition("no_nulls(" + identifier(name) + ")", expected.severity()));
     }
 
-    private boolean fits(String wanted, SqlType actual) {
+    private String rows() {
+        return "select * from " + model.name().sql();
+    }
+
+    private boolean isOfType(String wanted, SqlType actual) {
         Optional<ColumnType> tableType = Stream.of(ColumnType.values())
                 .filter(type -> type.id().equals(wanted))
                 .findFirst();

@@ -15,10 +15,10 @@ record FileLocation(String file, int line) {
         return new FileLocation(file, otherLine);
     }
 
-    /** The error, said of this place. */
+    /** The error, said of this location. */
     TransformError own(TransformError error) {
-        TransformError placed = error.withDetail(this + ": " + error.detail());
-        return line == 0 || error.source().isPresent() ? placed : placed.withLine(line);
+        TransformError located = error.withDetail(this + ": " + error.detail());
+        return line == 0 || error.source().isPresent() ? located : located.withLine(line);
     }
 
     /** For an error whose line, if it has one, is a line of this file. */
@@ -34,7 +34,7 @@ record FileLocation(String file, int line) {
         return own(ErrorCode.RUN_RECIPE_INVALID.error(detail)).exception();
     }
 
-    /** Does the work, and says its error of this place. */
+    /** Does the work, and says its error of this location. */
     <T> T owning(Supplier<T> work) {
         try {
             return work.get();

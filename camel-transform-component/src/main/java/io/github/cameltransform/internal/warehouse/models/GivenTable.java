@@ -33,32 +33,33 @@ import java.util.function.UnaryOperator;
  */
 record GivenTable(TableName name, TestDefinition.Given given, List<SqlType.Field> columns) {
     /** A seed's or a source's rows are read as its file would be. A model's are cast to its types. */
-    void make(Optional<Model> model, Rehearsal rehearsal, Workspace workspace) {
+    void make(ModelBuilder builder) {
+        Workspace workspace = builder.workspace();
         requireKnownColumns();
         Optional<Model.Data> data =
-                model.map(Model::body).filter(Model.Data.class::isInstance).map(Model.Data.class::cast);
+                Optional.ofNullable(builder.project().models().get(name.key())).flatMap(Model::data);
         SourceDefinition source = data.map(Model.Data::source).orElse(SourceDefinition.typed(name.toString()));
         // Where nothing says what the types are, they are those of a format that has dates.
         InputFormat format = data.map(GivenTable::formatOf).orElse(InputFormat.PARQUET);
-        BiFunction<SourceDefinition, TestDefinition.Given, String> land = (definition, rows) -> {
+        BiFunction<SourceDefinition, TestDefinition.Given, String> importRows = (definition, rows) -> {
             GivenSource read = GivenSource.of(definition, format, rows);
             RunOptions options = RunOptions.defaults().withSource(definition.name(), read.data());
-            return SourceImport.of(Sources.of(read.definition(), options, workspace), rehearsal.session(), workspace)
+            return SourceImport.of(Sources.of(read.definition(), options, workspace), builder.session(), workspace)
                     .select();
         };
         try {
             if (columns.isEmpty()) {
-                rehearsal.make(name, land.apply(source, given));
+                builder.make(name, importRows.apply(source, given));
             } else if (data.isEmpty()) {
-                rehearsal.make(name, cast(land.apply(listed(source, SourceDefinition.Binding.TEXT), given)));
+                builder.make(name, cast(importRows.apply(listed(source, SourceDefinition.Binding.TEXT), given)));
             } else {
                 // Text keeps its spelling, while numbers and dates need the reader, which knows how the file spells
                 // them.
                 TableName text = new TableName("given as text", name.toString());
                 TableName typed = new TableName("given as typed", name.toString());
-                rehearsal.make(text, land.apply(listed(source, SourceDefinition.Binding.TEXT), given));
-                rehearsal.make(typed, land.apply(listed(source, source.binding()), withTextMasked()));
-                rehearsal.make(name, widened(text, typed, rehearsal.columnsOf(typed)));
+                builder.make(text, importRows.apply(listed(source, SourceDefinition.Binding.TEXT), given));
+                builder.make(typed, importRows.apply(listed(source, source.binding()), withTextMasked()));
+                builder.make(name, widened(text, typed, builder.columnsOf(typed)));
             }
         } catch (DuckDbException e) {
             throw e.toError("reading the given rows of " + name).exception();
@@ -100,10 +101,10 @@ record GivenTable(TableName name, TestDefinition.Given given, List<SqlType.Field
                 .orElseGet(() -> GivenSource.formatOf(data.source(), RunOptions.defaults()));
     }
 
-    private String cast(String landed) {
+    private String cast(String imported) {
         return select(
                 column -> new ExactCast(column.name()).of(identifier(column.name()), column.type()),
-                "(" + landed + ")");
+                "(" + imported + ")");
     }
 
     // The file's types are inferred from its values, so a number's is only the least that it has: 2 beside 1.50 is a

@@ -7,6 +7,7 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.Expression;
 import io.github.cameltransform.internal.sql.Query;
+import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Quote;
 import io.github.cameltransform.internal.table.Contract;
@@ -33,7 +34,7 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
         String table = model.name().sql();
         long staged = stage(filter(), maxRows);
         Optional<String> warning = staged == 0 && sql.filter().isPresent() ? undecidedRows() : Optional.empty();
-        requireFit(BATCH);
+        requireKeys(BATCH);
         List<String> replaced = new ArrayList<>();
         if (config.partitionBy().isPresent()) {
             List<String> partition = List.of(config.partitionBy().get());
@@ -71,21 +72,21 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
     /** Holds an edited query to the table, and loads no row. Says whether it brought a new column. */
     boolean addColumnsOnly() {
         stage("false", 1);
-        requireFit(BATCH);
+        requireKeys(BATCH);
         boolean added = addColumns(any -> true);
         session.update("drop table " + BATCH);
         return added;
     }
 
     /** Binds the filter and finds the key, and loads nothing. */
-    void rehearse() {
+    void validate() {
         model.run(
                 new Query()
                         .add("describe select * from ")
                         .add(sql.select())
                         .add(" as " + alias() + " where " + filter()),
                 session);
-        requireFit(model.name().sql());
+        requireKeys(model.name().sql());
     }
 
     private String filter() {
@@ -93,11 +94,9 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
     }
 
     /** Throws unless the rows have the columns that the config names and, for a merge, each key once. */
-    private void requireFit(String rows) {
+    private void requireKeys(String rows) {
         Config config = sql.config();
-        List<String> columns = Tables.columns(rows, session).stream()
-                .map(Contract.Returned::name)
-                .toList();
+        List<String> columns = SqlType.Field.names(Tables.fields(rows, session));
         Stream.concat(config.uniqueKey().stream(), config.partitionBy().stream())
                 .filter(name -> !Names.keys(columns).contains(Names.key(name)))
                 .findFirst()
@@ -134,7 +133,7 @@ record IncrementalLoad(Model model, Model.Sql sql, Sandbox session) {
     private long stage(String predicate, long maxRows) {
         Query create = new Query().add("create or replace temp table " + BATCH + " as select * from ");
         model.run(rowsWhere(create, predicate).add(TableSql.onePast(maxRows)), session);
-        return model.place().owning(() -> TableSql.requireWithin(maxRows, Tables.count(BATCH, session)));
+        return model.countWithin(maxRows, BATCH, session);
     }
 
     private boolean addColumns(Predicate<String> typeMatters) {

@@ -21,7 +21,7 @@ import java.util.function.UnaryOperator;
  * What an incremental model's rows last came from. A model that appends all of its rows may do so only for new data, and
  * what it reads is rebuilt for other reasons too, perhaps with a new timestamp in every row.
  *
- * @param roots the digest of each seed, source and foreign table that its query reaches
+ * @param roots the digest of each seed, source and foreign table that its query reads, directly or not
  * @param edits a digest of the models between those and it
  * @param query a digest of its own query
  * @param rows a digest of that query's rows; empty if it or a model before it reads the clock or chance

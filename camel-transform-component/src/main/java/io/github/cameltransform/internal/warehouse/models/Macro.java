@@ -31,7 +31,7 @@ record Macro(
         List<String> parameters,
         String definition,
         List<Select> selects,
-        FileLocation place) {
+        FileLocation location) {
     private static final String NAME = "[\\p{L}_][\\p{L}\\d_]*+|\"_++\"";
     private static final Pattern HEAD = Pattern.compile(
             "(?is)create\\s++(?:or\\s++replace\\s++)?(?:macro|function)\\s++(?:if\\s++not\\s++exists\\s++)?(?<name>"
@@ -41,15 +41,15 @@ record Macro(
             + ")(?<type>[a-z\\d\\s]*+(?:\\(\\d++(?:,\\s*+\\d++)?\\))?(?:\\[])*+)\\s*+(?::=(?<default>.+))?");
 
     /** A statement whose name is known, and whose SQL has yet to be parsed. */
-    record Head(String name, boolean isTable, Fragment parameters, Fragment body, FileLocation place) {
+    record Head(String name, boolean isTable, Fragment parameters, Fragment body, FileLocation location) {
 
-        static Head of(Fragment statement, FileLocation place) {
+        static Head of(Fragment statement, FileLocation location) {
             Matcher head = HEAD.matcher(statement.masked());
             int closing = head.lookingAt() ? statement.closing(head.end() - 1) : -1;
             Fragment rest = statement.from(closing + 1);
             Matcher body = BODY.matcher(rest.masked());
             if (closing < 0 || !body.matches()) {
-                throw place.invalid(
+                throw location.invalid(
                         "this is not CREATE MACRO name(parameters) AS …, and a macro file holds nothing else.");
             }
             return new Head(
@@ -57,7 +57,7 @@ record Macro(
                     body.group("table") != null,
                     statement.part(head.end(), closing),
                     rest.group(body, "body"),
-                    place);
+                    location);
         }
 
         Macro parse(SqlParser parser, Set<String> tableMacros) {
@@ -72,7 +72,7 @@ record Macro(
                     .collect(joining(", ", "(", ") as "));
             List<String> names = parameters.items().stream().map(Head::nameOf).toList();
             if (!isTable) {
-                return new Macro(name, false, names, signature + expression.apply(body), selects, place);
+                return new Macro(name, false, names, signature + expression.apply(body), selects, location);
             }
             Select select = parser.parse(snippet(body), tableMacros);
             selects.add(select);
@@ -82,7 +82,7 @@ record Macro(
                     names,
                     signature + "table " + new Query().add(select).text().strip(),
                     selects,
-                    place);
+                    location);
         }
 
         private String parameter(Fragment text, Function<Fragment, String> expression) {

@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.warehouse.models;
 import static java.util.Objects.requireNonNull;
 
 import io.github.cameltransform.api.SqlFunction;
+import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.io.Sha256;
 import io.github.cameltransform.internal.sql.Fragment;
 import io.github.cameltransform.internal.sql.Select;
@@ -41,7 +42,7 @@ final class Macros {
             if (vetter.isBuiltIn(head.name())
                     || javaFunctions.containsKey(head.name())
                     || byName.putIfAbsent(head.name(), head) != null) {
-                problems.add(head.place()
+                problems.add(head.location()
                         .invalid("there is a function or a macro named " + head.name() + " already. Rename this one.")
                         .error());
             }
@@ -55,16 +56,16 @@ final class Macros {
                 VettingPolicy.ofDatabase(java.plus(new VettingPolicy.OwnFunctions(byName.keySet(), Set.of(), tables)));
         Map<String, Macro> parsed = new TreeMap<>();
         byName.forEach((name, head) -> problems.attempt(
-                        () -> head.place().owning(() -> head.parse(vetter.parser(), tables)))
+                        () -> head.location().owning(() -> head.parse(vetter.parser(), tables)))
                 .ifPresent(macro -> parsed.put(name, macro)));
         Graph graph =
                 new Graph(parsed.keySet(), name -> callsOf(requireNonNull(parsed.get(name)), forBodies.functions()));
         for (List<String> cycle : graph.cycles()) {
-            problems.add(requireNonNull(parsed.get(cycle.get(0))).place().own(Graph.error("macros", cycle)));
+            problems.add(requireNonNull(parsed.get(cycle.get(0))).location().own(Graph.error("macros", cycle)));
         }
         for (String name : graph.order()) {
             Macro macro = requireNonNull(parsed.get(name));
-            problems.attempt(() -> macro.place().owning(() -> vet(macro, vetter, forBodies)))
+            problems.attempt(() -> macro.location().owning(() -> vet(macro, vetter, forBodies)))
                     .ifPresent(vetted -> macros.put(name, vetted));
         }
         Set<String> varying = StoredMacros.asFunctions(
@@ -88,6 +89,11 @@ final class Macros {
         return withTheirCalls(select.functionNames().stream()
                 .filter(policy.functions().all()::contains)
                 .toList());
+    }
+
+    /** What keeps the SELECT from giving the same rows again, such as the clock. */
+    Optional<TransformError> whyVarying(Select select, Vetter vetter) {
+        return vetter.vet(select, policy.derivableAgain()).problems().stream().findFirst();
     }
 
     Set<String> readsOf(String function) {

@@ -13,6 +13,7 @@ import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.Select;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.table.TableSql;
 import io.github.cameltransform.internal.warehouse.Tables;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,7 +31,7 @@ import java.util.stream.Stream;
  */
 record Model(
         TableName name,
-        FileLocation place,
+        FileLocation location,
         Body body,
         Set<String> upstream,
         Set<String> calls,
@@ -87,24 +88,24 @@ record Model(
 
     record Faulty(List<TransformError> problems) implements Body {}
 
-    record ColumnNote(String column, String text, FileLocation place) {}
+    record ColumnNote(String column, String text, FileLocation location) {}
 
     /** What an assertion or a contract wants of the finished table. */
     sealed interface Expectation {
-        FileLocation place();
+        FileLocation location();
     }
 
-    record Assertion(CheckDefinition check, FileLocation place) implements Expectation {}
+    record Assertion(CheckDefinition check, FileLocation location) implements Expectation {}
 
     record ExpectedColumn(
             String contract,
             ContractDefinition.ContractedColumn column,
             CheckDefinition.OnFailure severity,
-            FileLocation place)
+            FileLocation location)
             implements Expectation {}
 
-    static Model faulty(TableName name, FileLocation place, List<TransformError> problems) {
-        return new Model(name, place, new Faulty(problems), Set.of(), Set.of(), List.of(), "");
+    static Model faulty(TableName name, FileLocation location, List<TransformError> problems) {
+        return new Model(name, location, new Faulty(problems), Set.of(), Set.of(), List.of(), "");
     }
 
     String key() {
@@ -119,10 +120,21 @@ record Model(
                 .toList();
     }
 
+    Optional<Sql> sql() {
+        return body instanceof Sql sql ? Optional.of(sql) : Optional.empty();
+    }
+
+    Optional<Data> data() {
+        return body instanceof Data data ? Optional.of(data) : Optional.empty();
+    }
+
+    /** Those of its file. */
+    List<TransformError> problems() {
+        return body instanceof Faulty faulty ? faulty.problems() : List.of();
+    }
+
     void requireSound() {
-        if (body instanceof Faulty faulty) {
-            throw ModelOutcome.together(faulty.problems()).exception();
-        }
+        ModelOutcome.requireNone(problems());
     }
 
     /** Of its text, so they hold whether or not it is built. */
@@ -134,14 +146,10 @@ record Model(
         return body instanceof Sql sql ? sql.config().materialized() : Kind.DATA;
     }
 
-    Tables.Kind objectKind() {
-        return kind().inDatabase();
-    }
-
-    /** An error for each table that it names and that is neither a model nor in the database. DuckDB might take one for a file. */
-    List<TransformError> unknownTables(Set<String> models, Set<String> existing) {
+    /** Those of its file, or an error for each table that it names and that is neither a model nor in the database. DuckDB might take one for a file. */
+    List<TransformError> problemsAmong(Set<String> models, Set<String> existing) {
         if (!(body instanceof Sql sql)) {
-            return List.of();
+            return problems();
         }
         return Stream.concat(sql.reads().stream(), upstream.stream())
                 .distinct()
@@ -149,15 +157,15 @@ record Model(
                 .map(key -> {
                     TransformError error = sql.select().unknownTable(key, models);
                     return error.line().isPresent()
-                            ? place.locate(error)
-                            : sql.dependsOn().orElse(place).own(error);
+                            ? location.locate(error)
+                            : sql.dependsOn().orElse(location).own(error);
                 })
                 .toList();
     }
 
     /** An error that is about this model, and about its file as a whole. */
     TransformError error(ErrorCode code, String predicate) {
-        return place.own(code.error("model " + name + " " + predicate)).withStep(name.toString());
+        return location.own(code.error("model " + name + " " + predicate)).withStep(name.toString());
     }
 
     /** Runs a statement that holds the model's SQL, and says a failure of its line. */
@@ -165,11 +173,16 @@ record Model(
         return locating(statement, () -> session.update(statement.text()));
     }
 
+    /** Throws if the relation has more rows than the ceiling. */
+    long countWithin(long maxRows, String relation, Sandbox session) {
+        return location.owning(() -> TableSql.requireWithin(maxRows, Tables.count(relation, session)));
+    }
+
     <T> T locating(Query statement, Supplier<T> running) {
         try {
             return running.get();
         } catch (DuckDbException e) {
-            throw place.locate(statement.locate(e).orElseGet(() -> e.toError("model " + name)))
+            throw location.locate(statement.locate(e).orElseGet(() -> e.toError("model " + name)))
                     .exception();
         }
     }
@@ -177,6 +190,6 @@ record Model(
     /** Reads its file, and says an error of this seed or source. */
     <T> T reading(Supplier<T> work) {
         boolean isSeed = body instanceof Data data && data.seed().isPresent();
-        return place.owning(() -> isSeed ? SourceAdvice.SEED.addedTo(work) : work.get());
+        return location.owning(() -> isSeed ? SourceAdvice.SEED.addedTo(work) : work.get());
     }
 }

@@ -1,115 +1,174 @@
 package io.github.cameltransform.internal.warehouse.models;
 
+import static io.github.cameltransform.internal.support.Quote.identifier;
+
 import io.github.cameltransform.api.BuildReport;
 import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.source.locate.Sources;
+import io.github.cameltransform.internal.source.stage.OpenSources;
 import io.github.cameltransform.internal.sql.Query;
+import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.table.TableSql;
 import io.github.cameltransform.internal.warehouse.SourceImport;
+import io.github.cameltransform.internal.warehouse.StoreFormat;
 import io.github.cameltransform.internal.warehouse.Tables;
+import io.github.cameltransform.internal.warehouse.Warehouses;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 
-/** Builds, checks and swaps one model in one transaction, so that a failure or a kill leaves the last good table. */
-final class ModelBuilder {
-    private final ModelTarget replacing;
-    private final Model model;
-    private final Expectations expectations;
-    private final Sandbox session;
-    private final Workspace workspace;
-    private final String table;
-
-    ModelBuilder(ModelTarget replacing, Expectations expectations, Sandbox session, Workspace workspace) {
-        this.replacing = replacing;
-        this.model = replacing.model();
-        this.expectations = expectations;
-        this.session = session;
-        this.workspace = workspace;
-        this.table = model.name().sql();
+/**
+ * Makes models' tables in one session. A build's is on the project's database. Checks, tests and lineage have one in memory,
+ * where a view is made as a table too. What a model reads must have been made before it.
+ */
+record ModelBuilder(
+        Project project, Warehouses warehouses, PrerequisiteInstaller installer, Sandbox session, Workspace workspace) {
+    static ModelBuilder inMemory(Project project, Warehouses warehouses, Workspace workspace) {
+        Sandbox session = warehouses.inMemory(workspace);
+        StoreFormat.create(session);
+        return new ModelBuilder(
+                project, warehouses, new PrerequisiteInstaller(project.macros(), session), session, workspace);
     }
 
-    ModelOutcome build(String fingerprint, Optional<Sources> data, InputDigests inputs) {
-        boolean accumulates = replacing.accumulates();
-        Optional<SourceImport> imported =
-                data.map(found -> model.reading(() -> SourceImport.of(found, session, workspace)));
+    /** Makes, checks and swaps the table in one transaction, so that a failure or a kill leaves the last good one. */
+    ModelOutcome build(ModelTarget target, String fingerprint, Optional<Sources> data, InputDigests inputs) {
+        Model model = target.model();
+        boolean accumulates = target.accumulates();
+        Optional<SourceImport> imported = data.map(found -> importOf(model, found));
         workspace.enter(Stage.TRANSFORM);
         return session.inWriteTransaction(() -> {
             List<String> warnings = new ArrayList<>(model.warnings());
             boolean changed = true;
+            OptionalLong rows = OptionalLong.empty();
             if (model.body() instanceof Model.Sql sql && accumulates) {
-                changed = addTo(sql, inputs, warnings);
+                changed = addTo(target, sql, inputs, warnings);
+                // What has accumulated may pass the ceiling; each batch is held to it.
+                rows = OptionalLong.of(Tables.count(model.name().sql(), session));
+            } else if (model.body() instanceof Model.Sql sql && model.kind() == Model.Kind.VIEW) {
+                model.run(new Query().add(target.create()).add(sql.select()), session);
             } else {
-                create(imported);
+                create(model, target.create(), imported.map(SourceImport::select), limit());
+                validateIfIncremental(model);
+                rows = OptionalLong.of(countWithinCeiling(model));
             }
-            OptionalLong rows = countRows(accumulates);
             imported.map(SourceImport::warnings).ifPresent(warnings::addAll);
-            warnings.addAll(check(rows));
+            Problems problems = new Problems();
+            warnings.addAll(expectations(model, session).enforce(rows, problems));
+            ModelOutcome.requireNone(problems.all());
             if (model.body() instanceof Model.Sql sql) {
-                Comments.write(model, sql, session);
+                ModelComments.write(model, sql, session);
             }
             String version = changed
                     ? UUID.randomUUID().toString()
-                    : replacing.last().orElseThrow().version();
+                    : target.last().orElseThrow().version();
             ModelState state = new ModelState(model.key(), model.kind(), fingerprint, version, rows, inputs);
-            state.save(replacing.last(), session);
+            state.save(target.last(), session);
             return ModelOutcome.of(
                     model, changed ? BuildReport.Status.BUILT : BuildReport.Status.SKIPPED, state, warnings);
         });
     }
 
-    private void create(Optional<SourceImport> imported) {
-        String onePast = TableSql.onePast(workspace.limits().maxRows());
-        Query create = new Query().add(replacing.create());
-        if (!(model.body() instanceof Model.Sql sql)) {
-            model.run(create.add(imported.orElseThrow().select() + onePast), session);
-        } else if (model.kind() == Model.Kind.VIEW) {
-            model.run(create.add(sql.select()), session);
-        } else {
-            model.run(create.add("select * from ").add(sql.select()).add(onePast), session);
-            if (model.kind() == Model.Kind.INCREMENTAL) {
-                new IncrementalLoad(model, sql, session).rehearse();
-            }
+    /** Makes the table with the rows of a first build, and checks nothing but their number. */
+    void makeWhole(Model model) {
+        installer.prepareFor(model, session);
+        Optional<String> data = model.data()
+                .map(source -> importOf(model, model.reading(() -> project.find(source, workspace)))
+                        .select());
+        session.inWriteTransaction(() -> create(model, createTable(model), data, limit()));
+        countWithinCeiling(model);
+    }
+
+    /** Makes the table with its columns and no rows. */
+    void makeEmpty(Model model) {
+        installer.prepareFor(model, session);
+        Optional<String> data = model.data()
+                .map(source -> Contract.Returned.standIn(
+                        model.reading(() -> SourceImport.columnsOf(project.find(source, workspace), workspace))));
+        session.inWriteTransaction(() -> {
+            create(model, createTable(model), data, " limit 0");
+            validateIfIncremental(model);
+            return model;
+        });
+    }
+
+    /** As {@link #makeEmpty}, but the columns that a source lists may stand in for a file that cannot be read. Gives the columns. */
+    List<SqlType.Field> makeEmptyWithOrWithoutData(Model model) {
+        try {
+            makeEmpty(model);
+        } catch (TransformException unread) {
+            List<SourceDefinition> source =
+                    model.data().map(Model.Data::source).stream().toList();
+            var standIn = new OpenSources(List.of()).orStandIns(source).stream().findFirst();
+            make(model.name(), standIn.orElseThrow(() -> unread).sql());
+        }
+        return columnsOf(model.name());
+    }
+
+    /** Makes a table that is no model's, of a SELECT of ours. */
+    void make(TableName table, String select) {
+        session.inWriteTransaction(() -> session.update("create schema if not exists " + identifier(table.schema())
+                + "; create table if not exists " + table.sql() + " as " + select));
+    }
+
+    /** Makes an empty table with the columns of its namesake in the project's database. */
+    void makeStandIn(TableName table, Sandbox database) {
+        make(table, Contract.Returned.standIn(Tables.columns(table.sql(), database)));
+    }
+
+    List<SqlType.Field> columnsOf(TableName table) {
+        return Tables.fields(table.sql(), session);
+    }
+
+    Expectations expectations(Model model, Sandbox database) {
+        return new Expectations(model, project.macros(), warehouses.vetter(), database);
+    }
+
+    /** The one statement that makes a model's table: from its query, or else from the SELECT of its data. */
+    private long create(Model model, String start, Optional<String> data, String limit) {
+        Query create = new Query().add(start).add(data.orElse("select * from "));
+        model.sql().ifPresent(sql -> create.add(sql.select()));
+        return model.run(create.add(limit), session);
+    }
+
+    private static String createTable(Model model) {
+        return "create table " + model.name().sql() + " as ";
+    }
+
+    private SourceImport importOf(Model model, Sources found) {
+        return model.reading(() -> SourceImport.of(found, session, workspace));
+    }
+
+    private void validateIfIncremental(Model model) {
+        if (model.body() instanceof Model.Sql sql && model.kind() == Model.Kind.INCREMENTAL) {
+            new IncrementalLoad(model, sql, session).validate();
         }
     }
 
     /** Says whether the table may have changed. */
-    private boolean addTo(Model.Sql sql, InputDigests inputs, List<String> warnings) {
-        IncrementalLoad load = new IncrementalLoad(model, sql, session);
-        Comments.clear(model, session);
-        if (sql.appendsAll()
-                && !inputs.areNewSince(replacing.last().orElseThrow().inputs())) {
+    private boolean addTo(ModelTarget target, Model.Sql sql, InputDigests inputs, List<String> warnings) {
+        IncrementalLoad load = new IncrementalLoad(target.model(), sql, session);
+        ModelComments.clear(target.model(), session);
+        if (sql.appendsAll() && !inputs.areNewSince(target.last().orElseThrow().inputs())) {
             return load.addColumnsOnly();
         }
         load.addBatch(workspace.limits().maxRows()).ifPresent(warnings::add);
         return true;
     }
 
-    // What has accumulated may pass the ceiling; each batch is held to it.
-    private OptionalLong countRows(boolean accumulates) {
-        if (model.kind() == Model.Kind.VIEW) {
-            return OptionalLong.empty();
-        }
-        long rows = Tables.count(table, session);
-        return OptionalLong.of(
-                accumulates
-                        ? rows
-                        : model.place()
-                                .owning(() -> TableSql.requireWithin(
-                                        workspace.limits().maxRows(), rows)));
+    private long countWithinCeiling(Model model) {
+        return model.countWithin(workspace.limits().maxRows(), model.name().sql(), session);
     }
 
-    private List<String> check(OptionalLong rows) {
-        Problems problems = new Problems();
-        List<String> warnings = expectations.enforce(rows, problems);
-        if (!problems.isEmpty()) {
-            throw ModelOutcome.together(problems.all()).exception();
-        }
-        return warnings;
+    private String limit() {
+        return TableSql.onePast(workspace.limits().maxRows());
     }
 }

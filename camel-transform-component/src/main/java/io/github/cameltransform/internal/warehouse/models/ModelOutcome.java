@@ -42,6 +42,12 @@ record ModelOutcome(
                 .collect(joining("\n")));
     }
 
+    static void requireNone(List<TransformError> errors) {
+        if (!errors.isEmpty()) {
+            throw together(errors).exception();
+        }
+    }
+
     @Override
     public Optional<TransformError> error() {
         return errors.isEmpty() ? Optional.empty() : Optional.of(together(errors));

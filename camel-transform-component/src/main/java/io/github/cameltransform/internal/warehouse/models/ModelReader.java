@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.warehouse.models;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.internal.check.CheckCompiler;
@@ -17,6 +18,7 @@ import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.warehouse.StoreFormat;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -27,27 +29,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Makes a model of a file's text, and vets all of its SQL. No database is needed. */
-final class ModelReader {
+record ModelReader(Vetter vetter, Macros macros, Function<TableName, List<Model.Expectation>> contracts) {
     private static final Pattern SEVERITY = Pattern.compile("(?i)severity\\s*+=\\s*+['\"]?(\\w*+)['\"]?");
     private static final Pattern COLUMN_NOTE = Pattern.compile("(?s)(\"[^\"]++\"|[^:,]++)\\s*+[:,](.*)");
-
-    private final Vetter vetter;
-    private final Macros macros;
-    private final Function<TableName, List<Model.Expectation>> contracts;
-
-    ModelReader(Vetter vetter, Macros macros, Function<TableName, List<Model.Expectation>> contracts) {
-        this.vetter = vetter;
-        this.macros = macros;
-        this.contracts = contracts;
-    }
 
     /** The name is from the file's path, and a directive may change its schema. */
     Model sql(TableName byPath, FileLocation file, String text) {
         Problems problems = new Problems();
         Directive.Head head = Directive.split(text, file, problems);
-        Function<String, List<Directive>> named = name -> head.directives().stream()
-                .filter(found -> found.name().equals(name))
-                .toList();
+        Map<String, List<Directive>> byName = head.directives().stream().collect(groupingBy(Directive::name));
+        Function<String, List<Directive>> named = name -> byName.getOrDefault(name, List.of());
         Config config = Config.of(named.apply("config"), problems);
         TableName name = new TableName(config.schema().orElse(byPath.schema()), byPath.name());
         Uses uses = new Uses(name, file, problems);
@@ -56,7 +47,8 @@ final class ModelReader {
         String queryDigest = Sha256.of(
                 uses.parts + uses.calls.stream().map(macros::fingerprintOf).collect(joining()));
         Optional<Expression> filter = config.filter()
-                .flatMap(setting -> problems.attempt(() -> setting.place().owning(() -> uses.filter(setting.value()))));
+                .flatMap(setting ->
+                        problems.attempt(() -> setting.location().owning(() -> uses.filter(setting.value()))));
         List<Model.Expectation> assertions = each(named.apply("assert"), ModelReader::assertion, problems);
         List<Directive> dependsOn = named.apply("depends_on");
         if (!dependsOn.isEmpty()) {
@@ -79,11 +71,9 @@ final class ModelReader {
                         filter,
                         reads,
                         inputs,
-                        dependsOn.stream().findFirst().map(Directive::place),
+                        dependsOn.stream().findFirst().map(Directive::location),
                         queryDigest,
-                        !vetter.vet(select.orElseThrow(), macros.policy().derivableAgain())
-                                .problems()
-                                .isEmpty(),
+                        macros.whyVarying(select.orElseThrow(), vetter).isPresent(),
                         description,
                         notes));
     }
@@ -140,7 +130,7 @@ final class ModelReader {
             List<Model.Expectation> expectations =
                     Stream.concat(own.stream(), contracts.apply(name).stream()).toList();
             expectations.forEach(
-                    expectation -> problems.attempt(() -> expectation.place().owning(() -> expect(expectation))));
+                    expectation -> problems.attempt(() -> expectation.location().owning(() -> expect(expectation))));
             if (!problems.isEmpty()) {
                 return Model.faulty(
                         name,
@@ -203,7 +193,7 @@ final class ModelReader {
                 || !severity.matches()
                 || !Names.key(severity.group(1)).matches("error|warn")) {
             throw directive
-                    .place()
+                    .location()
                     .invalid("assert takes one check, and then perhaps severity=error or severity=warn.");
         }
         return new Model.Assertion(
@@ -212,14 +202,14 @@ final class ModelReader {
                         Names.key(severity.group(1)).equals("warn")
                                 ? CheckDefinition.OnFailure.WARN
                                 : CheckDefinition.OnFailure.FAIL),
-                directive.place());
+                directive.location());
     }
 
     private static List<String> dependencies(Directive directive) {
         return Config.names(directive.argument()).stream()
                 .map(name -> TableName.of(List.of(name.replace("\"", "").split("\\.", -1)))
-                        .orElseThrow(
-                                () -> directive.place().invalid("depends_on has '" + name + "'. Write schema.table."))
+                        .orElseThrow(() ->
+                                directive.location().invalid("depends_on has '" + name + "'. Write schema.table."))
                         .key())
                 .toList();
     }
@@ -227,9 +217,9 @@ final class ModelReader {
     private static Model.ColumnNote columnNote(Directive directive) {
         Matcher parts = COLUMN_NOTE.matcher(directive.argument());
         if (!parts.matches()) {
-            throw directive.place().invalid("col takes a column's name, a colon and a description.");
+            throw directive.location().invalid("col takes a column's name, a colon and a description.");
         }
-        return new Model.ColumnNote(prose(parts.group(1)), prose(parts.group(2)), directive.place());
+        return new Model.ColumnNote(prose(parts.group(1)), prose(parts.group(2)), directive.location());
     }
 
     private static String prose(String text) {

@@ -26,15 +26,9 @@ record ModelState(
         for (List<String> row : StoreFormat.read(query, session).orElse(List.of())) {
             OptionalLong rows =
                     row.get(4).isEmpty() ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(row.get(4)));
-            states.put(
-                    row.get(0),
-                    new ModelState(
-                            row.get(0),
-                            Model.Kind.valueOf(row.get(1)),
-                            row.get(2),
-                            row.get(3),
-                            rows,
-                            InputDigests.parse(row.get(5))));
+            Model.Kind kind = Model.Kind.valueOf(row.get(1));
+            InputDigests inputs = InputDigests.parse(row.get(5));
+            states.put(row.get(0), new ModelState(row.get(0), kind, row.get(2), row.get(3), rows, inputs));
         }
         return states;
     }
@@ -45,8 +39,7 @@ record ModelState(
     }
 
     long save(Optional<ModelState> earlier, Sandbox session) {
-        earlier.ifPresent(
-                old -> session.update("delete from _transform.model_state where name = " + literal(old.name())));
+        earlier.ifPresent(old -> StoreFormat.deleteModelState(old.name(), session));
         return session.update("insert into _transform.model_state values (%s, %s, %s, %s, %s, %s, now())"
                 .formatted(
                         literal(name),

@@ -4,6 +4,7 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.warehouse.Tables;
+import java.util.Map;
 import java.util.Optional;
 
 /** A model, and what stands in its place in the database. */
@@ -12,19 +13,13 @@ record ModelTarget(Model model, Optional<ModelState> last, Optional<Tables.Kind>
     /** What an incremental model has accumulated. */
     enum History {
         KEEP,
-        DISCARD;
-
-        /** A table without rows is made anew: it gives a filter nothing to compare with, and its types had no values to go by. */
-        static History of(Model model, Optional<Tables.Kind> present, Sandbox session) {
-            boolean isEmpty = model.kind() == Model.Kind.INCREMENTAL
-                    && present.equals(Optional.of(Tables.Kind.TABLE))
-                    && session.query("select 1 from " + model.name().sql() + " limit 1")
-                            .isEmpty();
-            return isEmpty ? DISCARD : KEEP;
-        }
+        DISCARD
     }
 
-    static void requireOwn(Model model, Optional<ModelState> last, Optional<Tables.Kind> present) {
+    /** Throws if what stands there is not the project's. */
+    static ModelTarget of(Model model, Map<String, ModelState> states, Map<String, Tables.Kind> existing) {
+        Optional<ModelState> last = Optional.ofNullable(states.get(model.key()));
+        Optional<Tables.Kind> present = Optional.ofNullable(existing.get(model.key()));
         Optional<Tables.Kind> built = last.map(state -> state.kind().inDatabase());
         if (present.isPresent() && !present.equals(built)) {
             throw model.error(
@@ -33,6 +28,20 @@ record ModelTarget(Model model, Optional<ModelState> last, Optional<Tables.Kind>
                                     + " that the project did not build. Rename the model, or drop that first.")
                     .exception();
         }
+        return new ModelTarget(model, last, present, History.KEEP);
+    }
+
+    ModelTarget discarded() {
+        return new ModelTarget(model, last, present, History.DISCARD);
+    }
+
+    /** A table without rows is made anew: it gives a filter nothing to compare with, and its types had no values to go by. */
+    ModelTarget discardedIfEmpty(Sandbox session) {
+        boolean isEmpty = model.kind() == Model.Kind.INCREMENTAL
+                && present.equals(Optional.of(Tables.Kind.TABLE))
+                && session.query("select 1 from " + model.name().sql() + " limit 1")
+                        .isEmpty();
+        return isEmpty ? discarded() : this;
     }
 
     /** Whether there are accumulated rows to add to. Throws if the model would lose them. */
@@ -53,10 +62,9 @@ record ModelTarget(Model model, Optional<ModelState> last, Optional<Tables.Kind>
 
     /** The start of the statement that makes the model anew. */
     String create() {
+        Tables.Kind wanted = model.kind().inDatabase();
         String table = model.name().sql();
-        return present.filter(kind -> kind != model.objectKind())
-                        .map(kind -> "drop " + kind + " " + table + "; ")
-                        .orElse("")
-                + "create or replace " + model.objectKind() + " " + table + " as ";
+        Optional<String> drop = present.filter(kind -> kind != wanted).map(kind -> "drop " + kind + " " + table + "; ");
+        return drop.orElse("") + "create or replace " + wanted + " " + table + " as ";
     }
 }

@@ -10,17 +10,17 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
- * A test of one model, which fits the project.
+ * A test of one model, whose names are those of the project.
  *
  * @param given by the keys of the tables that the rows stand in for
  * @param built the models between those tables and this one, which is the last
  */
 record ModelTest(
-        TestDefinition definition, FileLocation place, Map<String, TestDefinition.Given> given, List<Model> built) {
-    static ModelTest of(TestDefinition test, FileLocation place, Project project) {
-        String key = place.owning(() -> project.keyOf(test.model()));
+        TestDefinition definition, FileLocation location, Map<String, TestDefinition.Given> given, List<Model> built) {
+    static ModelTest of(TestDefinition test, FileLocation location, Project project) {
+        String key = location.owning(() -> project.keyOf(test.model()));
         if (project.model(key).body() instanceof Model.Data) {
-            throw place.invalid("the test is of " + key + ", which is data and has no query. Name a model.");
+            throw location.invalid("the test is of " + key + ", which is data and has no query. Name a model.");
         }
         Map<String, TestDefinition.Given> given = new LinkedHashMap<>();
         List<Model> ancestry = project.neededFor(Set.of(key), Set.of());
@@ -30,19 +30,19 @@ record ModelTest(
                 // What a faulty model reads is not known, so its fault comes first.
                 ancestry.forEach(Model::requireSound);
             }
-            if (given.put(tableOf(rows.name(), upstream, key, place), rows) != null) {
-                throw place.invalid("the test gives " + rows.name() + " twice. Keep one.");
+            if (given.put(tableOf(rows.name(), upstream, key, location), rows) != null) {
+                throw location.invalid("the test gives " + rows.name() + " twice. Keep one.");
             }
         }
         List<Model> built = project.neededFor(Set.of(key), given.keySet());
         Set<String> read = readBy(built);
         for (String table : given.keySet()) {
             if (!read.contains(table)) {
-                throw place.invalid("the test gives " + table + ", but also every model that reads it, so its rows"
+                throw location.invalid("the test gives " + table + ", but also every model that reads it, so its rows"
                         + " would not count. Remove one of them.");
             }
         }
-        return new ModelTest(test, place, given, built);
+        return new ModelTest(test, location, given, built);
     }
 
     Model model() {
@@ -54,7 +54,7 @@ record ModelTest(
         built.forEach(Model::requireSound);
         for (String table : readBy(built)) {
             if (!project.models().containsKey(table) && !given.containsKey(table)) {
-                throw place.invalid("the test needs " + table + ", which is no model, and a test reads no database."
+                throw location.invalid("the test needs " + table + ", which is no model, and a test reads no database."
                         + " List its rows under given.");
             }
         }
@@ -64,10 +64,10 @@ record ModelTest(
         return models.stream().flatMap(model -> model.needs().stream()).collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private static String tableOf(String name, Set<String> upstream, String model, FileLocation place) {
+    private static String tableOf(String name, Set<String> upstream, String model, FileLocation location) {
         List<String> matches = Project.matching(name, upstream);
         if (matches.size() != 1) {
-            throw place.invalid("the test gives " + name
+            throw location.invalid("the test gives " + name
                     + (matches.isEmpty()
                             ? ", which " + model + " does not read. It reads, directly or not: " + Names.list(upstream)
                                     + "."

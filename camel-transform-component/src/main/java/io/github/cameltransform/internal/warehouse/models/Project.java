@@ -7,13 +7,17 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.source.locate.Sources;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.warehouse.Graph;
+import io.github.cameltransform.internal.warehouse.Warehouses;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -59,6 +63,13 @@ record Project(
     /** The keys of the models that the names stand for. */
     Set<String> named(List<String> names) {
         return names.stream().map(this::keyOf).collect(Collectors.toSet());
+    }
+
+    /** A session on its database, if there is one yet. */
+    Optional<Sandbox> connect(Warehouses warehouses, Workspace workspace) {
+        return Optional.of(database)
+                .filter(Files::isRegularFile)
+                .map(file -> warehouses.connect(warehouses.at(file), workspace));
     }
 
     Sources find(Model.Data data, Workspace workspace) {

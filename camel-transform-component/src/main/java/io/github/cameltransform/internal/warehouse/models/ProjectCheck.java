@@ -3,15 +3,12 @@ package io.github.cameltransform.internal.warehouse.models;
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
-import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.warehouse.Graph;
 import io.github.cameltransform.internal.warehouse.Tables;
-import io.github.cameltransform.internal.warehouse.Warehouses;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,53 +21,43 @@ import java.util.stream.Stream;
 /** Finds all of a project's problems and changes nothing: each model is made as an empty table in a database in memory. */
 final class ProjectCheck {
     private final Project project;
-    private final Warehouses warehouses;
-    private final Workspace workspace;
+
     private final Problems problems = new Problems();
     private final List<String> warnings = new ArrayList<>();
     private final Set<String> made = new HashSet<>();
-    private final Rehearsal rehearsal;
-    private final Sandbox trial;
+    private final ModelBuilder builder;
+
     private final Optional<Sandbox> real;
     private final Map<String, Tables.Kind> existing;
     private final Map<String, ModelState> states;
 
-    ProjectCheck(Project project, Warehouses warehouses, Workspace workspace) {
-        this.project = project;
-        this.warehouses = warehouses;
-        this.workspace = workspace;
-        this.rehearsal = new Rehearsal(project, warehouses, workspace);
-        this.trial = rehearsal.session();
-        this.real = Optional.of(project.database())
-                .filter(Files::isRegularFile)
-                .map(file -> warehouses.connect(warehouses.at(file), workspace));
+    /** The builder is one in memory. */
+    ProjectCheck(ModelBuilder builder) {
+        this.builder = builder;
+        this.project = builder.project();
+        this.real = project.connect(builder.warehouses(), builder.workspace());
         this.existing = real.map(Tables::kinds).orElse(Map.of());
         this.states = real.map(ModelState::readAll).orElse(Map.of());
     }
 
     CheckReport run() {
         project.problems().forEach(problems::add);
-        existing.keySet().stream()
-                .filter(key -> !project.models().containsKey(key))
-                .forEach(this::standInForOther);
+        Set<String> models = project.models().keySet();
+        existing.keySet().stream().filter(key -> !models.contains(key)).forEach(this::standInForOther);
         List<String> unbound = new ArrayList<>();
         for (Model model : inOrderOfReading()) {
-            List<TransformError> evident = model.body() instanceof Model.Faulty faulty
-                    ? faulty.problems()
-                    : model.unknownTables(project.models().keySet(), existing.keySet());
+            List<TransformError> evident = model.problemsAmong(models, existing.keySet());
             evident.forEach(problems::add);
             if (evident.isEmpty()
-                    && model.needs().stream()
-                            .filter(project.models()::containsKey)
-                            .allMatch(made::contains)) {
+                    && model.needs().stream().filter(models::contains).allMatch(made::contains)) {
                 check(model);
             } else if (evident.isEmpty()) {
                 unbound.add(model.name().toString());
             }
-            workspace.checkpoint();
+            builder.workspace().checkpoint();
         }
         if (made.size() == project.models().size()) {
-            rehearsal.settleMacros().forEach(problems::add);
+            builder.installer().syncMacros(builder.session()).forEach(problems::add);
         }
         return new CheckReport(
                 problems.all(), unbound, warnings.stream().distinct().toList());
@@ -86,20 +73,12 @@ final class ProjectCheck {
     }
 
     private void requireReplaceable(Model model) {
-        Optional<ModelState> last = Optional.ofNullable(states.get(model.key()));
-        Optional<Tables.Kind> present = Optional.ofNullable(existing.get(model.key()));
-        ModelTarget.requireOwn(model, last, present);
-        if (new ModelTarget(
-                                model,
-                                last,
-                                present,
-                                real.map(session -> ModelTarget.History.of(model, present, session))
-                                        .orElse(ModelTarget.History.KEEP))
-                        .accumulates()
-                && model.body() instanceof Model.Sql sql) {
+        ModelTarget target = ModelTarget.of(model, states, existing);
+        if (real.map(target::discardedIfEmpty).orElse(target).accumulates()) {
             String table = model.name().sql();
-            new IncrementalLoad(model, sql, trial)
-                    .newColumns(Tables.columns(table, real.orElseThrow()), Tables.columns(table, trial), any -> true);
+            Sandbox memory = builder.session();
+            new IncrementalLoad(model, model.sql().orElseThrow(), memory)
+                    .newColumns(Tables.columns(table, real.orElseThrow()), Tables.columns(table, memory), any -> true);
         }
     }
 
@@ -109,7 +88,7 @@ final class ProjectCheck {
         found.attempt(() -> {
             make(model);
             made.add(model.key());
-            warn(model, new Expectations(model, project.macros(), warehouses.vetter(), trial).bind(found));
+            warn(model, builder.expectations(model, builder.session()).bind(found));
             requireReplaceable(model);
             return model;
         });
@@ -120,23 +99,22 @@ final class ProjectCheck {
     }
 
     private void make(Model model) {
-        rehearsal.makeEmpty(model);
-        if (model.body() instanceof Model.Sql sql) {
-            warehouses.vetter().vet(sql.select(), project.macros().policy().derivableAgain()).problems().stream()
-                    .findFirst()
-                    .ifPresent(objection -> warnings.add(
-                            model.place().locate(objection).detail().replaceFirst(", so the table could not.*", "")
-                                    + ", so its table can differ from build to build, and is not rebuilt for that"));
-        }
+        builder.makeEmpty(model);
+        model.sql()
+                .flatMap(sql -> project.macros()
+                        .whyVarying(sql.select(), builder.warehouses().vetter()))
+                .ifPresent(objection -> warnings.add(
+                        model.location().locate(objection).detail().replaceFirst(", so the table could not.*", "")
+                                + ", so its table can differ from build to build, and is not rebuilt for that"));
     }
 
-    // The table may be from an earlier text, which a new assertion need not even fit.
+    // The table may be from an earlier text, which a new assertion need not even bind to.
     private void assertOnExisting(Model model, Problems found) {
         Problems onOldTable = new Problems();
         try {
             onOldTable
-                    .attempt(() -> new Expectations(model, project.macros(), warehouses.vetter(), real.orElseThrow())
-                            .enforce(OptionalLong.empty(), onOldTable))
+                    .attempt(() ->
+                            builder.expectations(model, real.orElseThrow()).enforce(OptionalLong.empty(), onOldTable))
                     .ifPresent(breaches -> warn(model, breaches));
         } catch (DuckDbException e) {
             warn(model, List.of("its last table cannot be read: " + e.message()));
@@ -149,13 +127,13 @@ final class ProjectCheck {
     private void standInForOther(String key) {
         TableName table = TableName.ofKey(key);
         try {
-            rehearsal.makeStandIn(table, real.orElseThrow());
+            builder.makeStandIn(table, real.orElseThrow());
         } catch (DuckDbException e) {
             warnings.add(key + " is in the database, but cannot be read: " + e.message());
         }
     }
 
     private void warn(Model model, List<String> found) {
-        found.forEach(warning -> warnings.add(model.place() + ": " + warning));
+        found.forEach(warning -> warnings.add(model.location() + ": " + warning));
     }
 }

@@ -1,19 +1,17 @@
 package io.github.cameltransform.internal.warehouse.models;
 
 import io.github.cameltransform.api.Lineage;
+import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.lineage.ColumnGraph;
 import io.github.cameltransform.internal.lineage.MacroBody;
 import io.github.cameltransform.internal.lineage.QueryTracer;
 import io.github.cameltransform.internal.lineage.TracedRelation;
-import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.warehouse.Tables;
-import io.github.cameltransform.internal.warehouse.Warehouses;
-import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,17 +23,15 @@ import java.util.TreeSet;
 /** Traces a project's models, each made as an empty table. The database is asked only for the columns of tables that are no model. */
 final class ProjectLineage {
     private final Project project;
-    private final Warehouses warehouses;
-    private final Workspace workspace;
-    private final Rehearsal rehearsal;
+
+    private final ModelBuilder builder;
     private final Map<String, TracedRelation> traced = new LinkedHashMap<>();
     private final Map<String, MacroBody> macros = new HashMap<>();
 
-    ProjectLineage(Project project, Warehouses warehouses, Workspace workspace) {
-        this.project = project;
-        this.warehouses = warehouses;
-        this.workspace = workspace;
-        this.rehearsal = new Rehearsal(project, warehouses, workspace);
+    /** The builder is one in memory. */
+    ProjectLineage(ModelBuilder builder) {
+        this.builder = builder;
+        this.project = builder.project();
         for (Macros.Vetted vetted : project.macros().all()) {
             Macro macro = vetted.macro();
             macros.put(macro.name(), new MacroBody(macro.isTable(), macro.parameters(), macro.body()));
@@ -48,9 +44,8 @@ final class ProjectLineage {
         models.forEach(Model::requireSound);
         standInForOthers(models);
         for (Model model : models) {
-            workspace.checkpoint();
-            rehearsal.makeEmptyWithOrWithoutData(model);
-            List<SqlType.Field> columns = rehearsal.columnsOf(model.name());
+            builder.workspace().checkpoint();
+            List<SqlType.Field> columns = builder.makeEmptyWithOrWithoutData(model);
             traced.put(
                     model.key(),
                     model.body() instanceof Model.Sql sql
@@ -84,25 +79,22 @@ final class ProjectLineage {
         Set<String> others = new TreeSet<>();
         models.forEach(model -> others.addAll(model.needs()));
         others.removeAll(project.models().keySet());
-        Optional<Sandbox> real = Optional.of(project.database())
-                .filter(file -> !others.isEmpty() && Files.isRegularFile(file))
-                .map(file -> warehouses.connect(warehouses.at(file), workspace));
+        Optional<Sandbox> real =
+                others.isEmpty() ? Optional.empty() : project.connect(builder.warehouses(), builder.workspace());
         Set<String> existing = real.map(Tables::kinds).orElse(Map.of()).keySet();
         for (Model model : models) {
-            model.unknownTables(project.models().keySet(), existing).stream()
-                    .findFirst()
-                    .ifPresent(error -> {
-                        throw error.exception();
-                    });
+            for (TransformError error : model.problemsAmong(project.models().keySet(), existing)) {
+                throw error.exception();
+            }
         }
         for (String key : others) {
             TableName table = TableName.ofKey(key);
             try {
-                rehearsal.makeStandIn(table, real.orElseThrow());
+                builder.makeStandIn(table, real.orElseThrow());
             } catch (DuckDbException e) {
                 throw e.toError("reading the columns of " + key).exception();
             }
-            traced.put(key, TracedRelation.source(key, rehearsal.columnsOf(table)));
+            traced.put(key, TracedRelation.source(key, builder.columnsOf(table)));
         }
     }
 }

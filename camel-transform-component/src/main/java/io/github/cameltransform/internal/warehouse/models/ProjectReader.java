@@ -34,7 +34,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -68,11 +67,11 @@ final class ProjectReader {
         return read(options, (definition, settings) -> directory);
     }
 
-    /** Those of {@code tests/} that fit the project. The problems of the others are added. */
+    /** Those of {@code tests/} that match the project. The problems of the others are added. */
     List<ModelTest> readTests(Project project, Problems found) {
         List<ModelTest> tests = new ArrayList<>();
         for (Path file : filesIn("tests", ".+\\.ya?ml")) {
-            FileLocation whole = placeOf(file);
+            FileLocation whole = locationOf(file);
             whole.reading(found, own -> TestDefinition.readAll(textOf(file), own))
                     .orElse(List.of())
                     .forEach(test -> found.attempt(() -> ModelTest.of(test, whole.at(test.line()), project))
@@ -93,7 +92,7 @@ final class ProjectReader {
                             + ": it has no transform/, seeds/ or project.yml. Check the path.")
                     .exception();
         }
-        FileLocation settings = projectFile.map(this::placeOf).orElse(new FileLocation("project.yml", 0));
+        FileLocation settings = projectFile.map(this::locationOf).orElse(new FileLocation("project.yml", 0));
         ProjectDefinition definition = projectFile
                 .flatMap(file -> settings.reading(problems, found -> ProjectDefinition.read(textOf(file), found)))
                 .orElse(ProjectDefinition.DEFAULT);
@@ -106,13 +105,10 @@ final class ProjectReader {
                 warehouses.vetter(),
                 warehouses.functions(),
                 problems);
-        readModels(
-                definition,
-                settings,
-                new ModelReader(warehouses.vetter(), macros, name -> contracts.getOrDefault(name.key(), List.of())));
-        contracted.forEach((key, place) -> {
+        readModels(definition, settings, macros);
+        contracted.forEach((key, location) -> {
             if (!models.containsKey(key)) {
-                problems.add(place.invalid("the contract is for " + key + ", which is no model."
+                problems.add(location.invalid("the contract is for " + key + ", which is no model."
                                 + Names.suggestion(key, models.keySet()))
                         .error());
             }
@@ -127,7 +123,9 @@ final class ProjectReader {
                 problems.all());
     }
 
-    private void readModels(ProjectDefinition definition, FileLocation settings, ModelReader reader) {
+    private void readModels(ProjectDefinition definition, FileLocation settings, Macros macros) {
+        var reader =
+                new ModelReader(warehouses.vetter(), macros, name -> contracts.getOrDefault(name.key(), List.of()));
         for (SourceDefinition source : definition.sources()) {
             add(reader.data(
                     new TableName("landing", source.name()), settings, new Model.Data(source, Optional.empty())));
@@ -136,7 +134,7 @@ final class ProjectReader {
             String name = SEED.matcher(file.getFileName().toString()).replaceFirst("$1");
             add(reader.data(
                     new TableName("seeds", name),
-                    placeOf(file),
+                    locationOf(file),
                     new Model.Data(SourceDefinition.typed(name), Optional.of(file))));
         }
         for (Path file : filesIn("transform", ".+\\.sql")) {
@@ -148,11 +146,11 @@ final class ProjectReader {
                             ? "public"
                             : inside.getName(inside.getNameCount() - 2).toString(),
                     fileName.substring(0, fileName.length() - ".sql".length()));
-            FileLocation place = placeOf(file);
+            FileLocation location = locationOf(file);
             try {
-                add(reader.sql(name, place, place.owning(() -> textOf(file))));
+                add(reader.sql(name, location, location.owning(() -> textOf(file))));
             } catch (TransformException unreadable) {
-                add(Model.faulty(name, place, List.of(unreadable.error())));
+                add(Model.faulty(name, location, List.of(unreadable.error())));
             }
         }
     }
@@ -163,10 +161,10 @@ final class ProjectReader {
                 model,
                 (first, second) -> Model.faulty(
                         first.name(),
-                        first.place(),
+                        first.location(),
                         List.of(second.error(
                                 ErrorCode.TRANSFORM_STEP_DUPLICATE,
-                                "is also made by " + first.place() + ". Rename one."))));
+                                "is also made by " + first.location() + ". Rename one."))));
     }
 
     // A faulty model reads nothing, so marking those of a cycle breaks it. Another may then show.
@@ -179,9 +177,9 @@ final class ProjectReader {
             }
             for (List<String> cycle : graph.cycles()) {
                 TransformError error =
-                        requireNonNull(models.get(cycle.get(0))).place().own(Graph.error("models", cycle));
+                        requireNonNull(models.get(cycle.get(0))).location().own(Graph.error("models", cycle));
                 cycle.forEach(key -> models.computeIfPresent(
-                        key, (same, model) -> Model.faulty(model.name(), model.place(), List.of(error))));
+                        key, (same, model) -> Model.faulty(model.name(), model.location(), List.of(error))));
             }
         }
     }
@@ -205,25 +203,26 @@ final class ProjectReader {
     }
 
     private void readContracts(Path file) {
-        FileLocation whole = placeOf(file);
+        FileLocation whole = locationOf(file);
         for (ContractDefinition contract : whole.reading(
                         problems, found -> ContractDefinition.readAll(textOf(file), found))
                 .orElse(List.of())) {
-            FileLocation place = whole.at(contract.line());
-            contracted.putIfAbsent(Names.key(contract.model()), place);
+            FileLocation location = whole.at(contract.line());
+            contracted.putIfAbsent(Names.key(contract.model()), location);
             List<Model.Expectation> expected =
                     contracts.computeIfAbsent(Names.key(contract.model()), first -> new ArrayList<>());
-            Consumer<String> assertion =
-                    text -> expected.add(new Model.Assertion(new CheckDefinition(text, contract.severity()), place));
+
             for (ContractDefinition.ContractedColumn column : contract.columns()) {
-                expected.add(new Model.ExpectedColumn(contract.name(), column, contract.severity(), place));
+                expected.add(new Model.ExpectedColumn(contract.name(), column, contract.severity(), location));
             }
-            contract.assertions().forEach(assertion);
+            for (String text : contract.assertions()) {
+                expected.add(new Model.Assertion(new CheckDefinition(text, contract.severity()), location));
+            }
         }
     }
 
     private List<Macro.Head> macroHeads(Path file) {
-        FileLocation whole = placeOf(file);
+        FileLocation whole = locationOf(file);
         String text = problems.attempt(() -> whole.owning(() -> textOf(file))).orElse("");
         return Fragment.of(text).statements().stream()
                 .flatMap(statement -> problems
@@ -250,7 +249,7 @@ final class ProjectReader {
         }
     }
 
-    private FileLocation placeOf(Path file) {
+    private FileLocation locationOf(Path file) {
         return new FileLocation(directory.relativize(file).toString().replace(File.separatorChar, '/'), 0);
     }
 
@@ -264,8 +263,8 @@ final class ProjectReader {
                 Pattern.compile(namePattern, Pattern.CASE_INSENSITIVE).asMatchPredicate();
         try (Stream<Path> tree = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {
             return tree.filter(file -> wanted.test(file.getFileName().toString()) && !Files.isDirectory(file))
-                    .filter(file -> !placeOf(file).file().contains("/.")
-                            && !placeOf(file).file().contains("/~$"))
+                    .filter(file -> !locationOf(file).file().contains("/.")
+                            && !locationOf(file).file().contains("/~$"))
                     .sorted()
                     .toList();
         } catch (IOException | UncheckedIOException e) {

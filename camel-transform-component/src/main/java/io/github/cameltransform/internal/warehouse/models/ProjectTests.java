@@ -19,70 +19,61 @@ import io.github.cameltransform.internal.testing.RowDiff;
 import io.github.cameltransform.internal.testing.TestCase;
 import io.github.cameltransform.internal.warehouse.Warehouses;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a project's tests, each in a database in memory of its own. The project's database is never opened. */
-final class ProjectTests {
+record ProjectTests(Project project, Warehouses warehouses) {
     /** A model's rows are fetched at once. */
     private static final int MOST_ROWS = 100_000;
 
-    private final Project project;
-    private final Warehouses warehouses;
-    private final Map<String, List<SqlType.Field>> knownColumns = new HashMap<>();
-
-    ProjectTests(Project project, Warehouses warehouses) {
-        this.project = project;
-        this.warehouses = warehouses;
-    }
-
     List<TestCase> cases(List<ModelTest> tests, Workspace workspace) {
-        learnColumns(
-                tests.stream().flatMap(test -> test.given().keySet().stream()).collect(Collectors.toSet()), workspace);
+        Set<String> given = new HashSet<>();
+        tests.forEach(test -> given.addAll(test.given().keySet()));
+        Map<String, List<SqlType.Field>> columns = columnsOf(given, workspace);
         return tests.stream()
                 .map(test -> new TestCase(
-                        test.model().name() + ": " + test.definition().name(), own -> run(test, own)))
+                        test.model().name() + ": " + test.definition().name(), own -> run(test, columns, own)))
                 .toList();
     }
 
-    private void learnColumns(Set<String> keys, Workspace workspace) {
-        Rehearsal rehearsal = new Rehearsal(project, warehouses, workspace);
+    private Map<String, List<SqlType.Field>> columnsOf(Set<String> keys, Workspace workspace) {
+        Map<String, List<SqlType.Field>> knownColumns = new HashMap<>();
+        ModelBuilder builder = ModelBuilder.inMemory(project, warehouses, workspace);
         for (Model model : project.neededFor(keys, Set.of())) {
             if (!(model.body() instanceof Model.Faulty) && knownColumns.keySet().containsAll(model.needs())) {
                 try {
-                    rehearsal.makeEmptyWithOrWithoutData(model);
-                    knownColumns.put(model.key(), rehearsal.columnsOf(model.name()));
+                    knownColumns.put(model.key(), builder.makeEmptyWithOrWithoutData(model));
                 } catch (TransformException unknown) {
-                    // A test needs no file, and no sound model above those that it gives. Its rows then decide the
-                    // types.
+                    // A test needs no file, and no sound model above those that it gives. Its rows then set the types.
                     workspace.checkpoint();
                 }
             }
         }
+        return knownColumns;
     }
 
-    private Optional<String> run(ModelTest test, Workspace workspace) {
+    private Optional<String> run(ModelTest test, Map<String, List<SqlType.Field>> knownColumns, Workspace workspace) {
         test.requireRunnable(project);
-        Rehearsal rehearsal = new Rehearsal(project, warehouses, workspace);
+        ModelBuilder builder = ModelBuilder.inMemory(project, warehouses, workspace);
         test.given()
-                .forEach((key, rows) -> test.place().owning(() -> {
-                    new GivenTable(TableName.ofKey(key), rows, knownColumns.getOrDefault(key, List.of()))
-                            .make(Optional.ofNullable(project.models().get(key)), rehearsal, workspace);
+                .forEach((key, rows) -> test.location().owning(() -> {
+                    new GivenTable(TableName.ofKey(key), rows, knownColumns.getOrDefault(key, List.of())).make(builder);
                     return key;
                 }));
         workspace.enter(Stage.TRANSFORM);
-        test.built().forEach(rehearsal::makeWhole);
-        return compare(test, rehearsal);
+        test.built().forEach(builder::makeWhole);
+        return compare(test, builder);
     }
 
-    private static Optional<String> compare(ModelTest test, Rehearsal rehearsal) {
+    private static Optional<String> compare(ModelTest test, ModelBuilder builder) {
         Model model = test.model();
-        List<SqlType.Field> columns = rehearsal.columnsOf(model.name());
-        RowDiff diff = test.place()
+        List<SqlType.Field> columns = builder.columnsOf(model.name());
+        RowDiff diff = test.location()
                 .owning(() -> new RowDiff(
                         columns.stream().map(ProjectTests::compared).toList(),
                         test.definition().expect()));
@@ -94,7 +85,7 @@ final class ProjectTests {
                         .collect(
                                 joining(", ", "select ", " from " + model.name().sql() + TableSql.onePast(MOST_ROWS))));
         List<List<@Nullable String>> rows =
-                model.locating(query, () -> rehearsal.session().queryWithNulls(query.text()));
+                model.locating(query, () -> builder.session().queryWithNulls(query.text()));
         if (rows.size() > MOST_ROWS) {
             return Optional.of("got more than " + MOST_ROWS + " rows. List the rows of its sources under given.");
         }
@@ -105,10 +96,7 @@ final class ProjectTests {
     private static ComparedColumn compared(SqlType.Field column) {
         // Nanoseconds would be lost in a timestamp.
         boolean isTimestamp = column.type().isLocalTimestamp() && !column.type().equals(SqlType.TIMESTAMP_NS);
-        return new ComparedColumn(
-                column.name(),
-                isTimestamp
-                        ? ColumnType.TIMESTAMP
-                        : InferredTable.spell("", column.type()).type());
+        ColumnType inferred = InferredTable.spell("", column.type()).type();
+        return new ComparedColumn(column.name(), isTimestamp ? ColumnType.TIMESTAMP : inferred);
     }
 }

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Hands models to workers, each once all that it reads has its outcome. */
-final class Schedule {
+final class BuildScheduler {
     private final Graph graph;
     private final Set<String> chosen;
     private final Map<String, Integer> waitingFor = new HashMap<>();
@@ -19,7 +19,7 @@ final class Schedule {
     private int unfinished;
 
     /** The chosen keys include their ancestors. */
-    Schedule(Graph graph, Set<String> chosen) {
+    BuildScheduler(Graph graph, Set<String> chosen) {
         this.graph = graph;
         this.chosen = chosen;
         this.unfinished = chosen.size();

@@ -6,13 +6,13 @@ import static io.github.cameltransform.internal.support.Quote.literal;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 
 /** Writes a model's descriptions into the database. */
-final class Comments {
-    private Comments() {}
+final class ModelComments {
+    private ModelComments() {}
 
     static void write(Model model, Model.Sql sql, Sandbox session) {
         sql.description()
-                .ifPresent(text -> session.update(
-                        "comment on " + model.objectKind() + " " + model.name().sql() + " is " + literal(text)));
+                .ifPresent(text -> session.update("comment on " + model.kind().inDatabase() + " "
+                        + model.name().sql() + " is " + literal(text)));
         sql.columnNotes().forEach(note -> onColumn(model, note.column(), literal(note.text()), session));
     }
 

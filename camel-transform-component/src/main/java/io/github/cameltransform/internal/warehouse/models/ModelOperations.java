@@ -24,12 +24,11 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Builds, checks, tests and traces model projects. Thread-safe. */
-public record Models(Warehouses warehouses, ChangeLogAccess changeLogAccess) {
+public record ModelOperations(Warehouses warehouses, ChangeLogAccess changeLogAccess) {
 
     /** Throws if any model fails, with the report in the error. */
     public BuildReport build(Path directory, BuildOptions options, Workspace workspace) {
-        Project project = new ProjectReader(directory, warehouses, workspace).read(options);
-        requireSound(project);
+        Project project = requireSound(new ProjectReader(directory, warehouses, workspace).read(options));
         Set<String> named = project.named(options.models());
         workspace.enter(Stage.TRANSFORM);
         Database database = warehouses.at(project.database());
@@ -59,7 +58,8 @@ public record Models(Warehouses warehouses, ChangeLogAccess changeLogAccess) {
             return new CheckReport(List.of(unreadable.error()), List.of(), List.of());
         }
         workspace.enter(Stage.TRANSFORM);
-        Supplier<CheckReport> check = () -> new ProjectCheck(project, warehouses, workspace).run();
+        Supplier<CheckReport> check =
+                () -> new ProjectCheck(ModelBuilder.inMemory(project, warehouses, workspace)).run();
         return Files.isRegularFile(project.database())
                 ? changeLogAccess.whileMerged(project.database(), workspace, check)
                 : check.get();
@@ -87,18 +87,15 @@ public record Models(Warehouses warehouses, ChangeLogAccess changeLogAccess) {
     public Lineage lineage(Path directory, BuildOptions options, Workspace workspace) {
         Project project = requireSound(new ProjectReader(directory, warehouses, workspace).read(options));
         workspace.enter(Stage.TRANSFORM);
-        return new ProjectLineage(project, warehouses, workspace)
+        return new ProjectLineage(ModelBuilder.inMemory(project, warehouses, workspace))
                 .trace(options.models().isEmpty() ? project.models().keySet() : project.named(options.models()));
     }
 
     private static Project requireSound(Project project) {
         if (!project.problems().isEmpty()) {
-            Stream<TransformError> ofModels = project.inOrder().stream()
-                    .flatMap(model ->
-                            model.body() instanceof Model.Faulty faulty ? faulty.problems().stream() : Stream.empty());
-            throw ModelOutcome.together(
-                            Stream.concat(project.problems().stream(), ofModels).toList())
-                    .exception();
+            Stream<TransformError> ofModels = project.inOrder().stream().flatMap(model -> model.problems().stream());
+            ModelOutcome.requireNone(
+                    Stream.concat(project.problems().stream(), ofModels).toList());
         }
         return project;
     }

@@ -13,7 +13,7 @@ import java.util.function.Function;
  * key costs DuckDB a lookup, a version and a log entry of its own, which many keys together share. So changes wait there
  * until they are worth a merge, or until somebody reads the rows.
  */
-record Merges(Registry registry, Sandbox session, long memoryBytes, Function<LiveTable, String> statement) {
+record ChangeMerger(Registry registry, Sandbox session, long memoryBytes, Function<LoggedTable, String> statement) {
     private static final long FEWEST_ROWS_TO_WAIT = 10_000;
     private static final long ROWS_PER_WAITING_CHANGE = 10;
 
@@ -28,11 +28,11 @@ record Merges(Registry registry, Sandbox session, long memoryBytes, Function<Liv
     private static final double INDEX_BYTES_PER_KEY_BYTE = 1.75;
 
     /** Gives those of the tables written since the earlier registry that have changes waiting afterwards. */
-    List<LiveTable> mergeThoseDue(Registry before) {
-        List<LiveTable> waiting = new ArrayList<>();
-        for (LiveTable table : registry.unmerged()) {
+    List<LoggedTable> mergeThoseDue(Registry before) {
+        List<LoggedTable> waiting = new ArrayList<>();
+        for (LoggedTable table : registry.unmerged()) {
             long earlier =
-                    before.table(table.name().key()).map(LiveTable::position).orElse(0L);
+                    before.table(table.name().key()).map(LoggedTable::position).orElse(0L);
             if (earlier < table.position()) {
                 ifItMayWait(table, earlier).ifPresentOrElse(waiting::add, () -> merge(table));
             }
@@ -41,36 +41,36 @@ record Merges(Registry registry, Sandbox session, long memoryBytes, Function<Liv
         return waiting;
     }
 
-    void merge(LiveTable table) {
+    void merge(LoggedTable table) {
         prepareLookups(table, table.unmerged());
         session.update(statement.apply(table));
         registry.put(table.merged());
     }
 
-    void prepareLookups(LiveTable table, long keys) {
+    void prepareLookups(LoggedTable table, long keys) {
         KeyLookups.prepare(keys, () -> rowsOf(table), session);
     }
 
     /**
-     * The table with its new changes weighed. Whatever a merge might refuse has to be merged now, so that the write fails
+     * The table with the size of its new changes added. Whatever a merge might refuse has to be merged now, so that the write fails
      * and not a later read: a NULL key, or more keys when the indexes, which cannot spill, have half of the memory.
      */
-    private Optional<LiveTable> ifItMayWait(LiveTable table, long weighedUpTo) {
+    private Optional<LoggedTable> ifItMayWait(LoggedTable table, long measuredUpTo) {
         // Each row took a change, so a young table need not be counted.
         long rows = table.position() < FEWEST_ROWS_TO_WAIT ? 0 : rowsOf(table);
         if (rows < FEWEST_ROWS_TO_WAIT
                 || table.unmerged() >= Math.min(MOST_WAITING_CHANGES, rows / ROWS_PER_WAITING_CHANGE)) {
             return Optional.empty();
         }
-        MergeCost cost = MergeCost.of(table, weighedUpTo, session);
+        MergeCost cost = MergeCost.of(table, measuredUpTo, session);
         // DuckDB loads an index only as it is used, so what it has loaded says little after a restart.
         double wholeIndex = rows * (INDEX_BYTES_PER_ROW + INDEX_BYTES_PER_KEY_BYTE * cost.usualKey());
         boolean safe = !cost.hasNullKey() && Math.max((long) wholeIndex, cost.loadedIndexes()) < memoryBytes / 2;
-        return Optional.of(table.heavierBy(cost.changes()))
-                .filter(weighed -> safe && weighed.unmergedBytes() < memoryBytes / MEMORY_PER_WAITING_BYTE);
+        return Optional.of(table.plusUnmergedBytes(cost.changes()))
+                .filter(measured -> safe && measured.unmergedBytes() < memoryBytes / MEMORY_PER_WAITING_BYTE);
     }
 
-    private long rowsOf(LiveTable table) {
+    private long rowsOf(LoggedTable table) {
         return Tables.count(table.name().sql(), session);
     }
 }

@@ -10,16 +10,16 @@ import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.runtime.Supervisor;
 import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.Fragment;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.TableName;
-import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.support.Texts;
 import io.github.cameltransform.internal.table.TableSql;
 import io.github.cameltransform.internal.warehouse.DatabaseName;
 import io.github.cameltransform.internal.warehouse.StoredMacros;
 import io.github.cameltransform.internal.warehouse.Warehouses;
-import io.github.cameltransform.internal.warehouse.continuous.ChangeLogAccess.Visit;
+import io.github.cameltransform.internal.warehouse.continuous.ChangeLogAccess.Connection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,15 +27,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Statements, inserts and subscriptions on database files. Thread-safe. */
-public final class Continuous {
-    private final Warehouses warehouses;
-    private final Supervisor supervisor;
-    private final Vetter vetter;
-    private final ChangeLogAccess access;
-
+/**
+ * Statements, inserts and subscriptions on database files. Thread-safe.
+ *
+ * @param supervisor runs the acknowledgements, which come after the run that gave the changes
+ */
+public record ContinuousOperations(Warehouses warehouses, ChangeLogAccess access, Supervisor supervisor) {
     private record Pending(List<Map<String, @Nullable Object>> rows, Runnable acknowledgement) implements ChangeBatch {
         @Override
         public void acknowledge() {
@@ -50,14 +50,6 @@ public final class Continuous {
         }
     }
 
-    /** The supervisor runs the acknowledgements, which come after the run that gave the changes. */
-    public Continuous(Warehouses warehouses, ChangeLogAccess access, Supervisor supervisor) {
-        this.access = access;
-        this.supervisor = supervisor;
-        this.warehouses = warehouses;
-        this.vetter = warehouses.vetter();
-    }
-
     /** All are parsed before the first runs, and each commits by itself. The result is that of the last. */
     public Table execute(Path file, String statements, RunOptions options, Workspace workspace) {
         DatabaseName.requireFile(file);
@@ -67,28 +59,29 @@ public final class Continuous {
                     .error("the message holds no statement, or a NUL character. Send SQL as text.")
                     .exception();
         }
-        Optional<Visit> existing =
-                Optional.of(file).filter(Files::exists).map(present -> access.visit(present, workspace));
+        Optional<Connection> existing =
+                Optional.of(file).filter(Files::exists).map(present -> access.connect(present, workspace));
         List<Parsed> parsed = parse(texts, existing, options, workspace);
         // Only a write makes the file. To a query, a missing database is an empty one.
-        Optional<Visit> visit = existing.or(() -> parsed.stream().anyMatch(Parsed::writes)
-                ? Optional.of(access.visit(file, workspace))
+        Optional<Connection> connection = existing.or(() -> parsed.stream().anyMatch(Parsed::writes)
+                ? Optional.of(access.connect(file, workspace))
                 : Optional.empty());
-        ResultTables answers = new ResultTables(
-                vetter, visit.map(Visit::session).orElseGet(() -> warehouses.inMemory(workspace)), options, workspace);
+        Sandbox session = connection.map(Connection::session).orElseGet(() -> warehouses.inMemory(workspace));
+        ResultTables results = new ResultTables(warehouses.vetter(), session, options, workspace);
         Optional<Table> result = Optional.empty();
         for (int i = 0; i < parsed.size(); i++) {
             Parsed next = parsed.get(i);
             boolean isLast = i == parsed.size() - 1;
             try {
                 if (next.statement() instanceof Statement.Write write) {
-                    long rows = write(write, next.subject(), visit.orElseThrow(), options);
+                    long rows = write(write, next.subject(), connection.orElseThrow(), options);
                     result = isLast
-                            ? Optional.of(answers.written(kindOf(next.subject()), rows, next.subject()))
+                            ? Optional.of(results.written(kindOf(next.subject()), rows, next.subject()))
                             : Optional.empty();
                 } else {
-                    result = Optional.of(visit.map(present -> read(next, present, answers))
-                            .orElseGet(() -> answers.withoutDatabase(next.statement(), next.subject(), file)));
+                    result = Optional.of(connection
+                            .map(present -> read(next, present, results))
+                            .orElseGet(() -> results.withoutDatabase(next.statement(), next.subject(), file)));
                 }
             } catch (TransformException e) {
                 throw workspace.mustStop() && parsed.subList(0, i).stream().anyMatch(Parsed::writes)
@@ -102,40 +95,39 @@ public final class Continuous {
     public long insert(Path file, String table, SourceData data, RunOptions options, Workspace workspace) {
         Snippet subject = Snippet.of("the insert into " + table, "");
         TableName name = tableIn(file, table, subject);
-        Visit visit = access.visit(file, workspace);
-        Batch batch = Batch.of(data, name.name(), options, visit.session(), workspace);
+        Connection connection = access.connect(file, workspace);
+        InsertBatch batch = InsertBatch.of(data, name.name(), options, connection.session(), workspace);
         TableSql.requireWithin(options.limits().maxRows(), batch.count());
         return access.writing(
-                visit,
+                connection,
                 subject,
                 changeLog -> changeLog.write(
-                        () -> batch.writeTo(Writes.table(changeLog.registry(), name, subject), changeLog)));
+                        () -> batch.writeTo(WriteExecutor.table(changeLog.registry(), name, subject), changeLog)));
     }
 
     public Optional<ChangeBatch> changes(Path file, String table, String subscriber, int maxRows, Workspace workspace) {
         Snippet subject = Snippet.of("subscriber " + subscriber, "");
         TableName name = tableIn(file, table, subject);
         Limits limits = workspace.limits();
-        return access.writing(
-                        access.visit(file, workspace),
-                        subject,
-                        changeLog -> new Subscriptions(changeLog)
-                                .next(Writes.table(changeLog.catchUp(), name, subject), subscriber, maxRows, subject))
-                .map(delivery -> new Pending(
-                        delivery.rows(),
-                        () -> supervisor.run(
-                                limits,
-                                later -> access.writing(
-                                        access.visit(file, later),
-                                        subject,
-                                        changeLog -> new Subscriptions(changeLog).acknowledge(delivery)))));
+        Optional<Subscriptions.Delivery> next = access.writing(
+                access.connect(file, workspace),
+                subject,
+                log -> new Subscriptions(log)
+                        .next(WriteExecutor.table(log.catchUp(), name, subject), subscriber, maxRows, subject));
+        return next.map(delivery -> {
+            Function<ChangeLog, Boolean> acknowledge = log -> new Subscriptions(log).acknowledge(delivery);
+            Function<Workspace, Boolean> job =
+                    later -> access.writing(access.connect(file, later), subject, acknowledge);
+            return new Pending(delivery.rows(), () -> supervisor.run(limits, job));
+        });
     }
 
     private List<Parsed> parse(
-            List<Fragment> texts, Optional<Visit> existing, RunOptions options, Workspace workspace) {
+            List<Fragment> texts, Optional<Connection> existing, RunOptions options, Workspace workspace) {
         List<StoredMacros.Entry> macros =
-                existing.map(Visit::session).map(StoredMacros::read).orElse(List.of());
-        StatementParser parser = new StatementParser(vetter, access.withoutMacros(), StoredMacros.asFunctions(macros));
+                existing.map(Connection::session).map(StoredMacros::read).orElse(List.of());
+        StatementParser parser =
+                new StatementParser(warehouses.vetter(), access.withoutMacros(), StoredMacros.asFunctions(macros));
         List<Parsed> all = new ArrayList<>();
         for (Fragment text : texts) {
             workspace.checkpoint();
@@ -153,28 +145,18 @@ public final class Continuous {
         return all;
     }
 
-    private long write(Statement.Write write, Snippet subject, Visit visit, RunOptions options) {
-        return access.reading(
-                visit,
-                write.readSet(),
-                subject,
-                () -> access.writing(
-                        visit,
-                        subject,
-                        changeLog -> new Writes(
-                                        changeLog,
-                                        subject,
-                                        List.of(SystemTransforms.relation(changeLog.registry())),
-                                        options.limits().maxRows())
-                                .run(write)));
+    private long write(Statement.Write write, Snippet subject, Connection connection, RunOptions options) {
+        long maxRows = options.limits().maxRows();
+        Function<ChangeLog, Long> run = changeLog -> new WriteExecutor(changeLog, subject, maxRows).run(write);
+        return access.reading(connection, write.readSet(), subject, () -> access.writing(connection, subject, run));
     }
 
-    private Table read(Parsed parsed, Visit visit, ResultTables answers) {
+    private Table read(Parsed parsed, Connection connection, ResultTables results) {
         return access.reading(
-                visit,
+                connection,
                 parsed.statement().readSet(),
                 parsed.subject(),
-                () -> answers.to(parsed.statement(), parsed.subject(), access.caughtUp(visit, parsed.subject())));
+                () -> results.to(parsed.statement(), parsed.subject(), access.caughtUp(connection, parsed.subject())));
     }
 
     // A stop belongs to the whole run, so its error names no statement by itself.
@@ -193,8 +175,8 @@ public final class Continuous {
                                     + ". Check the path, or CREATE TABLE first.")
                     .exception();
         }
-        TokenCursor words = new TokenCursor(Fragment.of(table), subject);
-        return words.ending(words.table());
+        TokenCursor tokens = new TokenCursor(Fragment.of(table), subject);
+        return tokens.ending(tokens.table());
     }
 
     private static String kindOf(Snippet statement) {

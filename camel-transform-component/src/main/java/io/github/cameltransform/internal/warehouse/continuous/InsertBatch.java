@@ -20,7 +20,6 @@ import io.github.cameltransform.internal.source.locate.SourceAdvice;
 import io.github.cameltransform.internal.source.locate.Sources;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
-import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.warehouse.ExactCast;
 import io.github.cameltransform.internal.warehouse.SourceImport;
 import io.github.cameltransform.internal.warehouse.Tables;
@@ -34,15 +33,15 @@ import org.slf4j.LoggerFactory;
  *
  * @param parameter the value of the one in the SELECT, if it has one
  */
-record Batch(String select, Optional<String> parameter, List<SqlType.Field> columns, long count) {
-    private static final Logger LOG = LoggerFactory.getLogger(Batch.class);
+record InsertBatch(String select, Optional<String> parameter, List<SqlType.Field> columns, long count) {
+    private static final Logger LOG = LoggerFactory.getLogger(InsertBatch.class);
 
-    static Batch of(SourceData data, String table, RunOptions options, Sandbox session, Workspace workspace) {
+    static InsertBatch of(SourceData data, String table, RunOptions options, Sandbox session, Workspace workspace) {
         Optional<Iterable<?>> javaRows = data.rows().filter(rows -> !(rows instanceof Table));
         if (javaRows.isPresent()) {
             workspace.enter(Stage.SOURCE);
             TextRows rows = TextRows.of(javaRows.get(), table, workspace::checkpoint);
-            return new Batch(
+            return new InsertBatch(
                     rows.select(),
                     Optional.of(rows.json()),
                     rows.columns().stream()
@@ -59,14 +58,11 @@ record Batch(String select, Optional<String> parameter, List<SqlType.Field> colu
                 Sources.of(source, IgnoredOptions.forOnlySource(table, data, options), workspace), session, workspace));
         imported.warnings().forEach(warning -> LOG.warn("table {}: {}", table, warning));
         String rows = "(" + imported.select() + ")";
-        return new Batch(
-                "from " + rows,
-                Optional.empty(),
-                Contract.Returned.fields(Tables.columns(rows, session)),
-                Tables.count(rows, session));
+        return new InsertBatch(
+                "from " + rows, Optional.empty(), Tables.fields(rows, session), Tables.count(rows, session));
     }
 
-    long writeTo(LiveTable table, ChangeLog changeLog) {
+    long writeTo(LoggedTable table, ChangeLog changeLog) {
         if (count == 0 && columns.isEmpty()) {
             return 0;
         }
@@ -80,7 +76,7 @@ record Batch(String select, Optional<String> parameter, List<SqlType.Field> colu
             throw ErrorCode.TRANSFORM_SOURCE_INVALID
                     .error("the data has " + (columns.isEmpty() ? "no columns" : "the columns " + Names.list(unknown))
                             + ", and " + table.shown() + " has only " + Names.list(table.columnNames())
-                            + (unknown.contains(LiveTable.OP)
+                            + (unknown.contains(LoggedTable.OP)
                                     ? ". An insert only adds and replaces rows: take out those whose _op is delete, and then drop _op."
                                     : ". Drop or rename them first, or set inputFormat if the data is not CSV."))
                     .withSource(table.shown())
@@ -91,7 +87,7 @@ record Batch(String select, Optional<String> parameter, List<SqlType.Field> colu
                         column,
                         SqlType.Field.find(wanted, column.name()).orElseThrow().type()))
                 .collect(joining(", "));
-        String staging = "insert into " + table.log() + " (" + LiveTable.list(names) + ", _position, _op) select "
+        String staging = "insert into " + table.log() + " (" + LoggedTable.list(names) + ", _position, _op) select "
                 + values + ", " + table.position() + " + row_number() over (), 'upsert' from (" + select + ")";
         Sandbox session = changeLog.session();
         return changeLog.accept(

@@ -15,12 +15,12 @@ import java.util.Map;
 import java.util.Set;
 
 /** Makes the schemas and macros that models need. Each has a transaction of its own, which workers would otherwise conflict over. */
-final class Preparation {
+final class PrerequisiteInstaller {
     private final Macros macros;
     private final Set<String> schemas = new HashSet<>();
     private final Map<String, StoredMacros.Entry> stored = new HashMap<>();
 
-    Preparation(Macros macros, Sandbox session) {
+    PrerequisiteInstaller(Macros macros, Sandbox session) {
         this.macros = macros;
         StoredMacros.read(session).forEach(entry -> stored.put(entry.name(), entry));
     }
@@ -43,7 +43,7 @@ final class Preparation {
     }
 
     /** Drops the macros that the project no longer has, and makes those that no model needed. Gives the errors of any that DuckDB refuses. */
-    synchronized List<TransformError> settleMacros(Sandbox session) {
+    synchronized List<TransformError> syncMacros(Sandbox session) {
         Problems problems = new Problems();
         macros.all().forEach(macro -> problems.attempt(() -> install(macro, session)));
         for (StoredMacros.Entry entry : stored.values()) {
@@ -70,10 +70,8 @@ final class Preparation {
                     return session.update(macro.macro().createSql());
                 });
             } catch (DuckDbException e) {
-                throw macro.macro()
-                        .place()
-                        .own(e.toError("macro " + entry.name()))
-                        .exception();
+                TransformError error = e.toError("macro " + entry.name());
+                throw macro.macro().location().own(error).exception();
             }
             stored.put(entry.name(), entry);
         }

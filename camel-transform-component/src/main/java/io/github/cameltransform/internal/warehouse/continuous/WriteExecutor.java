@@ -26,8 +26,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Runs one statement that writes, in a transaction of its own. Each gives the number of rows that it wrote. */
-record Writes(ChangeLog changeLog, Snippet statement, List<Relation> system, long maxRows) {
+record WriteExecutor(ChangeLog changeLog, Snippet statement, List<Relation> system, long maxRows) {
     private static final String BATCH = "temp.\"the.batch\"";
+
+    WriteExecutor(ChangeLog changeLog, Snippet statement, long maxRows) {
+        this(changeLog, statement, List.of(SystemTransforms.relation(changeLog.registry())), maxRows);
+    }
 
     long run(Statement.Write write) {
         if (write instanceof Statement.Insert insert) {
@@ -43,17 +47,16 @@ record Writes(ChangeLog changeLog, Snippet statement, List<Relation> system, lon
         return 0;
     }
 
-    static LiveTable table(Registry registry, TableName name, Snippet subject) {
-        return registry.table(name.key())
-                .orElseThrow(() -> subject.error(
-                                ErrorCode.TRANSFORM_PLAN_INVALID,
-                                "names the table " + name
-                                        + ", which does not exist or was not made by CREATE TABLE here. Those that were: "
-                                        + Names.list(registry.all(LiveTable.class).stream()
-                                                .map(LiveTable::shown)
-                                                .toList())
-                                        + ".")
-                        .exception());
+    static LoggedTable table(Registry registry, TableName name, Snippet subject) {
+        return registry.table(name.key()).orElseThrow(() -> {
+            List<String> made = registry.all(LoggedTable.class).stream()
+                    .map(LoggedTable::shown)
+                    .toList();
+            String predicate = "names the table " + name
+                    + ", which does not exist or was not made by CREATE TABLE here. Those that were: "
+                    + Names.list(made) + ".";
+            return subject.error(ErrorCode.TRANSFORM_PLAN_INVALID, predicate).exception();
+        });
     }
 
     private Statement.Write define(Statement.Write write) {
@@ -79,7 +82,7 @@ record Writes(ChangeLog changeLog, Snippet statement, List<Relation> system, lon
     }
 
     private void createTable(Statement.CreateTable create) {
-        LiveTable table = create.table();
+        LoggedTable table = create.table();
         if (isTaken(
                 Tables.kinds(session()).containsKey(table.name().key()), "table " + table.shown(), create.guard())) {
             return;
@@ -95,17 +98,17 @@ record Writes(ChangeLog changeLog, Snippet statement, List<Relation> system, lon
                         + "; create table " + table.name().sql() + " ("
                         + table.definitions(column ->
                                 storage(table, column) + (create.notNull().contains(column) ? " not null" : ""))
-                        + (table.isKeyed() ? ", primary key (" + LiveTable.list(table.key()) + ")" : "")
+                        + (table.isKeyed() ? ", primary key (" + LoggedTable.list(table.key()) + ")" : "")
                         + "); create table " + table.log() + " ("
                         + table.definitions(column -> "")
                         + ", _position bigint, _op varchar" + required + ")");
-        StoreFormat.disown(table.name(), session());
+        StoreFormat.deleteModelState(table.name().key(), session());
         changeLog.registry().put(table);
     }
 
     // An upsert fetches each value that it finds or replaces, and a compressed one costs all its neighbours. DuckDB
     // refuses this for a type with parts.
-    private static String storage(LiveTable table, String column) {
+    private static String storage(LoggedTable table, String column) {
         SqlType type = SqlType.Field.find(table.fields(), column).orElseThrow().type();
         boolean hasParts =
                 type.isNested() || type.sql().startsWith("UNION") || type.sql().equals("VARIANT");
@@ -119,13 +122,11 @@ record Writes(ChangeLog changeLog, Snippet statement, List<Relation> system, lon
                 .ifPresent(kind -> session().update("drop table " + drop.table().sql()));
     }
 
-    private void forget(LiveTable table) {
+    private void forget(LoggedTable table) {
         String key = table.name().key();
         List<String> users = changeLog.registry().all(Transform.class).stream()
-                .filter(transform -> List.of(
-                                transform.definition().source(),
-                                transform.definition().target())
-                        .contains(key))
+                .filter(user -> user.definition().source().equals(key)
+                        || user.definition().target().equals(key))
                 .map(Transform::name)
                 .toList();
         if (!users.isEmpty()) {
@@ -146,9 +147,9 @@ record Writes(ChangeLog changeLog, Snippet statement, List<Relation> system, lon
 
     // By way of a table, into which DuckDB casts each of the VALUES by itself.
     private long insert(Statement.Insert insert) {
-        LiveTable table = table(changeLog.registry(), insert.table(), statement);
+        LoggedTable table = table(changeLog.registry(), insert.table(), statement);
         session().update("create temp table " + BATCH + " (" + table.definitions(column -> "") + ")");
-        String columns = LiveTable.list(insert.columns().isEmpty() ? table.columnNames() : insert.columns());
+        String columns = LoggedTable.list(insert.columns().isEmpty() ? table.columnNames() : insert.columns());
         // After a WITH, DuckDB would first give the VALUES of a column one type.
         long rows = run(
                 new Query()
@@ -164,7 +165,7 @@ record Writes(ChangeLog changeLog, Snippet statement, List<Relation> system, lon
     }
 
     private long delete(Statement.Delete delete) {
-        LiveTable table = table(changeLog.registry(), delete.table(), statement);
+        LoggedTable table = table(changeLog.registry(), delete.table(), statement);
         if (!table.isKeyed()) {
             throw invalid(
                     "deletes from " + table.shown() + ", which only appends. Rows can be deleted from a keyed table.");
@@ -172,7 +173,7 @@ record Writes(ChangeLog changeLog, Snippet statement, List<Relation> system, lon
         Query staging = new Query()
                 .add("insert into " + table.log() + " ")
                 .with(system)
-                .add("select *, " + table.position() + " + row_number() over (order by " + LiveTable.list(table.key())
+                .add("select *, " + table.position() + " + row_number() over (order by " + LoggedTable.list(table.key())
                         + "), 'delete' from ")
                 .add(delete.rows().select());
         return changeLog.accept(table, run(staging, delete.rows()));
@@ -192,8 +193,8 @@ record Writes(ChangeLog changeLog, Snippet statement, List<Relation> system, lon
         if (isTaken(registry.transform(create.name()).isPresent(), "transform " + create.name(), create.guard())) {
             return 0;
         }
-        LiveTable source = table(registry, create.body().source(), statement);
-        LiveTable target = table(registry, create.target(), statement);
+        LoggedTable source = table(registry, create.body().source(), statement);
+        LoggedTable target = table(registry, create.target(), statement);
         if (target.isKeyed()) {
             refuseCycle(source, target);
         }
@@ -201,7 +202,7 @@ record Writes(ChangeLog changeLog, Snippet statement, List<Relation> system, lon
                 new TransformValidator(create.body(), source, target, session()).transform(create.name()));
     }
 
-    private void refuseCycle(LiveTable source, LiveTable target) {
+    private void refuseCycle(LoggedTable source, LoggedTable target) {
         Registry registry = changeLog.registry();
         Map<String, List<String>> sources =
                 new HashMap<>(Map.of(target.shown(), new ArrayList<>(List.of(source.shown()))));

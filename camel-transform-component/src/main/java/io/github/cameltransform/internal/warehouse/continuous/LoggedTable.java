@@ -3,7 +3,6 @@ package io.github.cameltransform.internal.warehouse.continuous;
 import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.support.Names;
@@ -21,32 +20,33 @@ import java.util.stream.Stream;
  * @param unmerged how many of the last of those are in the log alone, and not yet in the rows of a keyed table
  * @param unmergedBytes about their size in memory
  */
-record LiveTable(
+record LoggedTable(
         TableName name,
         List<Contract.Returned> columns,
         List<String> key,
         long position,
         long unmerged,
-        long unmergedBytes) {
+        long unmergedBytes)
+        implements Registry.Entry {
     static final String POSITION = "_position";
     static final String OP = "_op";
 
-    @JsonIgnore
     boolean isKeyed() {
         return !key.isEmpty();
     }
 
     /** With more changes in its log. */
-    LiveTable after(long changes) {
-        return new LiveTable(name, columns, key, position + changes, isKeyed() ? unmerged + changes : 0, unmergedBytes);
+    LoggedTable after(long changes) {
+        return new LoggedTable(
+                name, columns, key, position + changes, isKeyed() ? unmerged + changes : 0, unmergedBytes);
     }
 
-    LiveTable heavierBy(long bytes) {
-        return new LiveTable(name, columns, key, position, unmerged, unmergedBytes + bytes);
+    LoggedTable plusUnmergedBytes(long bytes) {
+        return new LoggedTable(name, columns, key, position, unmerged, unmergedBytes + bytes);
     }
 
-    LiveTable merged() {
-        return new LiveTable(name, columns, key, position, 0, 0);
+    LoggedTable merged() {
+        return new LoggedTable(name, columns, key, position, 0, 0);
     }
 
     /** As a statement would name it. */

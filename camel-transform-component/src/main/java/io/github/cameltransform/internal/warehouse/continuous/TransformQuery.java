@@ -10,7 +10,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** The statement that runs a transform's body over some changes of its source, and puts what comes of each in its target's log. */
-record Evaluation(Transform.Definition definition, TransformBody body, LiveTable source, LiveTable target) {
+record TransformQuery(Transform.Definition definition, TransformBody body, LoggedTable source, LoggedTable target) {
     private static final String CHANGES = "\"the.changes\"";
     private static final String OUT = "\"the.out\"";
     private static final String EVENTS = "\"the.events\"";
@@ -44,7 +44,7 @@ record Evaluation(Transform.Definition definition, TransformBody body, LiveTable
     }
 
     private String columns() {
-        return LiveTable.list(definition.columns());
+        return LoggedTable.list(definition.columns());
     }
 
     /**
@@ -67,7 +67,7 @@ record Evaluation(Transform.Definition definition, TransformBody body, LiveTable
         String events = "select *, lag(_op) over w as " + PREVIOUS_OP + ", "
                 + each(target.key(), ", ", key -> "lag(" + identifier(key) + ") over w as " + previous.apply(key))
                 + " from (" + upserts + " union all by name " + withoutResult + ") window w as (partition by "
-                + LiveTable.list(passed)
+                + LoggedTable.list(passed)
                 + " order by " + TransformBody.FROM_POSITION + ")";
         String inTarget = EVENTS + " as c join (" + target.keyHistory() + ") as t on "
                 + each(passed, " and ", key -> "t." + identifier(key) + " = c." + identifier(key));
