@@ -32,12 +32,23 @@ final class RunQueue {
         }
 
         private void acquireThrough(Deque<Thread> queue, Runnable checkpoint) {
+            Thread caller = Thread.currentThread();
+            synchronized (RunQueue.this) {
+                queue.add(caller);
+            }
             try {
-                await(queue, checkpoint);
+                do {
+                    checkpoint.run();
+                } while (!acquireOrWait(caller));
                 held = true;
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw Workspace.interrupted("its thread was interrupted").exception();
+            } finally {
+                synchronized (RunQueue.this) {
+                    queue.remove(caller);
+                    RunQueue.this.notifyAll();
+                }
             }
         }
 
@@ -63,23 +74,6 @@ final class RunQueue {
         return new Slot();
     }
 
-    private void await(Deque<Thread> queue, Runnable checkpoint) throws InterruptedException {
-        Thread caller = Thread.currentThread();
-        synchronized (this) {
-            queue.add(caller);
-        }
-        try {
-            do {
-                checkpoint.run();
-            } while (!acquireOrWait(caller));
-        } finally {
-            synchronized (this) {
-                queue.remove(caller);
-                notifyAll();
-            }
-        }
-    }
-
     synchronized int running() {
         return running;
     }
@@ -103,7 +97,7 @@ final class RunQueue {
         }
     }
 
-    @SuppressWarnings("WaitNotInLoop") // The loop is in await, which runs the checkpoint outside the monitor.
+    @SuppressWarnings("WaitNotInLoop") // The loop is in Slot, which runs the checkpoint outside the monitor.
     private synchronized boolean acquireOrWait(Thread caller) throws InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();

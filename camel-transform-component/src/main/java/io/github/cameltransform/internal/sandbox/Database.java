@@ -105,7 +105,7 @@ public final class Database {
             Connection connection =
                     instance.root().unwrap(DuckDBConnection.class).duplicate();
             Sandbox session = new Sandbox(
-                    new Session(connection), Optional.of(directory), checkpoint, new SessionOwner(directory));
+                    new Session(connection), Optional.of(directory), checkpoint, new SessionOwner(this, directory));
             sessions++;
             try {
                 session.define("use " + CATALOG);
@@ -222,6 +222,11 @@ public final class Database {
                 .collect(Collectors.toSet());
     }
 
+    private static boolean isCheckpointDue(Path file) {
+        long logBytes = new File(file + ".wal").length();
+        return logBytes > Math.max(LOG_BYTES_BEFORE_CHECKPOINT, file.toFile().length() / FILE_BYTES_PER_LOG_BYTE);
+    }
+
     private TransformException notOpened(String message) {
         return unavailable(
                         message.contains("Could not set lock")
@@ -230,40 +235,31 @@ public final class Database {
                 .exception();
     }
 
-    private final class SessionOwner implements Sandbox.Owner {
-        private final Path directory;
-
-        SessionOwner(Path directory) {
-            this.directory = directory;
-        }
-
+    private record SessionOwner(Database database, Path directory) implements Sandbox.Owner {
         @Override
         public void release(Session session, Sandbox.Health health) {
             try {
                 session.close();
             } finally {
-                disconnect(directory, health);
+                database.disconnect(directory, health);
             }
         }
 
         /** The commit stands whatever happens here. A checkpoint that other work prevents is tried after the next. */
         @Override
         public void committed(Sandbox session) {
-            if (file.filter(path -> new File(path + ".wal").length()
-                            > Math.max(
-                                    LOG_BYTES_BEFORE_CHECKPOINT, path.toFile().length() / FILE_BYTES_PER_LOG_BYTE))
-                    .isPresent()) {
-                try {
+            try {
+                if (database.file.filter(Database::isCheckpointDue).isPresent()) {
                     session.define("checkpoint " + CATALOG);
-                } catch (DuckDbException e) {
-                    if (e.isFatal()) {
-                        LOG.warn(
-                                "A checkpoint failed, so {} will be opened again from its log. Raise memoryLimit, or free some space: {}",
-                                Database.this,
-                                e.message());
-                    } else {
-                        LOG.debug("The log of {} was not emptied: {}", Database.this, e.message());
-                    }
+                }
+            } catch (DuckDbException e) {
+                if (e.isFatal()) {
+                    LOG.warn(
+                            "A checkpoint failed, so {} will be opened again from its log. Raise memoryLimit, or free some space: {}",
+                            database,
+                            e.message());
+                } else {
+                    LOG.debug("The log of {} was not emptied: {}", database, e.message());
                 }
             }
         }

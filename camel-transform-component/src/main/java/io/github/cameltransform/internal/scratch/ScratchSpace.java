@@ -78,8 +78,7 @@ public final class ScratchSpace {
             Path realRoot = Directories.create(root).toRealPath();
             while (true) {
                 Path lockFile = Files.createTempFile(realRoot, OWN_PREFIX, LOCK_SUFFIX);
-                Optional<Lease> lease =
-                        lock(lockFile, FileChannel.open(lockFile, StandardOpenOption.WRITE, StandardOpenOption.CREATE));
+                Optional<Lease> lease = lock(lockFile, StandardOpenOption.CREATE);
                 if (lease.isPresent()) {
                     return lease.get();
                 }
@@ -91,16 +90,17 @@ public final class ScratchSpace {
 
     /** The directory of an earlier lease, new and empty. Nothing if it cannot be had, as when someone else has taken the name. */
     public Optional<Lease> leaseAgain(Path directory) {
-        Path lockFile = directory.resolveSibling(directory.getFileName() + LOCK_SUFFIX);
+
         try {
-            return lock(lockFile, FileChannel.open(lockFile, StandardOpenOption.WRITE, StandardOpenOption.CREATE_NEW));
+            return lock(lockFileOf(directory), StandardOpenOption.CREATE_NEW);
         } catch (IOException e) {
             LOG.debug("{} cannot be used again", directory, e);
             return Optional.empty();
         }
     }
 
-    private static Optional<Lease> lock(Path lockFile, FileChannel lock) throws IOException {
+    private static Optional<Lease> lock(Path lockFile, StandardOpenOption creation) throws IOException {
+        FileChannel lock = FileChannel.open(lockFile, StandardOpenOption.WRITE, creation);
         LockedFiles.Claim claim = new LockedFiles.Claim(LockedFiles.Kind.SCRATCH);
         claim.addCreated(lockFile);
         try {
@@ -161,7 +161,11 @@ public final class ScratchSpace {
     // The lock file goes last, so that a directory is never left without one.
     private static void remove(Path directory) throws IOException {
         removeTree(directory);
-        Files.deleteIfExists(directory.resolveSibling(directory.getFileName() + LOCK_SUFFIX));
+        Files.deleteIfExists(lockFileOf(directory));
+    }
+
+    private static Path lockFileOf(Path directory) {
+        return directory.resolveSibling(directory.getFileName() + LOCK_SUFFIX);
     }
 
     // A DuckDB that is closing may be deleting its own spill files meanwhile.
