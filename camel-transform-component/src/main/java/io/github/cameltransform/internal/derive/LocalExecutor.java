@@ -29,7 +29,8 @@ public final class LocalExecutor {
     /** If a source has changed since it was located, that is the error, whatever else went wrong. */
     public Outputs derive(Request request, Workspace workspace) {
         try {
-            OpenSources sources = Problems.strictly(request.sources()::open);
+            OpenSources sources =
+                    Problems.strictly(problems -> request.sources().open(workspace, problems));
             try {
                 return derive(request, sources, workspace);
             } catch (TransformException | DuckDbException failure) {
@@ -55,7 +56,8 @@ public final class LocalExecutor {
     }
 
     private static Outputs derive(Request request, OpenSources sources, Workspace workspace) {
-        Supplier<List<SourceIdentity>> identities = sources.scanAndHash(request.sources()::identities, workspace);
+        Supplier<List<SourceIdentity>> identities =
+                sources.scanAndHash(() -> request.sources().identities(workspace), workspace);
         workspace.enter(Stage.TRANSFORM);
         workspace.stopwatch().start("bind");
         Sandbox sandbox = openSandbox(request, sources, workspace);

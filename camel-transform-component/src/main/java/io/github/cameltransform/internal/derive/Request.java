@@ -1,13 +1,60 @@
 package io.github.cameltransform.internal.derive;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.internal.plan.Arguments;
 import io.github.cameltransform.internal.plan.Plan;
+import io.github.cameltransform.internal.plan.QueryPlan;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.source.locate.Sources;
+import java.time.Duration;
 
 /**
  * All that an executor needs to derive a table.
  *
  * @param options give the format, the ceilings and whether to verify. Their data is in the sources already
  */
-public record Request(Plan plan, Arguments arguments, Sources sources, RunOptions options, EngineVersion engine) {}
+public record Request(Plan plan, Arguments arguments, Sources sources, RunOptions options, EngineVersion engine) {
+    /** For another process of this release that sees the same files. It is not a stored format. */
+    public ObjectNode toJson() {
+        ObjectNode json = plan.toJson(arguments);
+        if (plan instanceof QueryPlan query) {
+            json.put("input", query.query().input()).put("output", query.query().output());
+        }
+        Limits limits = options.limits();
+        return json.put("format", options.format().name())
+                .put("spreadsheet_safe", options.spreadsheetSafe())
+                .put("verify", options.verify())
+                .put("max_rows", limits.maxRows())
+                .put("timeout", limits.timeout().toString())
+                .put("memory_limit", limits.memoryBytes())
+                .put("scratch_limit", limits.scratchBytes())
+                .put("threads", limits.threads())
+                .put("release", engine.release())
+                .put("duckdb", engine.duckdb())
+                .set("sources", sources.toJson());
+    }
+
+    /** The plan and the arguments are made again from {@link Plan#toJson}'s members, so that the SQL is vetted here. */
+    public static Request fromJson(JsonNode json, Plan plan, Arguments arguments, Workspace workspace) {
+        RunOptions options = RunOptions.defaults()
+                .withFormat(TableFormat.valueOf(json.path("format").asText()))
+                .withLimits(Limits.defaults()
+                        .withMaxRows(json.path("max_rows").asLong())
+                        .withTimeout(Duration.parse(json.path("timeout").asText()))
+                        .withMemoryBytes(json.path("memory_limit").asLong())
+                        .withScratchBytes(json.path("scratch_limit").asLong())
+                        .withThreads(json.path("threads").asInt()));
+        options = json.path("spreadsheet_safe").asBoolean() ? options.withSpreadsheetSafety() : options;
+        return new Request(
+                plan,
+                arguments,
+                Sources.fromJson(plan.sources(), json.path("sources"), workspace),
+                json.path("verify").asBoolean() ? options : options.withoutVerification(),
+                new EngineVersion(
+                        json.path("release").asText(), json.path("duckdb").asText()));
+    }
+}

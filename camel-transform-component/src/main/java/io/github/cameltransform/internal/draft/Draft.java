@@ -1,12 +1,8 @@
 package io.github.cameltransform.internal.draft;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.InputFormat;
+import io.github.cameltransform.internal.format.spi.DraftedOptions;
 import java.util.List;
 
-/**
- * All that a recipe will say of a file.
- *
- * @param dialect the members of the source's {@code csv} or {@code xlsx}
- */
-record Draft(InputFormat format, ObjectNode dialect, List<String> warnings, long rows, List<DraftColumn> columns) {}
+/** All that a recipe will say of a file. */
+record Draft(InputFormat format, DraftedOptions options, List<String> warnings, long rows, List<DraftColumn> columns) {}

@@ -4,8 +4,9 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.internal.format.Formats;
+import io.github.cameltransform.internal.format.spi.SchemaFormat;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Yaml;
 import java.util.ArrayList;
@@ -24,11 +25,9 @@ record DraftWriter(String table, String source, RecipePath path, Draft draft) {
 
     private List<String> heading() {
         List<String> lines = new ArrayList<>();
-        lines.add(comment(
-                "Written from " + partRead() + " of " + path.path() + ": " + Names.counted(draft.rows(), "row") + "."));
-        if (draft.format() == InputFormat.XLSX) {
-            lines.add(comment("No other sheet was read. For another, run init with --set xlsx.sheet=NAME."));
-        }
+        lines.add(comment("Written from " + draft.options().partRead() + " of " + path.path() + ": "
+                + Names.counted(draft.rows(), "row") + "."));
+        draft.options().notes().forEach(note -> lines.add(comment(note)));
         lines.add(comment(
                 path.isUnderRoot()
                         ? "The path starts from this recipe's directory, or from --source-root."
@@ -39,27 +38,20 @@ record DraftWriter(String table, String source, RecipePath path, Draft draft) {
         return lines;
     }
 
-    private String partRead() {
-        JsonNode dialect = draft.dialect();
-        String range = dialect.has("range") ? dialect.path("range").asText() + " in " : "";
-        return dialect.has("sheet")
-                ? range + "the sheet " + dialect.path("sheet").asText()
-                : "all";
-    }
-
     private List<String> sources() {
         List<String> lines = new ArrayList<>(List.of(
                 "sources:",
                 "  - name: " + Yaml.scalar(source),
                 "    path: " + Yaml.scalar(path.path()),
                 "    format: " + draft.format().id(),
-                draft.format() == InputFormat.PARQUET
+                Formats.reader(draft.format()) instanceof SchemaFormat
                         ? "    binding: typed  # the columns keep the file's types"
                         : "    binding: text  # every value arrives as the file spells it, and the step casts it"));
         draft.warnings().forEach(warning -> lines.add("    " + comment("Note: " + warning + ".")));
-        if (!draft.dialect().isEmpty()) {
-            lines.add(draft.format() == InputFormat.XLSX ? "    xlsx:" : "    csv:");
-            draft.dialect()
+        if (!draft.options().values().isEmpty()) {
+            lines.add("    " + draft.options().member() + ":");
+            draft.options()
+                    .values()
                     .forEachEntry((name, value) -> lines.add("      " + name + ": " + yaml(value) + meaningOf(name)));
         }
         lines.add("    # A file that lacks one of these is refused.");

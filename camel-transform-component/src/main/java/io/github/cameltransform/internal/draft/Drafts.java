@@ -3,7 +3,6 @@ package io.github.cameltransform.internal.draft;
 import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.InputFormat;
@@ -11,6 +10,8 @@ import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.internal.format.Formats;
+import io.github.cameltransform.internal.format.spi.DraftedOptions;
+import io.github.cameltransform.internal.format.spi.RowFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.recipe.StatedOptions;
 import io.github.cameltransform.internal.runtime.Workspace;
@@ -65,15 +66,19 @@ public final class Drafts {
         InputFormat format = source.format().orElseGet(() -> Formats.of(data, options));
         requireFit(stated.keySet(), format);
         Drafts drafts = new Drafts(source, data, format, workspace);
-        Draft draft = format == InputFormat.PARQUET ? drafts.ofParquet() : drafts.ofText(stated);
+        Draft draft = Formats.reader(format) instanceof RowFormat rows ? drafts.ofRows(rows) : drafts.ofSchema();
         return Recipe.of(
                 new DraftWriter(table, source.name(), RecipePath.of(file, options.sourceRoot()), draft).write());
     }
 
-    private Draft ofText(Map<String, String> stated) {
+    private Draft ofRows(RowFormat reader) {
 
         FileSurvey survey = FileSurvey.of(source, data, format, workspace);
-        TextCasts chooser = new TextCasts(source.name(), survey, format);
+        DraftedOptions options = reader.draft(survey.dialect(), source.options());
+        TextCasts chooser =
+                new TextCasts(source.name(), survey, options.values().has("nulls"));
+        chooser.markersOfFile()
+                .forEach(marker -> options.values().withArrayProperty("nulls").add(marker));
         List<TextCasts.Cast> casts = survey.columns().stream().map(chooser::of).toList();
         String standIn = Contract.Returned.standIn(survey.columns().stream()
                 .map(column -> new Contract.Returned(column.name(), SqlType.VARCHAR.sql()))
@@ -94,15 +99,17 @@ public final class Drafts {
         }
         return new Draft(
                 format,
-                dialect(survey, chooser.markersOfFile(), stated),
-                Stream.concat(survey.warnings().stream(), doubtAboutHeader(survey, columns).stream())
+                options,
+                Stream.concat(survey.warnings().stream(), doubtAboutHeader(options, columns).stream())
                         .toList(),
                 survey.rows(),
                 columns);
     }
 
-    private Draft ofParquet() {
-        OpenSources sources = Problems.strictly(found()::open);
+    private Draft ofSchema() {
+        Sources found = Sources.of(
+                source, RunOptions.defaults().withSource(source.name(), data).withInputFormat(format), workspace);
+        OpenSources sources = Problems.strictly(problems -> found.open(workspace, problems));
         String select = sources.relations().get(0).sql();
         Sandbox sandbox = workspace.sandboxes().open(sources.fileAccess());
         sources.requireIntact(sandbox);
@@ -111,7 +118,12 @@ public final class Drafts {
                 .toList();
         long rows = Long.parseLong(
                 sandbox.query("select count(*) from (" + select + ")").get(0).get(0));
-        return new Draft(format, Json.object(), List.of(), rows, columns);
+        return new Draft(
+                format,
+                DraftedOptions.ofWholeFile(format.id(), Json.object(), Optional.empty()),
+                List.of(),
+                rows,
+                columns);
     }
 
     // The cast changes nothing in this file. It gives the type to a test's rows, which have none of their own.
@@ -122,18 +134,18 @@ public final class Drafts {
                         : "::" + column.type().sql());
     }
 
-    private Optional<String> doubtAboutHeader(FileSurvey survey, List<DraftColumn> columns) {
-        boolean isCsv = survey.dialect().path("header").asBoolean();
-        if ((isCsv || format == InputFormat.XLSX)
+    private static Optional<String> doubtAboutHeader(DraftedOptions options, List<DraftColumn> columns) {
+        if (options.startOption().isPresent()
                 && columns.stream().skip(1).anyMatch(column -> column.name().matches("column\\d+"))) {
             return Optional.of("some columns have no name. If the table starts elsewhere, run init with --set "
-                    + (isCsv ? "csv.skip=LINES" : "xlsx.range=A5:F15"));
+                    + options.startOption().get());
         }
         List<DraftColumn> typed = columns.stream()
                 .filter(column -> column.type() != ColumnType.STRING)
                 .toList();
-        return Optional.of("the header looks like data. If it is, run init with --set csv.header=false")
-                .filter(doubt -> isCsv
+        return Optional.of("the header looks like data. If it is, run init with --set " + options.member()
+                        + ".header=false")
+                .filter(doubt -> options.values().path("header").asBoolean()
                         && !typed.isEmpty()
                         && !isRunOfYears(columns)
                         && typed.stream().allMatch(column -> column.name().matches("-?\\d[\\d.,:/ TZ+-]*")));
@@ -150,22 +162,6 @@ public final class Drafts {
                 && IntStream.range(2, years.length).allMatch(i -> years[i] - years[i - 1] == years[1] - years[0]);
     }
 
-    /** The members of {@code csv} or {@code xlsx}. */
-    private ObjectNode dialect(FileSurvey survey, Set<String> markers, Map<String, String> stated) {
-        ObjectNode dialect = survey.dialect().deepCopy();
-        dialect.retain("delimiter", "quote", "encoding", "skip", "header", "nulls", "sheet");
-        markers.forEach(marker -> dialect.withArrayProperty("nulls").add(marker));
-        Optional.ofNullable(stated.get("xlsx.range")).ifPresent(range -> dialect.put("range", range));
-        // JSON is decoded as the csv member says, too.
-        source.csv().encoding().ifPresent(encoding -> dialect.put("encoding", encoding.name()));
-        return dialect;
-    }
-
-    private Sources found() {
-        return Sources.of(
-                source, RunOptions.defaults().withSource(source.name(), data).withInputFormat(format), workspace);
-    }
-
     private static List<SqlType.Field> describe(String select, Sandbox sandbox) {
         try {
             return Contract.Returned.fields(Contract.Returned.of(sandbox.query("describe " + select)));
@@ -175,11 +171,8 @@ public final class Drafts {
     }
 
     private static void requireFit(Set<String> options, InputFormat format) {
-        boolean isJson = format == InputFormat.JSON || format == InputFormat.NDJSON;
         for (String option : options) {
-            if (option.contains(".")
-                    && !option.startsWith(format.id() + ".")
-                    && !(isJson && option.equals("csv.encoding"))) {
+            if (option.contains(".") && !Formats.reader(format).draftOptions().contains(option)) {
                 throw ErrorCode.RUN_RECIPE_INVALID
                         .error(option + " is stated, but the file is read as " + format.id()
                                 + ". Leave it out, or state format.")

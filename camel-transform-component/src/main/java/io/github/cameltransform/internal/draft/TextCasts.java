@@ -2,8 +2,7 @@ package io.github.cameltransform.internal.draft;
 
 import static io.github.cameltransform.internal.support.Quote.literal;
 
-import io.github.cameltransform.api.InputFormat;
-import io.github.cameltransform.internal.format.csv.CsvOptions;
+import io.github.cameltransform.internal.format.spi.Spelling;
 import io.github.cameltransform.internal.source.infer.ColumnSurvey;
 import io.github.cameltransform.internal.source.locate.FileSurvey;
 import io.github.cameltransform.internal.support.Names;
@@ -28,7 +27,7 @@ final class TextCasts {
     private final Set<String> markersInUse = new TreeSet<>();
     private final Set<String> markersOfFile = new TreeSet<>();
 
-    TextCasts(String source, FileSurvey file, InputFormat format) {
+    TextCasts(String source, FileSurvey file, boolean readerTakesMarkers) {
         this.source = source;
         this.file = file;
         this.decimalMarks = file.columns().stream()
@@ -44,7 +43,7 @@ final class TextCasts {
             // The reader's markers must fit a cell exactly.
             doubtful.addAll(column.isPadded() ? column.markers().keySet() : Set.of());
         }
-        if (format == InputFormat.CSV) {
+        if (readerTakesMarkers) {
             markersInUse.stream().filter(marker -> !doubtful.contains(marker)).forEach(markersOfFile::add);
         }
     }
@@ -73,21 +72,20 @@ final class TextCasts {
     }
 
     // 1.234 and 1,234 are each a fraction in one country and a whole number in another.
-    private Optional<CsvOptions.Spelling> spellingOf(ColumnSurvey column) {
-        CsvOptions.Spelling first = column.numberSpellings().get(0);
+    private Optional<Spelling> spellingOf(ColumnSurvey column) {
+        Spelling first = column.numberSpellings().get(0);
         boolean pointIsUsual = !decimalMarks.contains(',')
                 && (decimalMarks.contains('.')
                         || !file.dialect().path("delimiter").asText().equals(";"));
         return Optional.of(first)
-                .filter(any -> decimalMarksOf(column).size() == 1
-                        || (first.equals(CsvOptions.Spelling.PLAIN) && pointIsUsual));
+                .filter(any -> decimalMarksOf(column).size() == 1 || (first.equals(Spelling.PLAIN) && pointIsUsual));
     }
 
     private List<String> notesOnCast(ColumnSurvey column, String text) {
         List<String> notes = new ArrayList<>();
         column.numberSpellings().stream()
                 .findFirst()
-                .flatMap(CsvOptions.Spelling::thousandsSeparator)
+                .flatMap(Spelling::thousandsSeparator)
                 .ifPresent(mark -> notes.add(literal(mark.toString()) + " is taken to group thousands."));
         if (column.hasUnmarked()) {
             column.numberSpellings().stream()
@@ -115,7 +113,7 @@ final class TextCasts {
 
     private List<String> notesOnText(ColumnSurvey column, String text) {
         List<String> notes = new ArrayList<>();
-        List<CsvOptions.Spelling> spellings = column.numberSpellings();
+        List<Spelling> spellings = column.numberSpellings();
         if (!column.dateReadings(text).isEmpty()) {
             notes.add("Stays text: no row says whether the day or the month comes first. Write one of:");
             column.dateReadings(text).forEach(sql -> notes.add("  " + sql));
@@ -150,9 +148,7 @@ final class TextCasts {
     }
 
     private static Set<Character> decimalMarksOf(ColumnSurvey column) {
-        return column.numberSpellings().stream()
-                .map(CsvOptions.Spelling::decimalSeparator)
-                .collect(Collectors.toSet());
+        return column.numberSpellings().stream().map(Spelling::decimalSeparator).collect(Collectors.toSet());
     }
 
     private static String shortened(String text) {

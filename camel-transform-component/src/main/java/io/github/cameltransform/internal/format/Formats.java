@@ -3,12 +3,59 @@ package io.github.cameltransform.internal.format;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
+import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.internal.format.csv.CsvFormat;
+import io.github.cameltransform.internal.format.csv.CsvTableWriter;
+import io.github.cameltransform.internal.format.json.JsonFormat;
+import io.github.cameltransform.internal.format.json.JsonTableWriter;
+import io.github.cameltransform.internal.format.parquet.ParquetFormat;
+import io.github.cameltransform.internal.format.parquet.ParquetTableWriter;
+import io.github.cameltransform.internal.format.spi.FormatOptions;
+import io.github.cameltransform.internal.format.spi.SourceFormat;
+import io.github.cameltransform.internal.format.spi.TableWriter;
+import io.github.cameltransform.internal.format.xlsx.XlsxFormat;
+import io.github.cameltransform.internal.format.xlsx.XlsxWriter;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** The format that a file name or a content type stands for. */
+/** The registry of formats. Each is a package below this one, and nothing else tells them apart. */
 public final class Formats {
     private Formats() {}
+
+    public static SourceFormat reader(InputFormat format) {
+        return switch (format) {
+            case CSV -> new CsvFormat();
+            case JSON, NDJSON -> new JsonFormat(format);
+            case PARQUET -> new ParquetFormat();
+            case XLSX -> new XlsxFormat();
+        };
+    }
+
+    public static TableWriter writer(TableFormat format) {
+        return switch (format) {
+            case CSV -> new CsvTableWriter();
+            case JSON, NDJSON -> new JsonTableWriter(format == TableFormat.JSON);
+            case PARQUET -> new ParquetTableWriter();
+            case XLSX -> new XlsxWriter();
+        };
+    }
+
+    public static Stream<SourceFormat> readers() {
+        return Stream.of(InputFormat.values()).map(Formats::reader);
+    }
+
+    /** By the names of a source's members. */
+    public static Map<String, FormatOptions.Reader> optionsReaders() {
+        Map<String, FormatOptions.Reader> readers = new LinkedHashMap<>();
+        for (InputFormat format : InputFormat.values()) {
+            reader(format).optionsReader().ifPresent(reader -> readers.put(format.id(), reader));
+        }
+        return readers;
+    }
 
     public static InputFormat of(SourceData data, RunOptions options) {
         return options.inputFormat().orElseGet(() -> of(data));
@@ -28,28 +75,20 @@ public final class Formats {
     }
 
     private static Optional<InputFormat> ofFileName(String fileName) {
-        return switch (extension(fileName)) {
-            case "csv", "tsv", "txt" -> Optional.of(InputFormat.CSV);
-            case "json" -> Optional.of(InputFormat.JSON);
-            case "ndjson", "jsonl" -> Optional.of(InputFormat.NDJSON);
-            case "parquet" -> Optional.of(InputFormat.PARQUET);
-            case "xlsx", "xlsm", "xls" -> Optional.of(InputFormat.XLSX);
-            default -> Optional.empty();
-        };
+        String extension = extension(fileName);
+        return find(format -> format.extensions().contains(extension)
+                || format.otherExtensions().contains(extension));
     }
 
     private static Optional<InputFormat> ofContentType(String contentType) {
         String type =
                 contentType.toLowerCase(Locale.ROOT).replaceFirst(";.*", "").strip();
-        if (type.matches("application/(x-)?(ndjson|jsonl|jsonlines)")) {
-            return Optional.of(InputFormat.NDJSON);
-        }
-        if (type.matches(".*[/+]json")) {
-            return Optional.of(InputFormat.JSON);
-        }
-        if (type.endsWith("parquet")) {
-            return Optional.of(InputFormat.PARQUET);
-        }
-        return type.endsWith("spreadsheetml.sheet") ? Optional.of(InputFormat.XLSX) : Optional.empty();
+        return find(format -> type.matches(format.contentTypes()));
+    }
+
+    private static Optional<InputFormat> find(Predicate<SourceFormat.Signature> test) {
+        return Stream.of(InputFormat.values())
+                .filter(format -> test.test(reader(format).signature()))
+                .findFirst();
     }
 }

@@ -1,5 +1,7 @@
 package io.github.cameltransform.internal.pipeline;
 
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.Dialect;
 import io.github.cameltransform.api.Lineage;
@@ -40,6 +42,7 @@ import io.github.cameltransform.internal.sql.Select;
 import io.github.cameltransform.internal.sql.SqlParser;
 import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.sql.VettingPolicy;
+import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.SealedTable;
 import io.github.cameltransform.internal.testing.TestCase;
@@ -128,6 +131,20 @@ public final class Pipeline implements AutoCloseable {
         }
     }
 
+    /** Reads what {@link Request#toJson} wrote. */
+    Request readRequest(JsonNode json, Workspace workspace) {
+        if (json.has("query")) {
+            RowQuery query = RowQuery.of(json.path("query").asText())
+                    .withDialect(Dialect.named(json.path("dialect").asText()))
+                    .withInput(json.path("input").asText())
+                    .withOutput(json.path("output").asText());
+            return Request.fromJson(json, queries.plan(query), Arguments.NONE, workspace);
+        }
+        RecipePlan plan = plan(Recipe.of(json.path("recipe").asText()), workspace);
+        Map<String, String> parameters = Json.MAPPER.convertValue(json.path("parameters"), new TypeReference<>() {});
+        return Request.fromJson(json, plan, arguments(plan, parameters), workspace);
+    }
+
     public Table replay(InputStream stored, RunOptions callers, Workspace workspace) {
         StoredRecord recorded = workspace.whileBlockedOn(stored, () -> StoredRecord.read(stored));
         Replay replay = new Replay(recorded);
@@ -138,7 +155,7 @@ public final class Pipeline implements AutoCloseable {
                 arguments(plan, recorded.parameters()).requireComplete().startingAt(Instant.now());
         Sources sources = Sources.locate(plan.sources(), options, recorded.readings(), workspace);
         Request request = new Request(plan, arguments, sources, options, engine());
-        replay.requireSameSources(request);
+        replay.requireSameSources(request, workspace);
         Outputs outputs = executor.derive(request, workspace);
         StoredRecord record = RecordWriter.of(request).write(outputs, List.of(), workspace.stopwatch());
         replay.requireSameResult(record);
@@ -193,9 +210,9 @@ public final class Pipeline implements AutoCloseable {
     private static OpenSources openSupplied(
             RecipePlan plan, RunOptions options, Workspace workspace, Problems problems) {
         List<SourceDefinition> sources = plan.definition().sources();
-        SourceLocator supply = new SourceLocator(sources, options, Map.of(), problems);
-        return Sources.find(sources.stream().filter(supply::has).toList(), supply, workspace, problems)
-                .open(problems)
+        SourceLocator locator = new SourceLocator(sources, options, Map.of(), problems);
+        return Sources.find(sources.stream().filter(locator::has).toList(), locator, workspace, problems)
+                .open(workspace, problems)
                 .confirmed(problems);
     }
 

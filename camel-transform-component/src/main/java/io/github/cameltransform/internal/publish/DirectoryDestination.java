@@ -71,7 +71,7 @@ public final class DirectoryDestination implements Destination {
             return Files.isRegularFile(files.record())
                     ? published.reopen(
                             RecordWriter.of(request)
-                                    .fingerprint(request.sources().identities()),
+                                    .fingerprint(request.sources().identities(workspace)),
                             request.sources().filesReadInPlace())
                     : Optional.empty();
         }

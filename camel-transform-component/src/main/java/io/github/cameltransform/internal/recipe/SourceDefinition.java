@@ -1,8 +1,7 @@
 package io.github.cameltransform.internal.recipe;
 
 import io.github.cameltransform.api.InputFormat;
-import io.github.cameltransform.internal.format.csv.CsvOptions;
-import io.github.cameltransform.internal.format.xlsx.XlsxOptions;
+import io.github.cameltransform.internal.format.spi.FormatOptions;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,8 +17,7 @@ public record SourceDefinition(
         Binding binding,
         Optional<InputFormat> format,
         List<String> columns,
-        CsvOptions csv,
-        XlsxOptions xlsx) {
+        FormatOptions options) {
     public enum Kind {
         FILE,
         STREAM,
@@ -60,7 +58,7 @@ public record SourceDefinition(
     }
 
     public SourceDefinition withColumns(List<String> names) {
-        return new SourceDefinition(name, origin, kind, binding, format, names, csv, xlsx);
+        return new SourceDefinition(name, origin, kind, binding, format, names, options);
     }
 
     public boolean isTyped() {
@@ -74,13 +72,6 @@ public record SourceDefinition(
 
     public static SourceDefinition supplied(String name, Binding binding) {
         return new SourceDefinition(
-                name,
-                new FromCaller(),
-                Kind.FILE,
-                binding,
-                Optional.empty(),
-                List.of(),
-                CsvOptions.DEFAULTS,
-                new XlsxOptions(Optional.empty(), Optional.empty()));
+                name, new FromCaller(), Kind.FILE, binding, Optional.empty(), List.of(), FormatOptions.NONE);
     }
 }

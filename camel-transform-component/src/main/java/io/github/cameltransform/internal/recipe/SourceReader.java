@@ -2,44 +2,39 @@ package io.github.cameltransform.internal.recipe;
 
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.document.Member;
-import io.github.cameltransform.internal.format.csv.CsvOptions;
-import io.github.cameltransform.internal.format.csv.CsvOptionsReader;
-import io.github.cameltransform.internal.format.xlsx.XlsxOptions;
+import io.github.cameltransform.internal.format.Formats;
+import io.github.cameltransform.internal.format.spi.FormatOptions;
 import io.github.cameltransform.internal.recipe.SourceDefinition.Binding;
 import io.github.cameltransform.internal.recipe.SourceDefinition.Kind;
 import io.github.cameltransform.internal.recipe.SourceDefinition.Origin;
 import io.github.cameltransform.internal.recipe.SourceDefinition.Page;
-import io.github.cameltransform.internal.support.SheetColumns;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Reads the members of one source. */
 final class SourceReader {
-    private static final Pattern RANGE =
-            Pattern.compile("\\$?([A-Z]{1,3})\\$?([1-9]\\d{0,6}):\\$?([A-Z]{1,3})\\$?([1-9]\\d{0,6})");
 
     private SourceReader() {}
 
     static SourceDefinition read(Member member) {
-        Member.Members source = member.members(
-                "name",
-                "description",
-                "path",
-                "rows",
-                "glob",
-                "pages",
-                "binding",
-                "format",
-                "kind",
-                "columns",
-                "csv",
-                "xlsx");
+        Map<String, FormatOptions.Reader> formats = Formats.optionsReaders();
+        Member.Members source = member.members(Stream.concat(
+                        Stream.of(
+                                "name",
+                                "description",
+                                "path",
+                                "rows",
+                                "glob",
+                                "pages",
+                                "binding",
+                                "format",
+                                "kind",
+                                "columns"),
+                        formats.keySet().stream())
+                .toArray(String[]::new));
         source.optional("description").ifPresent(Member::text);
         Kind kind =
                 source.optional("kind").map(given -> given.oneOf(Kind.class)).orElse(Kind.FILE);
@@ -59,12 +54,12 @@ final class SourceReader {
                 source.optional("columns")
                         .map(columns -> RecipeReader.distinct(columns, Member::name, name -> name))
                         .orElse(List.of()),
-                source.optional("csv")
-                        .map(csv -> CsvOptionsReader.read(csv, binding))
-                        .orElse(CsvOptions.DEFAULTS),
-                source.optional("xlsx")
-                        .map(SourceReader::xlsx)
-                        .orElse(new XlsxOptions(Optional.empty(), Optional.empty())));
+                new FormatOptions(formats.entrySet().stream()
+                        .flatMap(format -> source
+                                .optional(format.getKey())
+                                .map(options -> format.getValue().read(options, binding == Binding.TYPED))
+                                .stream())
+                        .toList()));
     }
 
     private static Origin origin(Member member, Member.Members source, Kind kind, Binding binding) {
@@ -112,26 +107,5 @@ final class SourceReader {
         } catch (DateTimeParseException e) {
             throw member.invalid("is not a real date and time. Mend it.");
         }
-    }
-
-    private static XlsxOptions xlsx(Member member) {
-        Member.Members xlsx = member.members("sheet", "range");
-        return new XlsxOptions(
-                xlsx.optional("sheet").map(Member::name), xlsx.optional("range").map(SourceReader::range));
-    }
-
-    private static XlsxOptions.Range range(Member member) {
-        Matcher corners = RANGE.matcher(member.text().toUpperCase(Locale.ROOT));
-        if (corners.matches()) {
-            XlsxOptions.Range range = new XlsxOptions.Range(
-                    Integer.parseInt(corners.group(2)),
-                    SheetColumns.number(corners.group(1)),
-                    Integer.parseInt(corners.group(4)),
-                    SheetColumns.number(corners.group(3)));
-            if (range.firstRow() <= range.lastRow() && range.firstColumn() <= range.lastColumn()) {
-                return range;
-            }
-        }
-        throw member.invalid("is not a range. Write its top left and bottom right cells, as in A5:F15.");
     }
 }

@@ -9,26 +9,20 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.document.Document;
 import io.github.cameltransform.internal.document.Member;
+import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Reads what somebody states about a file outside any recipe, such as {@code csv.encoding}, as a recipe's source would be read. */
 public final class StatedOptions {
-    private static final List<String> KNOWN = List.of(
-            "format",
-            "csv.delimiter",
-            "csv.quote",
-            "csv.skip",
-            "csv.header",
-            "csv.encoding",
-            "csv.nulls",
-            "csv.decimal_separator",
-            "csv.thousands_separator",
-            "xlsx.sheet",
-            "xlsx.range");
+    private static final List<String> KNOWN = Stream.concat(
+                    Stream.of("format"), Formats.readers().flatMap(format -> format.draftOptions().stream()))
+            .distinct()
+            .toList();
 
     private StatedOptions() {}
 
@@ -55,12 +49,12 @@ public final class StatedOptions {
     }
 
     private static JsonNode valueOf(String option, String value) {
-        if (option.equals("csv.nulls")) {
+        if (option.endsWith(".nulls")) {
             ArrayNode markers = Json.MAPPER.createArrayNode();
             List.of(value.split(",", -1)).forEach(markers::add);
             return markers;
         }
-        if (option.equals("csv.header") && value.matches("true|false")) {
+        if (option.endsWith(".header") && value.matches("true|false")) {
             return BooleanNode.valueOf(Boolean.parseBoolean(value));
         }
         return TextNode.valueOf(value.equals("\\t") ? "\t" : value);

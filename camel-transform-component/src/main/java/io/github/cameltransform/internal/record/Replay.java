@@ -10,6 +10,7 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.derive.EngineVersion;
 import io.github.cameltransform.internal.derive.Request;
+import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.source.locate.SourceIdentity;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.table.Output;
@@ -71,11 +72,11 @@ public record Replay(StoredRecord recorded) {
                 .exception();
     }
 
-    public void requireSameSources(Request request) {
+    public void requireSameSources(Request request, Workspace workspace) {
         // A record that says nothing of its result is refused before any work.
         recorded.outputs();
         List<String> details = recorded.engine().equals(request.engine()) ? OWN_DETAILS : DETAILS;
-        List<SourceIdentity> now = request.sources().identities();
+        List<SourceIdentity> now = request.sources().identities(workspace);
         Map<String, SourceIdentity> then = new HashMap<>();
         recorded.sources().forEach(source -> then.put(source.name(), source));
         List<SourceIdentity> changed = now.stream()

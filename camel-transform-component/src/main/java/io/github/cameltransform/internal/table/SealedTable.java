@@ -8,6 +8,7 @@ import io.github.cameltransform.api.Column;
 import io.github.cameltransform.api.RunRecord;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.io.FileBackedBytes;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
@@ -102,10 +103,9 @@ public final class SealedTable implements Table {
     public Iterator<Map<String, @Nullable Object>> iterator() {
         List<DeclaredColumn> columns = output.contract().table().columns();
         Stream<List<@Nullable String>> cells = output.parquet()
-                .map(parquet -> WrittenCells.ofCsv(asCsv(parquet).open()))
-                .orElseGet(() -> format() == TableFormat.CSV
-                        ? WrittenCells.ofCsv(openStream())
-                        : WrittenCells.ofJson(openStream()));
+                .map(parquet ->
+                        Formats.writer(TableFormat.CSV).readBack(asCsv(parquet).open()))
+                .orElseGet(() -> Formats.writer(format()).readBack(openStream()));
         return cells.<Map<String, @Nullable Object>>map(row -> new Row(columns, row))
                 .iterator();
     }

@@ -4,12 +4,13 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 import static io.github.cameltransform.internal.support.Quote.literal;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.format.Formats;
+import io.github.cameltransform.internal.format.spi.TableWriter;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.Relation;
@@ -25,22 +26,21 @@ import java.util.stream.Stream;
 
 /** The statements that turn the last step into the table's bytes, without a row leaving DuckDB. */
 public final class TableSql {
-    private static final String UNITS_KEY = "camel_transform.units";
     private static final Pattern BAD_VALUE =
             Pattern.compile(Pattern.quote(ColumnSql.BAD_VALUE) + "(\\d+): (.*)", Pattern.DOTALL);
 
     private final Contract contract;
     private final List<ColumnSql> columns;
 
-    private final Function<ColumnSql, String> csvCell;
+    private final boolean spreadsheetSafe;
 
     public TableSql(Contract contract) {
-        this(contract, ColumnSql::csvCell);
+        this(contract, false);
     }
 
-    private TableSql(Contract contract, Function<ColumnSql, String> csvCell) {
+    TableSql(Contract contract, boolean spreadsheetSafe) {
         this.contract = contract;
-        this.csvCell = csvCell;
+        this.spreadsheetSafe = spreadsheetSafe;
         this.columns = IntStream.range(0, contract.columns().size())
                 .mapToObj(i -> new ColumnSql(contract.columns().get(i), i))
                 .toList();
@@ -93,10 +93,6 @@ public final class TableSql {
         return write(List.of(), rows.select(), format, file);
     }
 
-    TableSql spreadsheetSafe() {
-        return new TableSql(contract, ColumnSql::spreadsheetSafeCell);
-    }
-
     /** The error for a value that the declared type cannot hold, if that is what DuckDB failed on. */
     public Optional<TransformError> explain(DuckDbException failure, Snippet lastStep) {
         Matcher bad = BAD_VALUE.matcher(failure.message());
@@ -133,34 +129,18 @@ public final class TableSql {
 
     // Values are spelled after the sort, which then carries them in their compact form.
     private Query write(List<Relation> relations, String orderedRows, TableFormat format, Path file) {
-        String cells = switch (format) {
-            case CSV -> each(csvCell, ", ");
-            case JSON, NDJSON -> jsonObject();
-            case PARQUET, XLSX -> "*";
+        TableWriter writer = Formats.writer(format);
+        String cells = switch (writer.cells(spreadsheetSafe)) {
+            case TYPED -> "*";
+            case TEXT -> each(ColumnSql::csvCell, ", ");
+            case SPREADSHEET_SAFE_TEXT -> each(ColumnSql::spreadsheetSafeCell, ", ");
+            case JSON_OBJECT -> jsonObject();
         };
         return new Query()
                 .add("copy (")
                 .with(relations)
-                .add("select " + cells + " from (" + orderedRows + ")) to " + literal(file) + " (" + options(format)
-                        + ")");
-    }
-
-    private String options(TableFormat format) {
-        String lines = "format csv, header false, quote '', escape '', ";
-        return switch (format) {
-            case CSV -> "format csv, header true, new_line '\n'";
-            case NDJSON -> lines + "new_line '\n'";
-            case JSON -> lines + "prefix '[\n', new_line ',\n', suffix '\n]\n'";
-            case PARQUET -> "format parquet" + unitsOption();
-            case XLSX -> throw new IllegalArgumentException("DuckDB cannot write a workbook");
-        };
-    }
-
-    private String unitsOption() {
-        ArrayNode units = contract.table().units();
-        return units.isEmpty()
-                ? ""
-                : ", kv_metadata {" + literal(UNITS_KEY) + ": encode(" + literal(units.toString()) + ")}";
+                .add("select " + cells + " from (" + orderedRows + ")) to " + literal(file) + " ("
+                        + writer.copyOptions(contract.table().units()) + ")");
     }
 
     private String each(Function<ColumnSql, String> sql, String separator) {

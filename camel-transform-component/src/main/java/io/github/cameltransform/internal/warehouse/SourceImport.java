@@ -28,7 +28,7 @@ public record SourceImport(String select, List<String> warnings) {
 
     public static SourceImport of(Sources found, Sandbox session, Workspace workspace) {
         return found.whileUnchanged(() -> {
-            OpenSources sources = open(found);
+            OpenSources sources = open(found, workspace);
             Relation.Source source = sources.relations().get(0);
             try (Sandbox sandbox = workspace.sandboxes().open(sources.fileAccess())) {
                 Path written = sandbox.file("rows");
@@ -48,13 +48,13 @@ public record SourceImport(String select, List<String> warnings) {
 
     /** The source's columns, for which its types are inferred but no row is copied. */
     public static List<Contract.Returned> columnsOf(Sources found, Workspace workspace) {
-        OpenSources sources = open(found);
+        OpenSources sources = open(found, workspace);
         try (Sandbox sandbox = workspace.sandboxes().open(sources.fileAccess())) {
             return Tables.columns("(" + sources.relations().get(0).sql() + ")", sandbox);
         }
     }
 
-    private static OpenSources open(Sources found) {
-        return Problems.strictly(problems -> found.open(problems).confirmed(problems));
+    private static OpenSources open(Sources found, Workspace workspace) {
+        return Problems.strictly(problems -> found.open(workspace, problems).confirmed(problems));
     }
 }

@@ -5,8 +5,8 @@ import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.format.lines.Head;
 import io.github.cameltransform.internal.format.lines.Header;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
+import io.github.cameltransform.internal.format.spi.SourceFile;
 import io.github.cameltransform.internal.format.spi.TextFile;
-import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.support.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -27,10 +27,12 @@ public record CsvDialect(char delimiter, int skippedLines, Header header, Option
 
     private static final Pattern SEP_LINE = Pattern.compile("(?i)(\"?)sep=([^\\r\\n\"])\\1[,;\\t| ]*+(?:[\\r\\n]|$)");
 
-    public static CsvDialect settle(TextFile file, SourceDefinition source, Optional<Character> preferred)
-            throws IOException {
-        JsonAsCsv.refuse(file, source);
-        CsvOptions options = source.csv();
+    public static CsvDialect settle(SourceFile source, Optional<Character> preferred) throws IOException {
+        TextFile file = source.text();
+        CsvOptions options = CsvOptions.in(source.options());
+        if (!source.formatStated()) {
+            JsonAsCsv.refuse(file, options);
+        }
         Optional<Character> announced = announcedDelimiter(file);
         int skipped = Math.max(options.skip().orElse(0), announced.isPresent() ? 1 : 0);
         List<Character> candidates =
@@ -50,7 +52,7 @@ public record CsvDialect(char delimiter, int skippedLines, Header header, Option
                     ? empty(file.errors(), skipped)
                     : failures.get(0).error();
         }
-        CsvCandidate chosen = new DelimiterChoice(source, preferred, file.errors()).among(readings);
+        CsvCandidate chosen = new DelimiterChoice(source.columns(), options, preferred, file.errors()).among(readings);
         if (source.columns().isEmpty() || !chosen.hasColumns(source.columns())) {
             for (BadQuote failure : failures) {
                 if (failure.isHiddenBy(chosen, file, options)) {

@@ -1,8 +1,11 @@
 package io.github.cameltransform.internal.format.csv;
 
+import io.github.cameltransform.internal.format.spi.FormatOptions;
+import io.github.cameltransform.internal.format.spi.Spelling;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A source's {@code csv} member. What is absent is settled from the file.
@@ -18,7 +21,8 @@ public record CsvOptions(
         Optional<Charset> encoding,
         List<String> nulls,
         boolean quotedNulls,
-        Spelling spelling) {
+        Spelling spelling)
+        implements FormatOptions.Group {
     /** Those among which a file's own is looked for. */
     public static final List<Character> USUAL_DELIMITERS = List.of(',', ';', '\t', '|');
 
@@ -33,8 +37,23 @@ public record CsvOptions(
             true,
             Spelling.PLAIN);
 
-    /** How numbers and dates are written, for typed binding. */
-    public record Spelling(char decimalSeparator, Optional<Character> thousandsSeparator, Optional<String> dateFormat) {
-        public static final Spelling PLAIN = new Spelling('.', Optional.empty(), Optional.empty());
+    public static CsvOptions in(FormatOptions options) {
+        return options.find(CsvOptions.class).orElse(DEFAULTS);
+    }
+
+    /** For the same values, written with commas, a header, every cell in quotes and the marker for NULL. */
+    public CsvOptions forQuotedCopy(String nullMarker) {
+        List<String> markers = Stream.concat(nulls.stream().filter(any -> quotedNulls), Stream.of(nullMarker))
+                .toList();
+        return new CsvOptions(
+                Optional.of(','),
+                Optional.of('"'),
+                Optional.of(0),
+                skipBlankRows,
+                true,
+                Optional.empty(),
+                markers,
+                true,
+                spelling);
     }
 }

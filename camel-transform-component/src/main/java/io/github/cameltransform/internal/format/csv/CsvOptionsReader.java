@@ -1,7 +1,7 @@
 package io.github.cameltransform.internal.format.csv;
 
 import io.github.cameltransform.internal.document.Member;
-import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.format.spi.Spelling;
 import io.github.cameltransform.internal.support.Names;
 import java.nio.charset.Charset;
 import java.util.Optional;
@@ -10,7 +10,7 @@ import java.util.Optional;
 public final class CsvOptionsReader {
     private CsvOptionsReader() {}
 
-    public static CsvOptions read(Member member, SourceDefinition.Binding binding) {
+    public static CsvOptions read(Member member, boolean typed) {
         Member.Members csv = member.members(
                 "delimiter",
                 "quote",
@@ -41,11 +41,11 @@ public final class CsvOptionsReader {
                 csv.optional("encoding").map(CsvOptionsReader::charset),
                 csv.optional("nulls").map(nulls -> nulls.list(Member::text)).orElse(CsvOptions.DEFAULTS.nulls()),
                 csv.optional("quoted_nulls").map(Member::flag).orElse(true),
-                spelling(member, csv, binding));
+                spelling(member, csv, typed));
     }
 
-    private static CsvOptions.Spelling spelling(Member member, Member.Members csv, SourceDefinition.Binding binding) {
-        CsvOptions.Spelling spelling = new CsvOptions.Spelling(
+    private static Spelling spelling(Member member, Member.Members csv, boolean typed) {
+        Spelling spelling = new Spelling(
                 csv.optional("decimal_separator")
                         .map(CsvOptionsReader::separator)
                         .orElse('.'),
@@ -54,7 +54,7 @@ public final class CsvOptionsReader {
         if (spelling.thousandsSeparator().equals(Optional.of(spelling.decimalSeparator()))) {
             throw member.invalid("has one character as both thousands_separator and decimal_separator. State both.");
         }
-        if (binding == SourceDefinition.Binding.TEXT && !spelling.equals(CsvOptions.Spelling.PLAIN)) {
+        if (!typed && !spelling.equals(Spelling.PLAIN)) {
             throw member.invalid(
                     "says how numbers or dates are spelled, which text binding would ignore. Add binding: typed to the source.");
         }

@@ -1,7 +1,6 @@
 package io.github.cameltransform.internal.format.csv;
 
 import io.github.cameltransform.internal.format.spi.SourceErrors;
-import io.github.cameltransform.internal.recipe.SourceDefinition;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -12,9 +11,9 @@ import java.util.function.Predicate;
  *
  * @param preferred the delimiter of a .tsv file, or of a collection's first page
  */
-record DelimiterChoice(SourceDefinition source, Optional<Character> preferred, SourceErrors errors) {
+record DelimiterChoice(List<String> columns, CsvOptions options, Optional<Character> preferred, SourceErrors errors) {
     CsvCandidate among(List<CsvCandidate> all) {
-        List<CsvCandidate> readings = narrowed(all, reading -> reading.hasColumns(source.columns()));
+        List<CsvCandidate> readings = narrowed(all, reading -> reading.hasColumns(columns));
         List<CsvCandidate> tables = readings.stream()
                 .filter(reading -> reading.isTable() && !(isUnlikely(reading) && reading.needsBareTitles()))
                 .sorted(Comparator.comparingDouble((CsvCandidate reading) -> -reading.agreement())
@@ -62,7 +61,7 @@ record DelimiterChoice(SourceDefinition source, Optional<Character> preferred, S
     private boolean isUnlikely(CsvCandidate reading) {
         return preferred
                 .map(delimiter -> delimiter != reading.delimiter())
-                .orElse(reading.delimiter() == source.csv().spelling().decimalSeparator());
+                .orElse(reading.delimiter() == options.spelling().decimalSeparator());
     }
 
     /** Those that pass the test, unless none does. */

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.format.spi.TextFile;
-import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.support.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -20,11 +19,9 @@ final class JsonAsCsv {
 
     private JsonAsCsv() {}
 
-    /** Unless the recipe says that it is CSV, or that the first line is no header. */
-    static void refuse(TextFile file, SourceDefinition source) throws IOException {
-        if (source.format().isPresent()
-                || !source.csv().header()
-                || source.csv().skip().orElse(0) > 0) {
+    /** Unless the recipe says that the first line is no header. */
+    static void refuse(TextFile file, CsvOptions options) throws IOException {
+        if (!options.header() || options.skip().orElse(0) > 0) {
             return;
         }
         Optional<String> format = formatOf(file).map(InputFormat::id);

@@ -3,10 +3,10 @@ package io.github.cameltransform.internal.format.csv;
 import static io.github.cameltransform.internal.support.Quote.literal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.internal.format.lines.Header;
 import io.github.cameltransform.internal.format.spi.TextFile;
-import io.github.cameltransform.internal.source.stage.TextColumns;
 import io.github.cameltransform.internal.support.Quote;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +15,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * The CSV that DuckDB reads exactly as we do, and so can read where it lies: valid UTF-8, one kind of line end, every row
@@ -67,10 +68,19 @@ public final class PlainCsv {
 
     public static String select(Path name, CsvDialect dialect, CsvOptions options) {
         return "select * from read_csv(" + literal(name) + ", "
-                + TextColumns.readCsvOptions(dialect.header().names().size(), MAX_LINE_BYTES)
+                + readCsvOptions(dialect.header().names().size(), MAX_LINE_BYTES)
                 + ", header = true, delim = " + literal(String.valueOf(dialect.delimiter())) + ", nullstr = "
                 + Quote.list(options.nulls())
                 + ", allow_quoted_nulls = " + options.quotedNulls() + ")";
+    }
+
+    /** The options with which DuckDB guesses nothing. Its buffer must hold a whole line. */
+    public static String readCsvOptions(int width, long longestLineBytes) {
+        return IntStream.range(0, width)
+                        .mapToObj(i -> "c" + i + ": 'VARCHAR'")
+                        .collect(joining(", ", "columns = {", "}"))
+                + ", auto_detect = false, quote = '\"', escape = '\"', compression = 'none', hive_partitioning = false"
+                + ", max_line_size = " + longestLineBytes + ", buffer_size = " + 2 * longestLineBytes;
     }
 
     public static boolean holds(TextFile file, CsvDialect dialect) throws IOException {

@@ -2,6 +2,7 @@ package io.github.cameltransform.internal.format.spi;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.io.IoFailures;
@@ -10,6 +11,7 @@ import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.scratch.ScratchOutput;
 import io.github.cameltransform.internal.scratch.ScratchSpace;
+import io.github.cameltransform.internal.support.Json;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
@@ -23,6 +25,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
@@ -40,8 +43,11 @@ public final class StoredFile {
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record InMemory(byte[] bytes) implements Place {}
 
-    /** @param users whether it is the user's own file, not one in scratch space */
-    private record OnDisk(Path path, boolean users, Map<String, ?> state) implements Place {}
+    /**
+     * @param users whether it is the user's own file, not one in scratch space
+     * @param state its size, times and inode, as text
+     */
+    private record OnDisk(Path path, boolean users, long size, String state) implements Place {}
 
     private StoredFile(Place place, SourceErrors errors) {
         this.place = place;
@@ -59,7 +65,7 @@ public final class StoredFile {
                 throw errors.invalid("is " + file + ", which is not a regular file. Name a file.");
             }
             workspace.startReading(real);
-            return new StoredFile(new OnDisk(real, true, stateOf(real)), errors);
+            return new StoredFile(asItIsNow(real, true), errors);
         } catch (NoSuchFileException e) {
             throw errors.invalid("is missing: there is no file " + file + ". Check the path.");
         } catch (IOException e) {
@@ -69,7 +75,7 @@ public final class StoredFile {
 
     public static StoredFile inScratch(Path file, SourceErrors errors) {
         try {
-            return new StoredFile(new OnDisk(file, false, stateOf(file)), errors);
+            return new StoredFile(asItIsNow(file, false), errors);
         } catch (IOException e) {
             throw ScratchSpace.unavailable(e);
         }
@@ -106,6 +112,29 @@ public final class StoredFile {
         return copy;
     }
 
+    /** Its path, or its bytes if they are in memory. */
+    public JsonNode toJson() {
+        return Json.MAPPER.valueToTree(place);
+    }
+
+    public static StoredFile fromJson(JsonNode json, SourceErrors errors, Workspace workspace) {
+        try {
+            Place place = json.has("path")
+                    ? Json.MAPPER.treeToValue(json, OnDisk.class)
+                    : Json.MAPPER.treeToValue(json, InMemory.class);
+            if (place instanceof OnDisk file && file.users()) {
+                workspace.startReading(file.path());
+            }
+            return new StoredFile(place, errors);
+        } catch (IOException e) {
+            throw errors.unreadable(e);
+        }
+    }
+
+    public SourceErrors errors() {
+        return errors;
+    }
+
     public InputStream open() throws IOException {
         return place instanceof InMemory held
                 ? new ByteArrayInputStream(held.bytes())
@@ -137,35 +166,33 @@ public final class StoredFile {
     }
 
     /** For a reader that needs a file. */
-    Path onDisk(Workspace workspace) {
+    public Path onDisk(Workspace workspace) {
         return place instanceof OnDisk file ? file.path() : copyToScratch(workspace);
     }
 
     public long size() {
-        return place instanceof InMemory held
-                ? held.bytes().length
-                : (Long) requireNonNull(((OnDisk) place).state().get("size"));
+        return place instanceof InMemory held ? held.bytes().length : ((OnDisk) place).size();
     }
 
     public Optional<Path> usersPath() {
         return place instanceof OnDisk file && file.users() ? Optional.of(file.path()) : Optional.empty();
     }
 
-    /** A name and a grant under which DuckDB reads this file and no other. */
-    public record Access(Path name, FileAccess fileAccess) {}
+    /** A name and the access under which DuckDB reads this file and no other. */
+    public record SandboxPath(Path name, FileAccess fileAccess) {}
 
-    public Access access(Workspace workspace) {
+    public SandboxPath forSandbox(Workspace workspace) {
         Path path = onDisk(workspace);
         // DuckDB takes a backslash for a separator when it grants a path, and *, ? and [ for a glob when it opens one.
         if (File.separatorChar == '/' && path.toString().contains("\\")) {
             Path copy = copyToScratch(workspace);
-            return new Access(copy, FileAccess.of(copy));
+            return new SandboxPath(copy, FileAccess.of(copy));
         }
         if (path.toString().chars().noneMatch(c -> "*?[".indexOf(c) >= 0)) {
-            return new Access(path, FileAccess.of(path));
+            return new SandboxPath(path, FileAccess.of(path));
         }
         try {
-            return new Access(Files.createSymbolicLink(workspace.newFile("link"), path), FileAccess.of(path));
+            return new SandboxPath(Files.createSymbolicLink(workspace.newFile("link"), path), FileAccess.of(path));
         } catch (IOException e) {
             throw ScratchSpace.unavailable(e);
         }
@@ -196,7 +223,7 @@ public final class StoredFile {
 
     public void requireUnchanged() {
         try {
-            if (!(place instanceof OnDisk file) || file.state().equals(stateOf(file.path()))) {
+            if (!(place instanceof OnDisk file) || file.equals(asItIsNow(file.path(), file.users()))) {
                 return;
             }
         } catch (IOException gone) {
@@ -208,9 +235,10 @@ public final class StoredFile {
     }
 
     // The change time also shows a write after which the modification time was put back.
-    private static Map<String, ?> stateOf(Path path) throws IOException {
+    private static OnDisk asItIsNow(Path path, boolean users) throws IOException {
         boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
-        return Files.readAttributes(
-                path, unix ? "unix:size,lastModifiedTime,ctime,fileKey" : "size,lastModifiedTime,fileKey");
+        Map<String, ?> state = new TreeMap<>(Files.readAttributes(
+                path, unix ? "unix:size,lastModifiedTime,ctime,fileKey" : "size,lastModifiedTime,fileKey"));
+        return new OnDisk(path, users, (Long) requireNonNull(state.get("size")), state.toString());
     }
 }

@@ -62,8 +62,7 @@ public final class SheetRows {
                                 header.warning(),
                                 Optional.ofNullable(lastLabel).map(Cell::text).flatMap(TotalsRow::warningFor))
                         .flatMap(Optional::stream)
-                        .toList(),
-                Optional.empty());
+                        .toList());
     }
 
     private static List<@Nullable Cell> row(Line line, Header header, SourceErrors errors) {

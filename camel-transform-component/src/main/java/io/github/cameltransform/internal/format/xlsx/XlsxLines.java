@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of one sheet. They are known to be intact only once {@link #next} has returned null. */
 final class XlsxLines implements Line.Reader {
-    private static final XlsxOptions.Range ALL = new XlsxOptions.Range(1, 1, Integer.MAX_VALUE, Line.MAX_CELLS);
+    private static final XlsxOptions.Range ALL = new XlsxOptions.Range(1, 1, Integer.MAX_VALUE, Line.MAX_CELLS, "");
     private static final Pattern ZERO = Pattern.compile("\\s*+0(?:\\.0*+)?\\s*+");
 
     // How deep these elements lie in a sheet.

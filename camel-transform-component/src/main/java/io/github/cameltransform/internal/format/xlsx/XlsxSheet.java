@@ -1,11 +1,11 @@
 package io.github.cameltransform.internal.format.xlsx;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.github.cameltransform.api.Column;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.support.SheetColumns;
-import io.github.cameltransform.internal.table.DeclaredColumn;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
@@ -48,10 +48,10 @@ final class XlsxSheet {
             Pattern.compile("[&<>\\r" + ILLEGAL + "]|_(?=x\\p{XDigit}{4}[_" + ILLEGAL + "])");
 
     private final String table;
-    private final List<DeclaredColumn> columns;
+    private final List<? extends Column> columns;
     private final long rowCount;
 
-    XlsxSheet(String table, List<DeclaredColumn> columns, long rowCount) {
+    XlsxSheet(String table, List<? extends Column> columns, long rowCount) {
         this.table = table;
         this.columns = columns;
         this.rowCount = rowCount;
@@ -128,7 +128,7 @@ final class XlsxSheet {
         });
     }
 
-    private String content(DeclaredColumn column, String value) {
+    private String content(Column column, String value) {
         String typed = switch (column.type()) {
             case STRING, JSON -> null;
             case BOOLEAN -> "t=\"b\"><v>" + (value.equals("true") ? 1 : 0) + "</v>";
@@ -140,7 +140,7 @@ final class XlsxSheet {
         return typed == null ? text(column, value) : typed;
     }
 
-    private String text(DeclaredColumn column, String value) {
+    private String text(Column column, String value) {
         if (value.length() > MAX_CHARACTERS) {
             throw tooMuch("a value of " + value.length() + " characters in column " + column.name()
                             + ", and an xlsx cell holds " + MAX_CHARACTERS)
@@ -179,7 +179,7 @@ final class XlsxSheet {
         return "<c r=\"" + SheetColumns.letters(index + 1) + row + "\" " + content + "</c>";
     }
 
-    private static int width(DeclaredColumn column) {
+    private static int width(Column column) {
         return switch (column.type()) {
             case BOOLEAN, DATE -> 12;
             case TIMESTAMP -> 24;

@@ -2,9 +2,11 @@ package io.github.cameltransform.internal.format.xlsx;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.cameltransform.api.Column;
+import io.github.cameltransform.internal.format.csv.CsvTableWriter;
 import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.scratch.ScratchOutput;
-import io.github.cameltransform.internal.table.DeclaredColumn;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,7 +24,7 @@ import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a table as a workbook of one sheet. It is not compressed, because zlib's bytes differ between hosts. */
-public final class XlsxWriter {
+public final class XlsxWriter extends CsvTableWriter {
     /** Not 1980-01-01, for which the JDK adds a second time that depends on the zone. */
     private static final LocalDateTime ENTRY_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
@@ -39,12 +41,33 @@ public final class XlsxWriter {
             </Types>""".formatted("application/vnd.openxmlformats-officedocument.spreadsheetml");
     private static final String RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
-    private XlsxWriter() {}
+    /** A cell of a workbook is text or a formula by its markup, so no text needs a guard. */
+    @Override
+    public Cells cells(boolean spreadsheetSafe) {
+        return Cells.TEXT;
+    }
+
+    @Override
+    public boolean isLossless(List<? extends Column> columns, boolean spreadsheetSafe) {
+        return false;
+    }
+
+    @Override
+    public Path finish(
+            Path csv, String table, List<? extends Column> columns, long rowCount, Sandbox sandbox, Workspace workspace)
+            throws IOException {
+        Path workbook = sandbox.file(csv.getFileName() + "-workbook");
+        try (InputStream bytes = Files.newInputStream(csv)) {
+            write(table, columns, rowCount, readBack(bytes).iterator(), workbook, workspace);
+        }
+        Files.delete(csv);
+        return workbook;
+    }
 
     /** The file is a path in scratch space at which there is nothing yet. */
-    public static void write(
+    static void write(
             String tableName,
-            List<DeclaredColumn> columns,
+            List<? extends Column> columns,
             long rowCount,
             Iterator<List<@Nullable String>> rows,
             Path file,

@@ -2,8 +2,8 @@ package io.github.cameltransform.internal.source.infer;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.cameltransform.internal.format.csv.CsvOptions;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.Spelling;
 import io.github.cameltransform.internal.support.Names;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class ColumnSurvey {
 
     private final String name;
     private final TypeEvidence evidence;
-    private final Map<CsvOptions.Spelling, NumberEvidence> spellings = new LinkedHashMap<>();
+    private final Map<Spelling, NumberEvidence> spellings = new LinkedHashMap<>();
     private final Map<String, Long> markers = new TreeMap<>();
     private final NumberEvidence eachNumber;
     private long values;
@@ -46,9 +46,9 @@ public final class ColumnSurvey {
     private boolean allJson = true;
 
     /** The first spelling of numbers is the usual one. */
-    public ColumnSurvey(String name, List<CsvOptions.Spelling> candidates) {
+    public ColumnSurvey(String name, List<Spelling> candidates) {
         this.name = name;
-        CsvOptions.Spelling usual = candidates.get(0);
+        Spelling usual = candidates.get(0);
         this.evidence = new TypeEvidence(usual);
         this.eachNumber = new NumberEvidence(usual);
         candidates.forEach(spelling -> spellings.put(spelling, new NumberEvidence(spelling)));
@@ -118,7 +118,7 @@ public final class ColumnSurvey {
     }
 
     /** The spellings in which every value is a number. If none has a point or a comma, one stands for all that fit. */
-    public List<CsvOptions.Spelling> numberSpellings() {
+    public List<Spelling> numberSpellings() {
         return spellings.keySet().stream()
                 .limit(values == 0 ? 0 : marked ? Long.MAX_VALUE : 1)
                 .toList();
@@ -140,7 +140,7 @@ public final class ColumnSurvey {
     }
 
     /** SQL for the numbers in one of their spellings; nothing, when every type would lose a digit. */
-    public Optional<String> asNumber(CsvOptions.Spelling spelling, String text) {
+    public Optional<String> asNumber(Spelling spelling, String text) {
         NumberEvidence numbers = requireNonNull(spellings.get(spelling));
         return numbers.type().map(type -> numbers.plainSql(text) + "::" + type);
     }

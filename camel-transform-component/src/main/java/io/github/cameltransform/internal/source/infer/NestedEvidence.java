@@ -4,7 +4,7 @@ import static io.github.cameltransform.internal.support.Quote.literal;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.github.cameltransform.internal.format.csv.CsvOptions;
+import io.github.cameltransform.internal.format.spi.Spelling;
 import io.github.cameltransform.internal.sql.JsonDigits;
 import io.github.cameltransform.internal.sql.Leaves;
 import io.github.cameltransform.internal.sql.SqlType;
@@ -88,7 +88,7 @@ final class NestedEvidence {
 
     private final class Part {
         private final int depth;
-        private final NumberEvidence numbers = new NumberEvidence(CsvOptions.Spelling.PLAIN);
+        private final NumberEvidence numbers = new NumberEvidence(Spelling.PLAIN);
         private final Map<String, Part> children = new LinkedHashMap<>();
         private Kind kind = Kind.UNSEEN;
 

@@ -2,7 +2,7 @@ package io.github.cameltransform.internal.source.infer;
 
 import static io.github.cameltransform.internal.support.Quote.literal;
 
-import io.github.cameltransform.internal.format.csv.CsvOptions;
+import io.github.cameltransform.internal.format.spi.Spelling;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Optional;
@@ -18,7 +18,7 @@ final class NumberEvidence {
 
     private static final int DIGITS_OF_ANY_DOUBLE = 15;
 
-    private final CsvOptions.Spelling spelling;
+    private final Spelling spelling;
     private final Pattern number;
     private int wholeDigits;
     private int scale;
@@ -26,7 +26,7 @@ final class NumberEvidence {
     private boolean fitsLong = true;
     private boolean fitsDouble = true;
 
-    NumberEvidence(CsvOptions.Spelling spelling) {
+    NumberEvidence(Spelling spelling) {
         this.spelling = spelling;
         // No leading zero and no plus sign: 007 and +4930 are codes.
         String grouped = spelling.thousandsSeparator()

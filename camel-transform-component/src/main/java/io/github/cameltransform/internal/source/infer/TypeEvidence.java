@@ -1,7 +1,7 @@
 package io.github.cameltransform.internal.source.infer;
 
-import io.github.cameltransform.internal.format.csv.CsvOptions;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.Spelling;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import java.util.Optional;
@@ -19,7 +19,7 @@ public final class TypeEvidence {
     private boolean allJson = true;
     private boolean allUntyped = true;
 
-    public TypeEvidence(CsvOptions.Spelling spelling) {
+    public TypeEvidence(Spelling spelling) {
         this.numbers = new NumberEvidence(spelling);
     }
 

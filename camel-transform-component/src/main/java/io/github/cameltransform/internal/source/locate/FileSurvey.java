@@ -4,17 +4,20 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Stage;
-import io.github.cameltransform.internal.format.csv.CsvOptions;
+import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.format.spi.Cell;
 import io.github.cameltransform.internal.format.spi.ReadReport;
+import io.github.cameltransform.internal.format.spi.RowFormat;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.format.spi.SourceFile;
-import io.github.cameltransform.internal.format.spi.StoredFile;
+import io.github.cameltransform.internal.format.spi.SourceFormat;
+import io.github.cameltransform.internal.format.spi.Spelling;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.source.infer.ColumnSurvey;
 import io.github.cameltransform.internal.source.stage.TextColumns;
+import io.github.cameltransform.internal.support.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,9 +29,9 @@ import org.jspecify.annotations.Nullable;
  * @param dialect as a run record has it
  */
 public record FileSurvey(ObjectNode dialect, List<String> warnings, long rows, List<ColumnSurvey> columns) {
-    private static final List<CsvOptions.Spelling> SPELLINGS = List.of(
-            CsvOptions.Spelling.PLAIN,
-            new CsvOptions.Spelling(',', Optional.empty(), Optional.empty()),
+    private static final List<Spelling> SPELLINGS = List.of(
+            Spelling.PLAIN,
+            new Spelling(',', Optional.empty(), Optional.empty()),
             grouped('.', ','),
             grouped(',', '.'),
             grouped('.', '\''),
@@ -38,40 +41,41 @@ public record FileSurvey(ObjectNode dialect, List<String> warnings, long rows, L
             grouped(',', '\u00A0'),
             grouped(',', '\u202F'));
 
-    /** In any format but Parquet, which only DuckDB reads. */
+    /** The format must be a {@link RowFormat}. */
     public static FileSurvey of(SourceDefinition source, SourceData data, InputFormat format, Workspace workspace) {
         workspace.enter(Stage.SOURCE);
         SourceErrors errors = new SourceErrors(source.name());
-        Input input = Input.of(data, format, source);
-        StoredFile original = input.store(errors, workspace);
-        CsvOptions.Spelling stated = format == InputFormat.CSV ? source.csv().spelling() : CsvOptions.Spelling.PLAIN;
-        boolean isOpen = format == InputFormat.CSV && stated.equals(CsvOptions.Spelling.PLAIN);
+        LocatedFile located = LocatedFile.of(data, LocatedFile.readAs(data, format, source), errors, workspace);
+        RowFormat reader = (RowFormat) Formats.reader(format);
+        Spelling stated = reader.spelling(source.options());
+        boolean isOpen = reader.valueTypes() == SourceFormat.ValueTypes.NONE && stated.equals(Spelling.PLAIN);
         Tally tally = new Tally(
                 new TextColumns(
                         SourceDefinition.supplied(source.name(), SourceDefinition.Binding.TEXT), format, errors),
                 isOpen ? SPELLINGS : List.of(stated),
                 workspace);
-        ReadReport report = new SourceFile(source, input, original.unpacked(workspace), errors, workspace)
-                .read(tally, Optional.empty());
-        original.requireUnchanged();
+        SourceFile file = located.unpack(source, workspace);
+        ReadReport report =
+                file.withTypedErrors(() -> reader.open(file, Json.object()).read(tally));
+        located.bytes().requireUnchanged();
         if (tally.columns.isEmpty()) {
             throw errors.invalid("has no columns, because it has no row that names one. Start from a file with a row.");
         }
         return new FileSurvey(report.dialect(), report.warnings(), tally.rows, tally.columns);
     }
 
-    private static CsvOptions.Spelling grouped(char decimal, char thousands) {
-        return new CsvOptions.Spelling(decimal, Optional.of(thousands), Optional.empty());
+    private static Spelling grouped(char decimal, char thousands) {
+        return new Spelling(decimal, Optional.of(thousands), Optional.empty());
     }
 
     private static final class Tally implements RowSink {
         private final TextColumns places;
-        private final List<CsvOptions.Spelling> spellings;
+        private final List<Spelling> spellings;
         private final Workspace workspace;
         private final List<ColumnSurvey> columns = new ArrayList<>();
         private long rows;
 
-        Tally(TextColumns places, List<CsvOptions.Spelling> spellings, Workspace workspace) {
+        Tally(TextColumns places, List<Spelling> spellings, Workspace workspace) {
             this.places = places;
             this.spellings = spellings;
             this.workspace = workspace;

@@ -12,6 +12,8 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.format.csv.CsvOptions;
+import io.github.cameltransform.internal.format.spi.FormatOptions;
+import io.github.cameltransform.internal.format.spi.SourceFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.recipe.TestDefinition;
 import io.github.cameltransform.internal.source.stage.ExpectedColumns;
@@ -52,29 +54,19 @@ public record GivenSource(SourceDefinition definition, SourceData data) {
                 && source.isTyped()
                 && source.format().isEmpty()
                 && source.origin() instanceof SourceDefinition.FromCaller;
+        SourceFormat.ValueTypes types = Formats.reader(format).valueTypes();
         SourceData data;
         InputFormat written = InputFormat.JSON;
-        if (format == InputFormat.CSV && !isJson && !columns.isEmpty()) {
+        if (types == SourceFormat.ValueTypes.NONE && !isJson && !columns.isEmpty()) {
             written = InputFormat.CSV;
             data = SourceData.text(csv(columns, given.rows()));
-        } else if (source.isTyped() && (format == InputFormat.PARQUET || format == InputFormat.XLSX)) {
+        } else if (source.isTyped() && types == SourceFormat.ValueTypes.WITH_DATES) {
             data = SourceData.rows(
                     given.rows().stream().map(row -> withDates(columns, row)).toList());
         } else {
             data = SourceData.text(json(columns, given.rows()));
         }
-        CsvOptions own = source.csv();
-        CsvOptions csv = new CsvOptions(
-                Optional.of(','),
-                Optional.of('"'),
-                Optional.of(0),
-                own.skipBlankRows(),
-                true,
-                Optional.empty(),
-                Stream.concat(own.nulls().stream().filter(any -> own.quotedNulls()), Stream.of(NO_VALUE))
-                        .toList(),
-                true,
-                own.spelling());
+
         return new GivenSource(
                 new SourceDefinition(
                         source.name(),
@@ -83,8 +75,8 @@ public record GivenSource(SourceDefinition definition, SourceData data) {
                         source.binding(),
                         Optional.of(written),
                         columns,
-                        csv,
-                        source.xlsx()),
+                        new FormatOptions(
+                                List.of(CsvOptions.in(source.options()).forQuotedCopy(NO_VALUE)))),
                 data);
     }
 

@@ -2,6 +2,7 @@ package io.github.cameltransform.internal.source.locate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.format.spi.ReadReport;
@@ -9,39 +10,54 @@ import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.format.spi.StoredFile;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.source.stage.JavaRows;
 import io.github.cameltransform.internal.source.stage.OpenSource;
-import io.github.cameltransform.internal.source.stage.TextColumns;
 import io.github.cameltransform.internal.source.stage.TextRelation;
+import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.table.SealedTable;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** A source of Java rows. They can be iterated only once and have no bytes, so they are staged at once and identified by that. */
-final class JavaRowsSource implements LocatedSource {
-    private final Workspace workspace;
-    private final TextColumns columns;
-    private final List<String> knownTypes;
-    private final StoredFile staged;
-    private final OpenSource open;
-
-    JavaRowsSource(SourceDefinition source, Iterable<?> rows, Workspace workspace) {
+/**
+ * A source of Java rows. They can be iterated only once and have no bytes, so they are staged at once and identified by that.
+ *
+ * @param readAs the names and types, which the staged text lacks: the text 1 and the number 1 look the same in it
+ */
+record JavaRowsSource(OpenSource relation, StoredFile staged, JsonNode readAs) implements LocatedSource {
+    static JavaRowsSource stage(SourceDefinition source, Iterable<?> rows, Workspace workspace) {
         SourceErrors errors = new SourceErrors(source.name());
         TextRelation relation = new TextRelation(source, InputFormat.JSON, errors, workspace);
-        this.workspace = workspace;
-        this.columns = relation.columns();
-        this.knownTypes = source.isTyped() && rows instanceof SealedTable table ? table.engineTypes() : List.of();
-        columns.knownTypes(knownTypes);
-        this.open = relation.staged(sink -> {
+        List<String> knownTypes =
+                source.isTyped() && rows instanceof SealedTable table ? table.engineTypes() : List.of();
+        relation.columns().knownTypes(knownTypes);
+        OpenSource open = relation.staged(sink -> {
             JavaRows.read(rows, sink, errors);
-            return new ReadReport(Json.object().put("format", "rows"), List.of(), Optional.empty());
+            return new ReadReport(dialect(), List.of());
         });
-        this.staged = open.fileAccess().files().stream()
+        ObjectNode readAs = dialect();
+        relation.columns().names().forEach(readAs.putArray("columns")::add);
+        relation.columns().inferredCasts().forEach(readAs.putArray("casts")::add);
+        knownTypes.forEach(type -> readAs.withArrayProperty("types").add(type));
+        return of(open, readAs);
+    }
+
+    private static JavaRowsSource of(OpenSource open, JsonNode readAs) {
+        SourceErrors errors = new SourceErrors(open.definition().name());
+        FileAccess access = open.fileAccess();
+        StoredFile staged = access.files().stream()
                 .findFirst()
                 .map(file -> StoredFile.inScratch(file, errors))
                 .orElseGet(() -> StoredFile.inMemory(
-                        String.join("", open.fileAccess().texts().values()).getBytes(UTF_8), errors));
+                        String.join("", access.texts().values()).getBytes(UTF_8), errors));
+        return new JavaRowsSource(open, staged, readAs);
+    }
+
+    private static ObjectNode dialect() {
+        return Json.object().put("format", "rows");
     }
 
     @Override
@@ -49,20 +65,49 @@ final class JavaRowsSource implements LocatedSource {
         return List.of(staged);
     }
 
-    // The staged text has neither the names nor the types: the text 1 and the number 1 look the same in it.
     @Override
-    public SourceIdentity identity() {
-        ObjectNode readAs = Json.object().put("format", "rows");
-        columns.names().forEach(readAs.putArray("columns")::add);
-        columns.inferredCasts().forEach(readAs.putArray("casts")::add);
-        if (!knownTypes.isEmpty()) {
-            knownTypes.forEach(readAs.putArray("types")::add);
-        }
-        return new SourceIdentity(open.definition().name(), staged.digest(workspace), readAs);
+    public SourceIdentity identity(Workspace workspace) {
+        return new SourceIdentity(relation.definition().name(), staged.digest(workspace), readAs);
     }
 
     @Override
-    public OpenSource open() {
-        return open;
+    public OpenSource open(Workspace workspace) {
+        return relation;
+    }
+
+    private record AsJson(
+            String sql,
+            String shape,
+            Map<String, String> undecided,
+            FileAccess access,
+            List<String> warnings,
+            JsonNode readAs) {}
+
+    @Override
+    public JsonNode toJson() {
+        Map<String, String> undecided = new LinkedHashMap<>();
+        relation.undecided()
+                .forEach(field -> undecided.put(field.name(), field.type().sql()));
+        return Json.MAPPER.valueToTree(new AsJson(
+                relation.sql(), relation.shape(), undecided, relation.fileAccess(), relation.warnings(), readAs));
+    }
+
+    static JavaRowsSource fromJson(SourceDefinition source, JsonNode json) {
+        AsJson rows = Json.MAPPER.convertValue(json, AsJson.class);
+        List<SqlType.Field> undecided = rows.undecided().entrySet().stream()
+                .map(field -> new SqlType.Field(field.getKey(), SqlType.parse(field.getValue())))
+                .toList();
+        return of(
+                new OpenSource(
+                        source,
+                        rows.sql(),
+                        rows.shape(),
+                        undecided,
+                        rows.access(),
+                        dialect(),
+                        rows.warnings(),
+                        List.of(),
+                        Optional.empty()),
+                rows.readAs());
     }
 }

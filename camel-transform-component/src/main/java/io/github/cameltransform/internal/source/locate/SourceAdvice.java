@@ -2,19 +2,23 @@ package io.github.cameltransform.internal.source.locate;
 
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.format.Formats;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** The readers' errors name members of a declared source. Data that comes without one needs to be told where they go. */
 public enum SourceAdvice {
     MESSAGE(
-            "Only a recipe's source has csv and xlsx members, so read this data with a recipe.",
+            "Only a recipe's source has "
+                    + String.join(", ", Formats.optionsReaders().keySet()).replaceFirst(", (?=\\w+$)", " and ")
+                    + " members, so read this data with a recipe.",
             "Here the format is inputFormat (--input-format)."),
     SEED(
             "A seed has no such members, so move the file out of seeds/, and declare it under sources in project.yml.",
             "A seed's format is its file's extension.");
 
-    private static final Pattern MEMBER = Pattern.compile(" (csv|xlsx)\\.[a-z]");
+    private static final Pattern MEMBER =
+            Pattern.compile(" (" + String.join("|", Formats.optionsReaders().keySet()) + ")\\.[a-z]");
     private static final Pattern FORMAT = Pattern.compile("[Ss]tate (its |the source's )?format");
 
     private final String onMembers;

@@ -10,6 +10,7 @@ import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,53 +55,64 @@ public final class SourceLocator {
                 || !(source.origin() instanceof SourceDefinition.FromCaller);
     }
 
-    /** The data of a source that is not a collection. */
-    Input inputOf(SourceDefinition source) {
-        Input input = find(source);
-        return new Input(input.data(), readings.getOrDefault(Names.key(source.name()), input.reading()));
-    }
-
-    private Input find(SourceDefinition source) {
+    LocatedSource locate(SourceDefinition source, Workspace workspace) {
+        SourceErrors errors = new SourceErrors(source.name());
+        if (source.kind() == SourceDefinition.Kind.COLLECTION) {
+            return collection(source, errors, workspace);
+        }
         SourceData data = supplied.get(Names.key(source.name()));
+        InputFormat format;
         if (data != null) {
-            return Input.of(data, source.format().orElseGet(() -> Formats.of(data, options)), source);
+            format = source.format().orElse(Formats.of(data, options));
+        } else if (source.origin() instanceof SourceDefinition.FromRows rows) {
+            data = SourceData.text(rows.json());
+            format = InputFormat.JSON;
+        } else if (source.origin() instanceof SourceDefinition.FromPath file) {
+            data = fileAt(file.path(), errors);
+            format = source.format().orElse(Formats.of(data));
+        } else {
+            throw errors.invalid("has no data. Give it a path, or supply it: as the body, in the variable source_"
+                    + source.name() + ", or with --source " + source.name() + "=FILE.");
         }
-        SourceErrors errors = new SourceErrors(source.name());
-        if (source.origin() instanceof SourceDefinition.FromRows rows) {
-            return Input.of(SourceData.text(rows.json()), InputFormat.JSON, source);
+        if (data.rows().isPresent()) {
+            return JavaRowsSource.stage(source, data.rows().get(), workspace);
         }
-        if (source.origin() instanceof SourceDefinition.FromPath file) {
-            return inputAt(file.path(), source, errors);
-        }
-        throw errors.invalid("has no data. Give it a path, or supply it: as the body, in the variable source_"
-                + source.name() + ", or with --source " + source.name() + "=FILE.");
+        ReadAs readAs = readings.getOrDefault(Names.key(source.name()), LocatedFile.readAs(data, format, source));
+        return new LocatedSource.SingleFile(source, LocatedFile.of(data, readAs, errors, workspace));
     }
 
-    Input inputAt(String path, SourceDefinition source, SourceErrors errors) {
-        SourceData data = SourceData.file(SourceRoot.resolve(options.sourceRoot(), path, errors))
-                .withFileName(path);
-        return Input.of(data, source.format().orElseGet(() -> Formats.of(data)), source);
-    }
-
-    List<SourceDefinition.Page> pagesOf(SourceDefinition source, Workspace workspace) {
-        SourceErrors errors = new SourceErrors(source.name());
+    private LocatedSource collection(SourceDefinition source, SourceErrors errors, Workspace workspace) {
         if (supplied.containsKey(Names.key(source.name()))) {
             throw errors.invalid("is a collection, so it cannot be supplied. Put its pages under the source root.");
         }
-        List<SourceDefinition.Page> pages = globOf(source)
-                .map(glob -> glob.expand(workspace).stream()
+        Optional<Glob> glob = source.origin() instanceof SourceDefinition.FromGlob from
+                ? Optional.of(new Glob(options.sourceRoot(), from.glob(), errors))
+                : Optional.empty();
+        List<SourceDefinition.Page> pages = glob.map(found -> found.expand(workspace).stream()
                         .map(SourceDefinition.Page::at)
                         .toList())
                 .orElseGet(() -> ((SourceDefinition.FromPages) source.origin()).pages());
         if (pages.isEmpty()) {
             throw errors.invalid("has no pages. Check its glob or pages, and sourceRoot (--source-root).");
         }
-        return pages;
+        List<LocatedFile> files = new ArrayList<>();
+        for (SourceDefinition.Page page : pages) {
+            workspace.checkpoint();
+            SourceErrors pageErrors = errors.inPage(page.path());
+            SourceData data = fileAt(page.path(), pageErrors);
+            InputFormat format = source.format().orElseGet(() -> Formats.of(data));
+            InputFormat first = files.isEmpty() ? format : files.get(0).readAs().format();
+            if (format != first) {
+                throw pageErrors.invalid("is " + format.id() + ", but the first page is " + first.id()
+                        + ". Narrow the glob, or state the format.");
+            }
+            files.add(LocatedFile.of(data, LocatedFile.readAs(data, format, source), pageErrors, workspace));
+        }
+        return new LocatedSource.Pages(source, pages, files, glob);
     }
 
-    Optional<Glob> globOf(SourceDefinition source) {
-        return source.origin() instanceof SourceDefinition.FromGlob glob
-                ? Optional.of(new Glob(options.sourceRoot(), glob.glob(), new SourceErrors(source.name())))
-                : Optional.empty();
+    private SourceData fileAt(String path, SourceErrors errors) {
+        return SourceData.file(SourceRoot.resolve(options.sourceRoot(), path, errors))
+                .withFileName(path);
     }
 }

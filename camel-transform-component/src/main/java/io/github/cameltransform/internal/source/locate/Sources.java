@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.source.locate;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.internal.format.spi.ReadAs;
@@ -7,11 +8,13 @@ import io.github.cameltransform.internal.format.spi.StoredFile;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.source.stage.OpenSources;
+import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Problems;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The sources of one run, before they are read. Hashing them is all that an unchanged refresh does. */
@@ -24,9 +27,9 @@ public final class Sources {
 
     /** Those that can be found; the problems of the others are added. */
     public static Sources find(
-            List<SourceDefinition> sources, SourceLocator supply, Workspace workspace, Problems problems) {
+            List<SourceDefinition> sources, SourceLocator locator, Workspace workspace, Problems problems) {
         return new Sources(sources.stream()
-                .flatMap(source -> problems.attempt(() -> find(source, supply, workspace)).stream())
+                .flatMap(source -> problems.attempt(() -> locator.locate(source, workspace)).stream())
                 .toList());
     }
 
@@ -43,27 +46,28 @@ public final class Sources {
         return locate(List.of(source), options, Map.of(), workspace);
     }
 
-    private static LocatedSource find(SourceDefinition source, SourceLocator supply, Workspace workspace) {
-        if (source.kind() == SourceDefinition.Kind.COLLECTION) {
-            return new CollectionSource(source, supply, workspace);
-        }
-        Input input = supply.inputOf(source);
-        return input.data()
-                .rows()
-                .<LocatedSource>map(rows -> new JavaRowsSource(source, rows, workspace))
-                .orElseGet(() -> new SingleSource(source, input, workspace));
+    /** Files go by their paths, so those in scratch space can be read back only until their run ends. */
+    public JsonNode toJson() {
+        return Json.MAPPER.valueToTree(all.stream().map(LocatedSource::toJson).toList());
+    }
+
+    public static Sources fromJson(List<SourceDefinition> sources, JsonNode json, Workspace workspace) {
+        return new Sources(IntStream.range(0, sources.size())
+                .mapToObj(i -> LocatedSource.fromJson(sources.get(i), json.path(i), workspace))
+                .toList());
     }
 
     /** Those that can be opened; the problems of the others are added. */
-    public OpenSources open(Problems problems) {
+    public OpenSources open(Workspace workspace, Problems problems) {
         return new OpenSources(all.stream()
-                .flatMap(source -> problems.attempt(source::open).stream())
+                .flatMap(source -> problems.attempt(() -> source.open(workspace)).stream())
                 .toList());
     }
 
     /** Hashes the sources, the first time, and reads nothing else of them. */
-    public List<SourceIdentity> identities() {
-        return whileUnchanged(() -> all.stream().map(LocatedSource::identity).toList());
+    public List<SourceIdentity> identities(Workspace workspace) {
+        return whileUnchanged(
+                () -> all.stream().map(source -> source.identity(workspace)).toList());
     }
 
     /** The users' own files. */
@@ -73,7 +77,9 @@ public final class Sources {
 
     /** Whether a file at this real path would be a page of a later run. */
     public boolean wouldRead(Path file) {
-        return all.stream().anyMatch(source -> source instanceof CollectionSource pages && pages.wouldRead(file));
+        return all.stream()
+                .anyMatch(source -> source instanceof LocatedSource.Pages pages
+                        && pages.glob().filter(glob -> glob.matches(file)).isPresent());
     }
 
     /** The work's result. If a file has changed since it was found, that is the error, whatever else went wrong. */

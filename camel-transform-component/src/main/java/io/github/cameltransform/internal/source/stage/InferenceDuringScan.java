@@ -1,6 +1,5 @@
 package io.github.cameltransform.internal.source.stage;
 
-import io.github.cameltransform.internal.format.csv.PlainCsv;
 import io.github.cameltransform.internal.format.spi.Cell;
 import io.github.cameltransform.internal.format.spi.ReadReport;
 import io.github.cameltransform.internal.format.spi.RowSink;
@@ -12,7 +11,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers a CSV file's type evidence while another thread finds out whether it is {@link PlainCsv}. */
+/** Gathers a file's type evidence while another thread finds out whether DuckDB can read it directly. */
 public final class InferenceDuringScan implements RowSink {
     private final RowSink evidence;
     private volatile boolean pointless;
@@ -21,18 +20,18 @@ public final class InferenceDuringScan implements RowSink {
         this.evidence = evidence;
     }
 
-    /** Nothing if the file is not plain, in which case the reading stops early. */
+    /** Nothing if it cannot, in which case the reading stops early. */
     public static Optional<ReadReport> read(
-            Supplier<Boolean> isPlain, RowSink evidence, Function<RowSink, ReadReport> reader, Workspace workspace) {
+            Supplier<Boolean> isFaithful, RowSink evidence, Function<RowSink, ReadReport> reader, Workspace workspace) {
         InferenceDuringScan sink = new InferenceDuringScan(evidence);
         Workspace.Task<Boolean> scan = workspace.fork(() -> {
-            sink.pointless = !isPlain.get();
+            sink.pointless = !isFaithful.get();
             return !sink.pointless;
         });
         try {
             ReadReport report = reader.apply(sink);
             return scan.result() ? Optional.of(report) : Optional.empty();
-        } catch (CancellationException notPlain) {
+        } catch (CancellationException unfaithful) {
             return Optional.empty();
         }
     }

@@ -1,7 +1,7 @@
 package io.github.cameltransform.internal.source.stage;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.github.cameltransform.internal.format.parquet.ParquetFile;
+import io.github.cameltransform.internal.format.spi.SchemaFile;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.sql.Relation;
@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shape equal for two readings of a source only if their columns have the same names and types
  * @param undecided as in {@link Relation.Source}
- * @param parquetFiles those whose damage would show only in a query
- * @param confirmation for a large CSV that is to be read where it lies, unless a scan finds that DuckDB would misread it
+ * @param schemaFiles those whose damage would show only in a query
+ * @param pendingScan for a large file that is to be read where it lies, unless a scan finds that DuckDB would misread it
  */
 public record OpenSource(
         SourceDefinition definition,
@@ -27,24 +27,25 @@ public record OpenSource(
         FileAccess fileAccess,
         ObjectNode dialect,
         List<String> warnings,
-        List<ParquetFile> parquetFiles,
-        Optional<Confirmation> confirmation) {
+        List<SchemaFile> schemaFiles,
+        Optional<PendingScan> pendingScan) {
 
-    public static final class Confirmation {
+    /** Finds out, once, whether DuckDB reads the file as we do; if not, our reader rewrites it. */
+    public static final class PendingScan {
         private final Supplier<Boolean> scan;
         private final Supplier<OpenSource> rewritten;
-        private @Nullable Boolean isPlain;
+        private @Nullable Boolean isFaithful;
 
-        public Confirmation(Supplier<Boolean> scan, Supplier<OpenSource> rewritten) {
+        public PendingScan(Supplier<Boolean> scan, Supplier<OpenSource> rewritten) {
             this.scan = scan;
             this.rewritten = rewritten;
         }
 
-        private synchronized boolean isPlain() {
-            if (isPlain == null) {
-                isPlain = scan.get();
+        private synchronized boolean isFaithful() {
+            if (isFaithful == null) {
+                isFaithful = scan.get();
             }
-            return isPlain;
+            return isFaithful;
         }
     }
 
@@ -53,15 +54,15 @@ public record OpenSource(
                 definition.name(),
                 sql,
                 undecided,
-                parquetFiles.isEmpty() ? Relation.Scan.SHARED : Relation.Scan.FOR_EACH_READER);
+                schemaFiles.isEmpty() ? Relation.Scan.SHARED : Relation.Scan.FOR_EACH_READER);
     }
 
     /** Scans the file, if that is still to do. */
     boolean needsRewriting() {
-        return confirmation.filter(pending -> !pending.isPlain()).isPresent();
+        return pendingScan.filter(pending -> !pending.isFaithful()).isPresent();
     }
 
     OpenSource confirmed() {
-        return needsRewriting() ? confirmation.orElseThrow().rewritten.get() : this;
+        return needsRewriting() ? pendingScan.orElseThrow().rewritten.get() : this;
     }
 }

@@ -49,7 +49,8 @@ public record OpenSources(List<OpenSource> all) {
 
     /** Throws the error of a damaged file, if there is one. */
     public void requireIntact(Sandbox sandbox) {
-        all.forEach(source -> source.parquetFiles().forEach(file -> file.requireIntact(sandbox)));
+        all.forEach(source ->
+                source.schemaFiles().forEach(file -> file.integrityCheck().accept(sandbox)));
     }
 
     /** Scans the files, and rewrites those that need it. Those that cannot be read are left out. */

@@ -5,6 +5,7 @@ import static io.github.cameltransform.internal.support.Quote.literal;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
+import io.github.cameltransform.internal.format.csv.PlainCsv;
 import io.github.cameltransform.internal.scratch.ScratchOutput;
 import io.github.cameltransform.internal.scratch.ScratchSpace;
 import java.io.IOException;
@@ -46,7 +47,7 @@ final class StagedFile implements AutoCloseable {
     /** What reads the lines back, as so many columns. */
     String scan(int width) {
         return "read_csv(" + literal(path) + ", "
-                + TextColumns.readCsvOptions(width, Math.max(longestLineBytes + 16, SMALLEST_LINE_LIMIT))
+                + PlainCsv.readCsvOptions(width, Math.max(longestLineBytes + 16, SMALLEST_LINE_LIMIT))
                 + ", header = false, delim = ',', new_line = '\\n', allow_quoted_nulls = false"
                 // DuckDB cannot split a padded file among threads when a cell holds a line break.
                 + (narrowest < width ? ", null_padding = true, parallel = false)" : ")");

@@ -5,11 +5,12 @@ import static io.github.cameltransform.internal.support.Quote.literal;
 import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.api.InputFormat;
-import io.github.cameltransform.internal.format.csv.CsvOptions;
+import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.format.lines.Line;
 import io.github.cameltransform.internal.format.spi.Cell;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
+import io.github.cameltransform.internal.format.spi.Spelling;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
@@ -35,7 +36,7 @@ public final class TextColumns implements RowSink {
     private static final Pattern TIME_OF_DAY = Pattern.compile("%-?[HIMSfgnpzZTXc]");
 
     private final SourceDefinition source;
-    private final CsvOptions.Spelling spelling;
+    private final Spelling spelling;
     private final SourceErrors errors;
     private final List<String> names = new ArrayList<>();
     private final Map<String, Integer> places = new HashMap<>();
@@ -45,17 +46,8 @@ public final class TextColumns implements RowSink {
 
     public TextColumns(SourceDefinition source, InputFormat format, SourceErrors errors) {
         this.source = source;
-        this.spelling = format == InputFormat.CSV ? source.csv().spelling() : CsvOptions.Spelling.PLAIN;
+        this.spelling = Formats.reader(format).spelling(source.options());
         this.errors = errors;
-    }
-
-    /** The options with which DuckDB guesses nothing. Its buffer must hold a whole line. */
-    public static String readCsvOptions(int width, long longestLineBytes) {
-        return IntStream.range(0, width)
-                        .mapToObj(i -> "c" + i + ": 'VARCHAR'")
-                        .collect(joining(", ", "columns = {", "}"))
-                + ", auto_detect = false, quote = '\"', escape = '\"', compression = 'none', hive_partitioning = false"
-                + ", max_line_size = " + longestLineBytes + ", buffer_size = " + 2 * longestLineBytes;
     }
 
     @Override

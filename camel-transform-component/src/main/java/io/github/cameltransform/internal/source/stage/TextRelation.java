@@ -34,7 +34,7 @@ public record TextRelation(
     }
 
     /** Once the columns are known. */
-    public OpenSource of(TextCells cells, ReadReport report, Optional<OpenSource.Confirmation> confirmation) {
+    public OpenSource of(TextCells cells, ReadReport report, Optional<OpenSource.PendingScan> pendingScan) {
         String selectList = columns.selectList(cells, workspace);
         String sql = "select " + selectList + " from (" + cells.select() + ")";
         List<String> warnings = Stream.concat(report.warnings().stream(), columns.warnings().stream())
@@ -48,6 +48,6 @@ public record TextRelation(
                 report.dialectOf(format),
                 warnings,
                 List.of(),
-                confirmation);
+                pendingScan);
     }
 }

@@ -4,13 +4,13 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.api.ErrorCode;
-import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.internal.format.Formats;
-import io.github.cameltransform.internal.format.parquet.ParquetFile;
+import io.github.cameltransform.internal.format.spi.SchemaFile;
+import io.github.cameltransform.internal.format.spi.SchemaFormat;
 import io.github.cameltransform.internal.pipeline.IgnoredOptions;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.rows.TextRows;
@@ -51,7 +51,7 @@ record InsertBatch(String select, Optional<String> parameter, List<SqlType.Field
         }
         SourceDefinition source = SourceDefinition.supplied(
                 table,
-                Formats.of(data, options) == InputFormat.PARQUET
+                Formats.reader(Formats.of(data, options)) instanceof SchemaFormat
                         ? SourceDefinition.Binding.TYPED
                         : SourceDefinition.Binding.TEXT);
         SourceImport imported = SourceAdvice.MESSAGE.addedTo(() -> SourceImport.of(
@@ -99,6 +99,6 @@ record InsertBatch(String select, Optional<String> parameter, List<SqlType.Field
         return column.type().equals(to)
                 ? value
                 : new ExactCast(column.name())
-                        .of(ParquetFile.asText(value, column.type().sql()), to);
+                        .of(SchemaFile.asText(value, column.type().sql()), to);
     }
 }

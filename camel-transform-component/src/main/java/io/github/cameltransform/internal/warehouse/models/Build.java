@@ -158,7 +158,7 @@ final class Build {
 
     private String fingerprint(Model model, Optional<Sources> data, Sandbox session) {
         StringBuilder all = new StringBuilder(model.digest());
-        data.ifPresent(found -> found.identities()
+        data.ifPresent(found -> found.identities(workspace)
                 .forEach(source -> all.append(source.digest().sha256()).append(source.readAs())));
         for (String key : model.upstream()) {
             ModelOutcome upstream = outcomes.get(key);

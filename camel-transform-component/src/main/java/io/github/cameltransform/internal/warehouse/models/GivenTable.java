@@ -8,7 +8,7 @@ import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.internal.format.Formats;
-import io.github.cameltransform.internal.format.parquet.ParquetFile;
+import io.github.cameltransform.internal.format.spi.SchemaFile;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.recipe.TestDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
@@ -74,8 +74,7 @@ record GivenTable(TableName name, TestDefinition.Given given, List<SqlType.Field
                 binding,
                 source.format(),
                 SqlType.Field.names(columns),
-                source.csv(),
-                source.xlsx());
+                source.options());
     }
 
     // The typed reader would refuse text that looks like a date in no clear order.
@@ -120,7 +119,7 @@ record GivenTable(TableName name, TestDefinition.Given given, List<SqlType.Field
             }
             return (known.isNumeric() && found.isNumeric()) || (known.isNested() && found.isNested())
                     ? "typed." + name
-                    : new ExactCast(column.name()).of(ParquetFile.asText("typed." + name, found.sql()), known);
+                    : new ExactCast(column.name()).of(SchemaFile.asText("typed." + name, found.sql()), known);
         };
         return select(value, text.sql() + " spelled positional join " + typed.sql() + " typed") + " union all "
                 + select(column -> "null::" + column.type().sql(), typed.sql()) + " where false";

@@ -7,6 +7,7 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.recipe.CheckDefinition;
 import io.github.cameltransform.internal.recipe.ContractDefinition;
 import io.github.cameltransform.internal.recipe.ProjectDefinition;
@@ -42,7 +43,12 @@ import java.util.stream.Stream;
 /** Reads a project's directory, and finds all that can be wrong with it without a database. */
 final class ProjectReader {
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{([^}]*)}");
-    private static final Pattern SEED = Pattern.compile("(?i)(.+?)\\.(csv|tsv|json|ndjson|jsonl|parquet|xlsx)(\\.gz)?");
+    private static final Pattern SEED = Pattern.compile("(?i)(.+?)\\.("
+            + String.join(
+                    "|",
+                    Formats.readers()
+                            .flatMap(format -> format.signature().extensions().stream())
+                            .toList()) + ")(\\.gz)?");
 
     private final Path directory;
     private final Warehouses warehouses;

@@ -5,14 +5,18 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.FormatOptions;
+import io.github.cameltransform.internal.format.spi.ReadAs;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
+import io.github.cameltransform.internal.format.spi.SourceFile;
+import io.github.cameltransform.internal.format.spi.Spelling;
 import io.github.cameltransform.internal.format.spi.StoredFile;
 import io.github.cameltransform.internal.format.spi.TextFile;
-import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Supervisor;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.FileAccess;
@@ -99,26 +103,23 @@ class PlainCsvFuzzTest {
                 Optional.empty(),
                 List.of(List.of(""), List.of("NA"), List.of("", "NA", " ")).get(random.nextInt(3)),
                 random.nextBoolean(),
-                CsvOptions.Spelling.PLAIN);
+                Spelling.PLAIN);
     }
 
     private static boolean passes(byte[] bytes, CsvOptions options, Sandbox sandbox, Workspace workspace) {
         try {
             SourceErrors errors = new SourceErrors("t");
-            TextFile file = new TextFile(
-                    StoredFile.inScratch(Files.write(sandbox.file("t.csv"), bytes), errors), UTF_8, errors, workspace);
-            SourceDefinition source = new SourceDefinition(
-                    "t",
-                    new SourceDefinition.FromCaller(),
-                    SourceDefinition.Kind.FILE,
-                    SourceDefinition.Binding.TEXT,
-                    Optional.empty(),
+            SourceFile source = new SourceFile(
+                    StoredFile.inScratch(Files.write(sandbox.file("t.csv"), bytes), errors),
+                    new ReadAs(InputFormat.CSV, UTF_8, false),
+                    new FormatOptions(List.of(options)),
                     List.of(),
-                    options,
-                    null);
+                    false,
+                    workspace);
+            TextFile file = source.text();
             CsvDialect dialect;
             try {
-                dialect = CsvDialect.settle(file, source, Optional.empty());
+                dialect = CsvDialect.settle(source, Optional.empty());
             } catch (TransformException | CharacterCodingException refused) {
                 return false;
             }

@@ -1,19 +1,18 @@
 package io.github.cameltransform.internal.format.parquet;
 
-import static io.github.cameltransform.internal.support.Quote.identifier;
 import static io.github.cameltransform.internal.support.Quote.literal;
-import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.format.spi.SchemaFile;
+import io.github.cameltransform.internal.format.spi.SchemaFile.Field;
+import io.github.cameltransform.internal.format.spi.SchemaFormat;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
+import io.github.cameltransform.internal.format.spi.SourceFile;
 import io.github.cameltransform.internal.format.spi.StoredFile;
-import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sql.SqlType;
-import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.LruCache;
 import io.github.cameltransform.internal.support.ParquetScan;
 import java.io.IOException;
@@ -24,9 +23,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** A Parquet file, which DuckDB reads where it lies. */
-public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceErrors errors) {
-    public record Field(String name, String type) {}
+/** Parquet, whose schema is read from a copy of its footer. */
+public final class ParquetFormat implements SchemaFormat {
+    private static final int MAX_PRECISION = 38;
 
     /** A column, or a part of one, as the file states it. */
     private record Part(String name, int parts, int precision) {}
@@ -34,21 +33,43 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
     /** By the digests of their footers. */
     private static final LruCache<String, List<Field>> SCHEMAS = new LruCache<>(64);
 
-    public static ParquetFile describe(StoredFile.Access access, SourceErrors errors, Workspace workspace)
-            throws IOException {
-        ParquetFooter footer = ParquetFooter.of(access.name());
+    @Override
+    public Signature signature() {
+        return new Signature(List.of("parquet"), List.of(), ".*parquet");
+    }
+
+    @Override
+    public ValueTypes valueTypes() {
+        return ValueTypes.WITH_DATES;
+    }
+
+    @Override
+    public SchemaFile describe(SourceFile file) throws IOException {
+        StoredFile.SandboxPath path = file.bytes().forSandbox(file.workspace());
+        SourceErrors errors = file.errors();
+        return new SchemaFile(
+                path,
+                schemaOf(path.name(), errors, file.workspace()),
+                errors,
+                sandbox -> requireIntact(path.name(), errors, sandbox));
+    }
+
+    @Override
+    public String scan(List<Path> files) {
+        return ParquetScan.of(files);
+    }
+
+    private static List<Field> schemaOf(Path file, SourceErrors errors, Workspace workspace) throws IOException {
+        ParquetFooter footer = ParquetFooter.of(file);
         Optional<List<Field>> known = SCHEMAS.find(footer.sha256());
         if (known.isPresent()) {
-            return new ParquetFile(access, known.get(), errors);
+            return known.get();
         }
         try (Sandbox sandbox = workspace.sandboxes().open(FileAccess.NOTHING)) {
             Path copy = sandbox.file("footer");
             footer.copyTo(copy);
             // The digest is the copy's, since the file may be changing.
-            return new ParquetFile(
-                    access,
-                    SCHEMAS.put(ParquetFooter.of(copy).sha256(), fieldsOf(access.name(), copy, sandbox, errors)),
-                    errors);
+            return SCHEMAS.put(ParquetFooter.of(copy).sha256(), fieldsOf(file, copy, sandbox, errors));
         }
     }
 
@@ -86,57 +107,25 @@ public record ParquetFile(StoredFile.Access access, List<Field> fields, SourceEr
             // The schema lists each column before its parts.
             column = partsToCome == 0 ? part.name() : column;
             partsToCome = Math.max(0, partsToCome - 1) + part.parts();
-            if (part.precision() > SqlType.Decimal.MAX_PRECISION) {
+            if (part.precision() > MAX_PRECISION) {
                 throw errors.error("cannot be read: column " + column + " has decimals of " + part.precision()
                                 + " digits, which would be rounded. Write it as text, or as a decimal of at most "
-                                + SqlType.Decimal.MAX_PRECISION + " digits.")
+                                + MAX_PRECISION + " digits.")
                         .withColumn(column)
                         .exception();
             }
         }
     }
 
-    /** Files with equal fields, as one relation; its virtual column {@code file_index} says which. */
-    public static String scan(List<StoredFile.Access> files) {
-        return ParquetScan.of(files.stream().map(StoredFile.Access::name).toList());
-    }
-
-    public String shape() {
-        return Json.text(fields);
-    }
-
-    public List<String> names() {
-        return fields.stream().map(Field::name).toList();
-    }
-
-    public String selectList(SourceDefinition source) {
-        return fields.stream()
-                .map(field ->
-                        (source.isTyped() ? identifier(field.name()) : asText(identifier(field.name()), field.type()))
-                                + " as " + identifier(field.name()))
-                .collect(joining(", "));
-    }
-
     /** Reads every value. Damage inside a file shows only then. */
-    public void requireIntact(Sandbox sandbox) {
+    private void requireIntact(Path file, SourceErrors errors, Sandbox sandbox) {
         try {
-            sandbox.query("select max(hash(columns(*))) from " + scan(List.of(access)));
+            sandbox.query("select max(hash(columns(*))) from " + scan(List.of(file)));
         } catch (DuckDbException e) {
             if (!e.isExhaustion()) {
-                throw damaged(e, access.name(), access.name(), errors);
+                throw damaged(e, file, file, errors);
             }
         }
-    }
-
-    /** A value of this type as text binding spells it. */
-    public static String asText(String value, String type) {
-        if (type.matches("(?s)(STRUCT|MAP|UNION|VARIANT).*|.*]")) {
-            return "to_json(" + value + ")::varchar";
-        }
-        // Older writers store text as bytes.
-        return type.equals("BLOB")
-                ? "coalesce(try(decode(" + value + ")), " + value + "::varchar)"
-                : value + "::varchar";
     }
 
     /** @param file what DuckDB read: the source, or a copy of its footer */

@@ -1,0 +1,31 @@
+package io.github.cameltransform.internal.format.spi;
+
+import io.github.cameltransform.internal.document.Member;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Optional;
+
+/** The members of a source that belong to formats. It may state several, as the format can depend on the data. */
+public record FormatOptions(List<Group> groups) {
+    public static final FormatOptions NONE = new FormatOptions(List.of());
+
+    /** One such member, as its format has read it. */
+    public interface Group {
+        default Optional<Charset> encoding() {
+            return Optional.empty();
+        }
+    }
+
+    public interface Reader {
+        Group read(Member member, boolean typedBinding);
+    }
+
+    public <T extends Group> Optional<T> find(Class<T> type) {
+        return groups.stream().filter(type::isInstance).map(type::cast).findFirst();
+    }
+
+    /** It holds for text in any format, whichever member states it. */
+    public Optional<Charset> encoding() {
+        return groups.stream().flatMap(group -> group.encoding().stream()).findFirst();
+    }
+}

@@ -1,0 +1,37 @@
+package io.github.cameltransform.internal.format.spi;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** A format that Java reads into cells of text. Typing, gzip and collections are done for it. */
+public non-sealed interface RowFormat extends SourceFormat {
+    /** @param firstPage the dialect reported for a collection's first page; empty for that page and for a single file */
+    RowReader open(SourceFile file, ObjectNode firstPage) throws IOException;
+
+    /** What {@code init} writes down of the dialect that the reader reported, and of the options that it was given. */
+    DraftedOptions draft(ObjectNode dialect, FormatOptions options);
+
+    interface RowReader {
+        ReadReport read(RowSink sink) throws IOException;
+
+        /** A way for DuckDB to read the file where it lies, which saves copying a large one. */
+        default Optional<DirectRead> direct() {
+            return Optional.empty();
+        }
+    }
+
+    interface DirectRead {
+        List<String> columns();
+
+        /** Scans the whole file for anything that DuckDB would read otherwise than the row reader does. */
+        boolean isFaithful() throws IOException;
+
+        /** Gives the cells as text, in the columns {@code c0, c1, …}. */
+        String select(Path file);
+
+        ReadReport report() throws IOException;
+    }
+}

@@ -1,0 +1,186 @@
+package io.github.cameltransform.internal.source.stage;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.api.InputFormat;
+import io.github.cameltransform.internal.format.Formats;
+import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.ReadReport;
+import io.github.cameltransform.internal.format.spi.RowFormat;
+import io.github.cameltransform.internal.format.spi.RowSink;
+import io.github.cameltransform.internal.format.spi.SchemaFile;
+import io.github.cameltransform.internal.format.spi.SchemaFormat;
+import io.github.cameltransform.internal.format.spi.SourceErrors;
+import io.github.cameltransform.internal.format.spi.SourceFile;
+import io.github.cameltransform.internal.format.spi.SourceFormat;
+import io.github.cameltransform.internal.format.spi.StoredFile;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.sandbox.FileAccess;
+import io.github.cameltransform.internal.support.Names;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one relation of a collection's files, which have one format, with their columns matched by name. */
+public record CollectionStager(
+        SourceDefinition source, List<SourceDefinition.Page> pages, List<SourceFile> files, Workspace workspace) {
+    private static final int MOST_WARNINGS = 10;
+
+    /** The originals are the files as they came, whose digests are a column. */
+    public OpenSource open(List<StoredFile> originals) {
+        Provenance provenance = new Provenance(source, pages, originals, errors(), workspace);
+        SourceFormat format = Formats.reader(format());
+        return format instanceof SchemaFormat schema
+                ? withSchema(schema, provenance)
+                : staged((RowFormat) format, provenance);
+    }
+
+    private InputFormat format() {
+        return files.get(0).readAs().format();
+    }
+
+    private SourceErrors errors() {
+        return new SourceErrors(source.name());
+    }
+
+    private OpenSource staged(RowFormat format, Provenance provenance) {
+        TextColumns columns = new TextColumns(source, format(), errors());
+        StagedRows rows = new StagedRows("rows of " + source.name(), columns, workspace);
+        List<String> warnings = new ArrayList<>();
+        ReadReport first = ReadReport.nothing();
+        try (rows) {
+            for (int i = 0; i < files.size(); i++) {
+                List<String> expected = columns.names();
+                PageRows page = new PageRows(rows);
+                rows.startPage(i);
+                SourceFile file = files.get(i);
+                ObjectNode dialect = first.dialect();
+                ReadReport report =
+                        file.withTypedErrors(() -> format.open(file, dialect).read(page));
+                first = i == 0 ? report : first;
+                requireLikeFirst(page.names, expected, file.errors());
+                String prefix = "page " + pages.get(i).path() + ": ";
+                report.warnings().stream()
+                        .limit(MOST_WARNINGS - warnings.size())
+                        .forEachOrdered(warning -> warnings.add(prefix + warning));
+            }
+        }
+        if (columns.names().isEmpty()) {
+            ExpectedColumns.withoutData(source).forEach(rows::column);
+        }
+        requireListedColumns(columns.names());
+        TextCells cells = rows.cells();
+        String selectList = columns.selectList(cells, workspace);
+        String sql = provenance.select(selectList, "staged.page", "(" + cells.select() + ") staged");
+        warnings.addAll(columns.warnings());
+        return new OpenSource(
+                source,
+                sql,
+                selectList,
+                columns.undecided(),
+                FileAccess.ofAll(List.of(cells.fileAccess(), provenance.fileAccess())),
+                first.dialectOf(format()),
+                warnings,
+                List.of(),
+                Optional.empty());
+    }
+
+    private OpenSource withSchema(SchemaFormat format, Provenance provenance) {
+        List<SchemaFile> described = new ArrayList<>();
+        for (SourceFile file : files) {
+            workspace.checkpoint();
+            SchemaFile page = file.withTypedErrors(() -> format.describe(file));
+            described.add(page);
+            requireLikeFirst(page.names(), described.get(0).names(), page.errors());
+            requireTypesOfFirst(page, described.get(0));
+        }
+        SchemaFile first = described.get(0);
+        requireListedColumns(first.names());
+        if (Names.keys(first.names()).contains("file_index")) {
+            throw errors().invalid(
+                            "has a column named file_index, which DuckDB needs to tell Parquet pages apart. Rename it.");
+        }
+        String scan =
+                format.scan(described.stream().map(page -> page.path().name()).toList());
+        Stream<FileAccess> access = described.stream().map(page -> page.path().fileAccess());
+        return new OpenSource(
+                source,
+                provenance.select(first.selectList(source.isTyped()), "file_index::bigint", scan),
+                first.shape(),
+                List.of(),
+                FileAccess.ofAll(Stream.concat(access, Stream.of(provenance.fileAccess()))
+                        .toList()),
+                ReadReport.nothing().dialectOf(format()),
+                List.of(),
+                described,
+                Optional.empty());
+    }
+
+    // A JSON page without rows names no columns, and so cannot differ.
+    private static void requireLikeFirst(List<String> names, List<String> expected, SourceErrors errors) {
+        names.stream().filter(Provenance::isReserved).findFirst().ifPresent(name -> {
+            throw errors.error("has the column " + name + ", which a collection reserves. Rename it.")
+                    .withColumn(name)
+                    .exception();
+        });
+        if (!names.isEmpty() && !expected.isEmpty() && !Names.keys(names).equals(Names.keys(expected))) {
+            throw errors.invalid("has the columns " + Names.list(names) + ", but the first page has "
+                    + Names.list(expected) + ". Make them the same, or leave the page out.");
+        }
+    }
+
+    private static void requireTypesOfFirst(SchemaFile page, SchemaFile first) {
+        Map<String, String> types = first.fields().stream()
+                .collect(Collectors.toMap(field -> Names.key(field.name()), SchemaFile.Field::type));
+        for (SchemaFile.Field field : page.fields()) {
+            if (!field.type().equals(types.get(Names.key(field.name())))) {
+                throw page.errors()
+                        .invalid("has " + field.name() + " as " + field.type() + ", but the first page has it as "
+                                + types.get(Names.key(field.name())) + ". Make them the same, or leave the page out.");
+            }
+        }
+    }
+
+    private void requireListedColumns(List<String> own) {
+        ExpectedColumns.require(
+                source, Stream.concat(own.stream(), Provenance.NAMES.stream()).toList(), errors());
+    }
+
+    /** Moves one page's cells to the collection's order of columns. */
+    private static final class PageRows implements RowSink {
+        private final RowSink collection;
+        private final List<String> names = new ArrayList<>();
+        private final List<Integer> placesInCollection = new ArrayList<>();
+        private final Map<Integer, Integer> placesInPage = new HashMap<>();
+        private int width;
+
+        PageRows(RowSink collection) {
+            this.collection = collection;
+        }
+
+        @Override
+        public int column(String name) {
+            return placesInPage.computeIfAbsent(collection.column(name), place -> {
+                names.add(name);
+                placesInCollection.add(place);
+                width = Math.max(width, place + 1);
+                return names.size() - 1;
+            });
+        }
+
+        @Override
+        public void add(List<@Nullable Cell> row) {
+            @Nullable Cell[] moved = new Cell[width];
+            for (int i = 0; i < row.size(); i++) {
+                moved[placesInCollection.get(i)] = row.get(i);
+            }
+            collection.add(Arrays.asList(moved));
+        }
+    }
+}
