@@ -2,7 +2,7 @@ package io.github.cameltransform.internal.derive;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.internal.check.Check;
-import io.github.cameltransform.internal.source.locate.SourceIdentity;
+import io.github.cameltransform.internal.source.stage.SourceIdentity;
 import io.github.cameltransform.internal.table.ColumnStatistics;
 import io.github.cameltransform.internal.table.Output;
 import java.util.List;

@@ -10,7 +10,7 @@ import io.github.cameltransform.internal.derive.Request;
 import io.github.cameltransform.internal.io.Sha256;
 import io.github.cameltransform.internal.recipe.CheckDefinition;
 import io.github.cameltransform.internal.runtime.Stopwatch;
-import io.github.cameltransform.internal.source.locate.SourceIdentity;
+import io.github.cameltransform.internal.source.stage.SourceIdentity;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.table.DeclaredColumn;

@@ -11,7 +11,7 @@ import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.derive.EngineVersion;
 import io.github.cameltransform.internal.derive.Request;
 import io.github.cameltransform.internal.runtime.Workspace;
-import io.github.cameltransform.internal.source.locate.SourceIdentity;
+import io.github.cameltransform.internal.source.stage.SourceIdentity;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.table.Output;
 import java.util.HashMap;

@@ -17,7 +17,7 @@ import io.github.cameltransform.internal.format.spi.ReadAs;
 import io.github.cameltransform.internal.format.spi.SourceDigest;
 import io.github.cameltransform.internal.io.IoFailures;
 import io.github.cameltransform.internal.io.Sha256;
-import io.github.cameltransform.internal.source.locate.SourceIdentity;
+import io.github.cameltransform.internal.source.stage.SourceIdentity;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.table.Output;

@@ -23,11 +23,11 @@ import java.util.regex.Pattern;
  *
  * @param skippedLines those that are not even split into cells: the recipe's {@code skip}, or a {@code sep=} line
  */
-public record CsvDialect(char delimiter, int skippedLines, Header header, Optional<String> paddingWarning) {
+record CsvDialect(char delimiter, int skippedLines, Header header, Optional<String> paddingWarning) {
 
     private static final Pattern SEP_LINE = Pattern.compile("(?i)(\"?)sep=([^\\r\\n\"])\\1[,;\\t| ]*+(?:[\\r\\n]|$)");
 
-    public static CsvDialect settle(SourceFile source, Optional<Character> preferred) throws IOException {
+    static CsvDialect settle(SourceFile source, Optional<Character> preferred) throws IOException {
         TextFile file = source.text();
         CsvOptions options = CsvOptions.in(source.options());
         if (!source.formatStated()) {
@@ -65,7 +65,7 @@ public record CsvDialect(char delimiter, int skippedLines, Header header, Option
         return new CsvDialect(chosen.delimiter(), skipped, chosen.header(), chosen.paddingWarning());
     }
 
-    public ObjectNode toJson(CsvOptions options, Charset charset) {
+    ObjectNode toJson(CsvOptions options, Charset charset) {
         ObjectNode json = Json.object()
                 .put("delimiter", String.valueOf(delimiter))
                 .put("quote", options.quote().map(String::valueOf).orElse(""))

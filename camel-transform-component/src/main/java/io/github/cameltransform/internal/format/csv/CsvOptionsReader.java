@@ -7,10 +7,10 @@ import java.nio.charset.Charset;
 import java.util.Optional;
 
 /** Reads a source's {@code csv} member. */
-public final class CsvOptionsReader {
+final class CsvOptionsReader {
     private CsvOptionsReader() {}
 
-    public static CsvOptions read(Member member, boolean typed) {
+    static CsvOptions read(Member member, boolean typed) {
         Member.Members csv = member.members(
                 "delimiter",
                 "quote",

@@ -17,7 +17,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of a CSV file whose dialect is settled, and refuses any that does not fit the header. */
-public final class CsvRows {
+final class CsvRows {
     private static final String CURE = " Mend the row, or state csv.delimiter, csv.quote or csv.skip.";
 
     private final CsvOptions options;
@@ -34,7 +34,7 @@ public final class CsvRows {
         this.nulls = Set.copyOf(options.nulls());
     }
 
-    public static void read(TextFile file, CsvDialect dialect, CsvOptions options, RowSink sink) throws IOException {
+    static void read(TextFile file, CsvDialect dialect, CsvOptions options, RowSink sink) throws IOException {
         Header header = dialect.header();
         header.names().forEach(sink::column);
         CsvRows rows = new CsvRows(options, header, file.errors());

@@ -21,7 +21,7 @@ import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Reads JSON and NDJSON a token at a time, so that numbers keep their spelling and the heap holds one row. */
-public final class JsonRows {
+final class JsonRows {
     private static final int MAX_DEPTH = 500;
     private static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -42,7 +42,7 @@ public final class JsonRows {
         this.rows = new KeyedRows(sink, errors);
     }
 
-    public static void read(TextFile file, InputFormat format, RowSink sink) throws IOException {
+    static void read(TextFile file, InputFormat format, RowSink sink) throws IOException {
         try (JsonParser json = JSON.createParser(file.open())) {
             JsonRows reader = new JsonRows(json, file.errors(), sink);
             try {

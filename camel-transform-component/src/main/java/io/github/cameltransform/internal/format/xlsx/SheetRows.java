@@ -20,13 +20,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the table on a sheet. Its header is found as a CSV file's is, unless the recipe gives a range. */
-public final class SheetRows {
+final class SheetRows {
     private static final String CURE = "state the table's cells as xlsx.range.";
 
     private SheetRows() {}
 
-    public static ReadReport read(
-            Path file, XlsxOptions options, RowSink sink, SourceErrors errors, Workspace workspace) throws IOException {
+    static ReadReport read(Path file, XlsxOptions options, RowSink sink, SourceErrors errors, Workspace workspace)
+            throws IOException {
         Header header;
         XlsxWorkbook book;
         try (XlsxLines lines = XlsxLines.open(file, options, errors, workspace)) {

@@ -13,6 +13,7 @@ import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.source.stage.JavaRows;
 import io.github.cameltransform.internal.source.stage.OpenSource;
+import io.github.cameltransform.internal.source.stage.SourceIdentity;
 import io.github.cameltransform.internal.source.stage.TextRelation;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Json;

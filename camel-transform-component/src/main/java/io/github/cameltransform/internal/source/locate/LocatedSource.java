@@ -14,6 +14,7 @@ import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.source.stage.CollectionStager;
 import io.github.cameltransform.internal.source.stage.FileStager;
 import io.github.cameltransform.internal.source.stage.OpenSource;
+import io.github.cameltransform.internal.source.stage.SourceIdentity;
 import io.github.cameltransform.internal.support.Json;
 import java.util.List;
 import java.util.Optional;

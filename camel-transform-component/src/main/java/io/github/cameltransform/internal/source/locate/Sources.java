@@ -8,6 +8,7 @@ import io.github.cameltransform.internal.format.spi.StoredFile;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.source.stage.OpenSources;
+import io.github.cameltransform.internal.source.stage.SourceIdentity;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Problems;
 import java.nio.file.Path;

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a file's type evidence while another thread finds out whether DuckDB can read it directly. */
-public final class InferenceDuringScan implements RowSink {
+final class InferenceDuringScan implements RowSink {
     private final RowSink evidence;
     private volatile boolean pointless;
 
@@ -21,7 +21,7 @@ public final class InferenceDuringScan implements RowSink {
     }
 
     /** Nothing if it cannot, in which case the reading stops early. */
-    public static Optional<ReadReport> read(
+    static Optional<ReadReport> read(
             Supplier<Boolean> isFaithful, RowSink evidence, Function<RowSink, ReadReport> reader, Workspace workspace) {
         InferenceDuringScan sink = new InferenceDuringScan(evidence);
         Workspace.Task<Boolean> scan = workspace.fork(() -> {

@@ -4,7 +4,6 @@ import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.source.locate.SourceIdentity;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.support.Problems;
 import java.util.List;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * More go to a {@link StagedFile}. Only the rows decide which, because the two may be joined in another order.
  * A row may be shorter than a later one, so columns can be discovered while the rows stream by.
  */
-public final class StagedRows implements RowSink, AutoCloseable {
+final class StagedRows implements RowSink, AutoCloseable {
     /** About here, DuckDB's reader makes up for the opening of a sandbox. */
     private static final int MOST_CHARACTERS_HELD = 256 << 10;
 
@@ -32,14 +32,14 @@ public final class StagedRows implements RowSink, AutoCloseable {
     private int width;
 
     /** The name is unlike any other in its run, and the same in the next. */
-    public StagedRows(String name, TextColumns columns, Workspace workspace) {
+    StagedRows(String name, TextColumns columns, Workspace workspace) {
         this.name = name;
         this.columns = columns;
         this.workspace = workspace;
     }
 
     /** The rows that follow are from this page of a collection. */
-    public void startPage(int ordinal) {
+    void startPage(int ordinal) {
         page = Integer.toString(ordinal);
     }
 
@@ -76,7 +76,7 @@ public final class StagedRows implements RowSink, AutoCloseable {
     }
 
     /** Once they are all there. They are read as {@code page, c0, c1, …}. */
-    public TextCells cells() {
+    TextCells cells() {
         IntFunction<String> cell = file == null ? i -> "line[" + (i + 1) + "]" : i -> "c" + i;
         String select = IntStream.range(0, width)
                 .mapToObj(i -> ", " + cell.apply(i + 1) + " as c" + i)

@@ -3,4 +3,4 @@ package io.github.cameltransform.internal.source.stage;
 import io.github.cameltransform.internal.sandbox.FileAccess;
 
 /** A SELECT of a source's cells as text, and what a sandbox needs to run it. */
-public record TextCells(String select, FileAccess fileAccess) {}
+record TextCells(String select, FileAccess fileAccess) {}

@@ -1,4 +1,4 @@
-package io.github.cameltransform.internal.source.locate;
+package io.github.cameltransform.internal.source.stage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.internal.format.spi.SourceDigest;
