@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /** A format that Java reads into cells of text. Typing, gzip and collections are done for it. */
 public non-sealed interface RowFormat extends SourceFormat {
-    /** @param firstPage the dialect reported for a collection's first page; empty for that page and for a single file */
+    /** A collection's later pages are given the dialect reported for its first. For any other file that is empty. */
     RowReader open(SourceFile file, ObjectNode firstPage) throws IOException;
 
     /** What {@code init} writes down of the dialect that the reader reported, and of the options that it was given. */
