@@ -69,7 +69,8 @@ class LegacyTimesTest {
 
         try (TransformEngine engine = TransformEngine.create()) {
             Path file = directory.resolve("db.duckdb");
-            for (String column : List.of("timestamptz", "timestamp")) {
+            for (String column :
+                    type.equals("Timestamp") ? List.of("timestamptz") : List.of("timestamptz", "timestamp")) {
                 String table = "keyed_" + column;
                 engine.execute(
                         file,

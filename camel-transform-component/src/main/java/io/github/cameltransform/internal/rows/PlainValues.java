@@ -14,6 +14,7 @@ import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.file.Path;
+import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -58,7 +59,12 @@ final class PlainValues {
 
     /** Throws {@link IllegalArgumentException}, with the cause and the cure, for what has no such form. */
     static Map<?, ?> ofRow(@Nullable Object row) {
-        if (of(row, 0) instanceof Map<?, ?> map) {
+        return ofRow(row, false);
+    }
+
+    /** With {@code keepTimestamps}, the caller decides what a JDBC Timestamp means. */
+    static Map<?, ?> ofRow(@Nullable Object row, boolean keepTimestamps) {
+        if (of(row, 0, keepTimestamps) instanceof Map<?, ?> map) {
             return map;
         }
         throw new IllegalArgumentException("it is no row. Send maps, records or beans");
@@ -107,8 +113,8 @@ final class PlainValues {
         return JavaScalars.text(scalar);
     }
 
-    private static @Nullable Object of(@Nullable Object value, int depth) {
-        if (value == null || JavaTypes.isScalar(value)) {
+    private static @Nullable Object of(@Nullable Object value, int depth, boolean keepTimestamps) {
+        if (value == null || JavaTypes.isScalar(value) || (keepTimestamps && value instanceof Timestamp)) {
             return value instanceof String text ? storable(text) : value;
         }
         if (depth > MAX_DEPTH) {
@@ -117,13 +123,14 @@ final class PlainValues {
         }
         if (value instanceof Map<?, ?> map) {
             Map<Object, @Nullable Object> plain = new LinkedHashMap<>();
-            map.forEach((key, entry) ->
-                    plain.put(requireNonNull(of(key, depth + 1), "a key is null"), of(entry, depth + 1)));
+            map.forEach((key, entry) -> plain.put(
+                    requireNonNull(of(key, depth + 1, keepTimestamps), "a key is null"),
+                    of(entry, depth + 1, keepTimestamps)));
             return plain;
         }
         Object standard = JavaScalars.standard(value);
         if (JavaTypes.isScalar(standard)) {
-            return of(standard, depth);
+            return of(standard, depth, keepTimestamps);
         }
         if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
             return Instant.from((TemporalAccessor) value);
@@ -132,18 +139,21 @@ final class PlainValues {
             return storable(value.toString());
         }
         if (value instanceof JsonNode json) {
-            return of(Json.MAPPER.convertValue(json, Object.class), depth);
+            return of(Json.MAPPER.convertValue(json, Object.class), depth, keepTimestamps);
         }
         List<@Nullable Object> items = new ArrayList<>();
         if (value instanceof Iterable<?> iterable) {
-            iterable.forEach(item -> items.add(of(item, depth + 1)));
+            iterable.forEach(item -> items.add(of(item, depth + 1, keepTimestamps)));
             return items;
         }
         if (value.getClass().isArray()) {
-            IntStream.range(0, Array.getLength(value)).forEach(i -> items.add(of(Array.get(value, i), depth + 1)));
+            IntStream.range(0, Array.getLength(value))
+                    .forEach(i -> items.add(of(Array.get(value, i), depth + 1, keepTimestamps)));
             return items;
         }
-        return value instanceof Optional<?> optional ? of(optional.orElse(null), depth) : of(properties(value), depth);
+        return value instanceof Optional<?> optional
+                ? of(optional.orElse(null), depth, keepTimestamps)
+                : of(properties(value), depth, keepTimestamps);
     }
 
     private static Map<String, @Nullable Object> properties(Object bean) {

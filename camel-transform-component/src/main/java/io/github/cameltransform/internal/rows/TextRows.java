@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
 import java.io.IOException;
@@ -16,6 +17,8 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +30,9 @@ import org.jspecify.annotations.Nullable;
 public record TextRows(List<String> columns, String json, int count) {
     private static final int LONGEST_PLAIN_SCALE = 100;
 
-    public static TextRows of(Iterable<?> rows, String source, Runnable checkpoint) {
+    public static TextRows of(
+            Iterable<?> rows, String source, Supplier<List<SqlType.Field>> target, Runnable checkpoint) {
+        ColumnTimestamps timestamps = new ColumnTimestamps(source, target);
         Map<String, Integer> places = new HashMap<>();
         List<String> columns = new ArrayList<>();
         StringWriter text = new StringWriter();
@@ -36,7 +41,13 @@ public record TextRows(List<String> columns, String json, int count) {
             json.writeStartArray();
             for (Object row : rows) {
                 checkpoint.run();
-                write(PlainValues.ofRow(row), places, columns, json);
+                long line = count + 1L;
+                write(
+                        PlainValues.ofRow(row, true),
+                        places,
+                        columns,
+                        (cell, column) -> timestamps.resolve(cell, column, line),
+                        json);
                 count++;
             }
         } catch (TransformException e) {
@@ -53,7 +64,12 @@ public record TextRows(List<String> columns, String json, int count) {
                 .collect(joining(", ", "select ", " from (select unnest(?::varchar::json::varchar[][]))"));
     }
 
-    private static void write(Map<?, ?> row, Map<String, Integer> places, List<String> columns, JsonGenerator json)
+    private static void write(
+            Map<?, ?> row,
+            Map<String, Integer> places,
+            List<String> columns,
+            BiFunction<@Nullable Object, String, @Nullable Object> resolve,
+            JsonGenerator json)
             throws IOException {
         @Nullable Object[] cells = new Object[columns.size() + row.size()];
         BitSet given = new BitSet();
@@ -66,7 +82,7 @@ public record TextRows(List<String> columns, String json, int count) {
                 throw PlainValues.keysNameNoColumns();
             }
             given.set(place);
-            cells[place] = value;
+            cells[place] = resolve.apply(value, columns.get(place));
         });
         json.writeStartArray();
         for (int i = 0; i < given.length(); i++) {

@@ -96,7 +96,17 @@ public record ContinuousOperations(Warehouses warehouses, ChangeLogAccess access
         Snippet subject = Snippet.of("the insert into " + table, "");
         TableName name = tableIn(file, table, subject);
         Connection connection = access.connect(file, workspace);
-        InsertBatch batch = InsertBatch.of(data, name.name(), options, connection.session(), workspace);
+        InsertBatch batch = InsertBatch.of(
+                data,
+                name.name(),
+                () -> access.writing(
+                        connection,
+                        subject,
+                        log -> WriteExecutor.table(log.registry(), name, subject)
+                                .fields()),
+                options,
+                connection.session(),
+                workspace);
         TableSql.requireWithin(options.limits().maxRows(), batch.count());
         return access.writing(
                 connection,

@@ -25,6 +25,7 @@ import io.github.cameltransform.internal.warehouse.SourceImport;
 import io.github.cameltransform.internal.warehouse.Tables;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,11 +37,17 @@ import org.slf4j.LoggerFactory;
 record InsertBatch(String select, Optional<String> parameter, List<SqlType.Field> columns, long count) {
     private static final Logger LOG = LoggerFactory.getLogger(InsertBatch.class);
 
-    static InsertBatch of(SourceData data, String table, RunOptions options, Sandbox session, Workspace workspace) {
+    static InsertBatch of(
+            SourceData data,
+            String table,
+            Supplier<List<SqlType.Field>> target,
+            RunOptions options,
+            Sandbox session,
+            Workspace workspace) {
         Optional<Iterable<?>> javaRows = data.rows().filter(rows -> !(rows instanceof Table));
         if (javaRows.isPresent()) {
             workspace.enter(Stage.SOURCE);
-            TextRows rows = TextRows.of(javaRows.get(), table, workspace::checkpoint);
+            TextRows rows = TextRows.of(javaRows.get(), table, target, workspace::checkpoint);
             return new InsertBatch(
                     rows.select(),
                     Optional.of(rows.json()),
