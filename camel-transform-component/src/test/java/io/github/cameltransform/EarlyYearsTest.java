@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
+import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -62,5 +65,26 @@ class EarlyYearsTest {
                 .run();
         assertThat(Recipes.text(table)).isEqualTo("d\n2022-03-01\n");
         assertThat(table.runRecord().warnings()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aTimestampWithoutAZoneWarnsThoughItsColumnIsText(TableFormat format, @TempDir Path directory) {
+        String sql =
+                "select d::timestamp as t, '0022-03-01' as text from (values ('22-03-01 10:00:00'), ('2022-03-01')) v(d)";
+        RunOptions options = RunOptions.defaults().withFormat(format);
+        try (TransformEngine engine = TransformEngine.create()) {
+            for (Table table : List.of(
+                    engine.query(
+                            RowQuery.of("select d::timestamp as t from dual"),
+                            SourceData.text("d\n0022-03-01\n"),
+                            options),
+                    engine.execute(directory.resolve("db.duckdb"), sql, options.withWrites()))) {
+                assertThat(table.runRecord().warnings())
+                        .singleElement()
+                        .asString()
+                        .startsWith("column t has a year before 100");
+            }
+        }
     }
 }

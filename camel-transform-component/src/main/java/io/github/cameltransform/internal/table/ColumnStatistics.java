@@ -30,7 +30,11 @@ public record ColumnStatistics(long nullCount, boolean hasYearBefore100) {
     static List<ColumnStatistics> of(
             Path file, TableFormat format, List<DeclaredColumn> columns, Sandbox sandbox, Workspace workspace)
             throws IOException {
-        ColumnCounts counts = new ColumnCounts(columns);
+        boolean[] temporal = new boolean[columns.size()];
+        for (int i = 0; i < temporal.length; i++) {
+            temporal[i] = columns.get(i).temporal();
+        }
+        ColumnCounts counts = new ColumnCounts(temporal);
         Formats.writer(format).count(file, counts, sandbox, workspace);
         return IntStream.range(0, columns.size())
                 .mapToObj(i -> new ColumnStatistics(counts.nulls[i], counts.early[i]))

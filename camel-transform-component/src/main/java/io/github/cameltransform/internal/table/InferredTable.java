@@ -26,7 +26,11 @@ public record InferredTable(Contract contract, String selectList) {
         StringJoiner selectList = new StringJoiner(", ");
         for (SqlType.Field field : returned) {
             Spelled spelled = spell("#" + (columns.size() + 1), field.type());
-            columns.add(new DeclaredColumn(field.name(), spelled.type(), true, Optional.empty(), Optional.empty()));
+            boolean temporal = field.type().equals(SqlType.DATE)
+                    || field.type().isLocalTimestamp()
+                    || field.type().isZonedTimestamp();
+            columns.add(new DeclaredColumn(
+                    field.name(), spelled.type(), true, Optional.empty(), Optional.empty(), temporal));
             engineTypes.add(spelled.engineType());
             selectList.add(spelled.sql() + " as " + identifier(field.name()));
         }
