@@ -3,49 +3,67 @@ package io.github.cameltransform;
 import static io.github.cameltransform.Recipes.errorOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformStatus;
-import java.io.File;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.duckdb.DuckDBFunctions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The sender of a cancelled write is told the truth, since a retry would append the same rows again. */
+/**
+ * The sender of a cancelled write is told the truth, since a retry would append the same rows again. Each cancel comes while
+ * DuckDB is inside the function {@code hold}, which returns only after it.
+ */
 class CancelledWritesTest extends ProjectFixture {
     private static final RunOptions WRITES = RunOptions.defaults().withWrites();
-    private static final int BATCHES = 8;
-    private static final int BATCH = 3000;
-    private static final String WIDE_ROWS = "SELECT repeat(md5(i::varchar), 100) AS v FROM range(" + BATCH + ") t(i)";
-    private static final String ENDLESS = "SELECT max(md5(i::varchar)) FROM range(100000000000) t(i)";
+    private static final String HELD_INSERT = "INSERT INTO events SELECT hold(i::varchar) FROM range(1) t(i)";
+
+    private final CountDownLatch held = new CountDownLatch(1);
+
+    private volatile Thread caller;
+    private final CountDownLatch cancelling = new CountDownLatch(1);
+    private volatile boolean cancelledWhileHeld;
 
     @BeforeEach
     void createTable() {
+        reopen();
         rows("CREATE TABLE events (v String)", WRITES);
     }
 
-    // DuckDB writes its log only in a commit. The cancel comes at another point after that each time.
+    // DuckDB fills an index that is no constraint only in the commit. Any earlier, the cancel would fail the statement.
     @Test
-    void aStatementThatHasBegunToCommitIsAcknowledged() {
-        for (int i = 0; i < BATCHES; i++) {
-            long before = log().length();
-            engine.cancelWhen(
-                    () -> log().length() != before,
-                    () -> assertThat(rows("INSERT INTO events " + WIDE_ROWS, WRITES))
-                            .isEqualTo("INSERT," + BATCH));
+    void aStatementThatHasBegunToCommitIsAcknowledged() throws SQLException {
+        engine.close();
+        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:" + database());
+                Statement statement = connection.createStatement()) {
+            DuckDBFunctions.scalarFunction()
+                    .withName("hold")
+                    .withParameter(String.class)
+                    .withReturnType(String.class)
+                    .withFunction((String value) -> value)
+                    .register(connection);
+            statement.execute("CREATE INDEX in_commit ON events (hold(v))");
         }
+        reopen();
 
-        assertThat(rows("SELECT count(*) FROM events")).isEqualTo(String.valueOf(BATCHES * BATCH));
+        cancelWhileHeld(() ->
+                assertThat(rows("INSERT INTO events VALUES ('a')", WRITES)).isEqualTo("INSERT,1"));
+
+        assertThat(rows("FROM events")).isEqualTo("a");
     }
 
     @Test
     void aStatementThatIsCancelledEarlierLeavesNothing() {
-        AtomicInteger looks = new AtomicInteger();
-
-        TransformError error = errorOf(() -> engine.cancelWhen(
-                () -> looks.incrementAndGet() > 5, () -> rows("INSERT INTO events " + ENDLESS, WRITES)));
+        TransformError error = errorOf(() -> cancelWhileHeld(() -> rows(HELD_INSERT, WRITES)));
 
         assertThat(error.reason()).contains("INTERRUPT_ERROR");
         assertThat(error.detail()).doesNotContain("in effect");
@@ -54,11 +72,8 @@ class CancelledWritesTest extends ProjectFixture {
 
     @Test
     void aMessageThatIsCancelledHalfwaySaysWhatStaysInEffect() {
-        long before = log().length();
-
-        TransformError error = errorOf(() -> engine.cancelWhen(
-                () -> log().length() != before,
-                () -> rows("INSERT INTO events VALUES ('a'); INSERT INTO events " + ENDLESS, WRITES)));
+        TransformError error =
+                errorOf(() -> cancelWhileHeld(() -> rows("INSERT INTO events VALUES ('a'); " + HELD_INSERT, WRITES)));
 
         assertThat(error.reason()).contains("INTERRUPT_ERROR");
         assertThat(error.detail()).contains("statement 2", "earlier ones stay in effect");
@@ -68,18 +83,18 @@ class CancelledWritesTest extends ProjectFixture {
     @Test
     void aDefinitionIsAcknowledgedThoughItsCatchingUpIsCancelled() {
         rows("""
-                CREATE TABLE digests (v String PRIMARY KEY);
-                CREATE TRANSFORM slow INTO digests AS SELECT md5(repeat(v, 5000)) AS v FROM events;
+                CREATE TABLE copy (v String PRIMARY KEY);
+                CREATE TRANSFORM slow INTO copy AS SELECT hold(v) AS v FROM events;
                 ALTER TRANSFORM slow PAUSE;
-                INSERT INTO events SELECT i::varchar FROM range(500000) t(i)""", WRITES);
-        long before = log().length();
+                INSERT INTO events VALUES ('a')""", WRITES);
 
-        engine.cancelWhen(() -> log().length() != before, () -> rows("ALTER TRANSFORM slow RESUME", WRITES));
+        cancelWhileHeld(() -> rows("ALTER TRANSFORM slow RESUME", WRITES));
 
         assertThat(engine.transforms()).singleElement().satisfies(slow -> {
             assertThat(slow.state()).isEqualTo(TransformStatus.State.RUNNING);
-            assertThat(slow.lag()).isPositive();
+            assertThat(slow.lag()).isOne();
         });
+        assertThat(rows("FROM copy")).isEqualTo("a");
     }
 
     @Test
@@ -92,7 +107,45 @@ class CancelledWritesTest extends ProjectFixture {
                 .isOne();
     }
 
-    private File log() {
-        return new File(database() + ".wal");
+    private void reopen() {
+        engine.close();
+        engine = TransformEngine.builder()
+                .function(new UnaryFunction("hold", ColumnType.STRING, true, this::hold))
+                .build();
+    }
+
+    private Object hold(Object value) {
+        held.countDown();
+        try {
+            assertThat(cancelling.await(1, TimeUnit.MINUTES)).isTrue();
+            // The caller's thread marks the run as cancelled before it next waits for anything.
+            while (!cancelledWhileHeld
+                    && caller.getState() != Thread.State.WAITING
+                    && caller.getState() != Thread.State.TIMED_WAITING) {
+                Thread.sleep(1);
+            }
+        } catch (InterruptedException e) {
+            throw new AssertionError(e);
+        }
+        cancelledWhileHeld = true;
+        return value;
+    }
+
+    private void cancelWhileHeld(Runnable call) {
+        assertThat(held.getCount()).as("not held before the call").isOne();
+        caller = Thread.currentThread();
+        try {
+            engine.cancelWhen(this::cancelIfHeld, call);
+        } finally {
+            assertThat(cancelledWhileHeld).as("cancelled while held").isTrue();
+        }
+    }
+
+    private boolean cancelIfHeld() {
+        if (held.getCount() > 0) {
+            return false;
+        }
+        cancelling.countDown();
+        return true;
     }
 }

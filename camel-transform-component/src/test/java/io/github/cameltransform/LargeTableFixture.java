@@ -1,10 +1,12 @@
 package io.github.cameltransform;
 
 import static io.github.cameltransform.ContinuousScript.WRITES;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
+import io.github.cameltransform.internal.warehouse.continuous.UnmergedChanges;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,6 +48,17 @@ abstract class LargeTableFixture extends ProjectFixture {
                         .mapToObj(k -> Map.of("k", k, "v", value))
                         .toList()),
                 options);
+    }
+
+    /** How many changes of big are in its log alone. */
+    long waiting() {
+        return UnmergedChanges.of(database(), "main.big");
+    }
+
+    /** Fails if the changes were merged at once, since the test would then show nothing. */
+    void insertAndLeaveWaiting(int from, int to, String value) {
+        insert(from, to, value);
+        assertThat(waiting()).as("changes that wait").isGreaterThanOrEqualTo(to - from);
     }
 
     /** What another program would find if the process died now. */

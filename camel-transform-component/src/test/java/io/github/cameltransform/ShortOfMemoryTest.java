@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.warehouse.continuous.UnmergedChanges;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,23 +14,23 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A database that is short of memory refuses work with the cure named, and loses nothing. */
 class ShortOfMemoryTest extends LargeTableFixture {
     @Test
-    void aTableThatOutgrowsItsMemoryRefusesWritesAndStaysReadable() {
+    void aTableThatOutgrowsItsMemoryRefusesWritesStaysReadableAndLetsNothingWait() {
         reopenWith(24 << 20);
 
         long taken = fillWithLongKeys();
 
+        assertThat(UnmergedChanges.of(database(), "main.keys")).isZero();
         assertThat(rows("SELECT count(*) FROM keys")).isEqualTo(String.valueOf(taken));
-    }
 
-    @Test
-    void nothingWaitsForAnIndexThatIsTooLargeButNotYetLoaded() throws Exception {
+        // The index is as large as before, but not yet loaded.
         reopenWith(24 << 20);
-        long taken = fillWithLongKeys();
-        reopenWith(24 << 20);
-
         sql("INSERT INTO keys VALUES ('short')");
+        assertThat(UnmergedChanges.of(database(), "main.keys")).isZero();
 
-        assertThat(afterACrash("SELECT count(*) FROM keys")).isEqualTo(String.valueOf(taken + 1));
+        // So it was only the memory that kept the change from waiting.
+        reopenWith(1L << 30);
+        sql("INSERT INTO keys VALUES ('another')");
+        assertThat(UnmergedChanges.of(database(), "main.keys")).isOne();
     }
 
     @Test
@@ -39,9 +40,10 @@ class ShortOfMemoryTest extends LargeTableFixture {
         reopenWith(64 << 20);
 
         sql("DELETE FROM big WHERE k = 0");
-        insert(10_000, 10_901, "small");
+        insertAndLeaveWaiting(10_000, 10_901, "small");
 
         assertThat(rows("SELECT count(*), min(k), max(k) FROM big")).isEqualTo("10900,1,10900");
+        assertMergedAgainAsNewRows();
         reopenWith(1L << 30);
         assertThat(rows("SELECT v, count(*) FROM big GROUP BY v ORDER BY v")).isEqualTo("old,9999 small,901");
     }
@@ -53,10 +55,13 @@ class ShortOfMemoryTest extends LargeTableFixture {
         sql("CREATE TABLE events (k Int64, v String); CREATE TRANSFORM t INTO big AS SELECT * FROM events");
         reopenWith(64 << 20);
         sql("INSERT INTO events SELECT i, 'small' FROM range(9811, 10900) t(i)");
+        assertThat(waiting()).isEqualTo(1089);
 
         sql("ALTER TRANSFORM t PAUSE; INSERT INTO events VALUES (1, 'one too many'); ALTER TRANSFORM t RESUME");
 
         assertThat(sql("SELECT state, lag FROM system.transforms")).isEqualTo("running,0");
+        assertThat(waiting()).isZero();
+        assertMergedAgainAsNewRows();
     }
 
     @Test
@@ -95,8 +100,20 @@ class ShortOfMemoryTest extends LargeTableFixture {
         });
 
         assertThat(error.detail()).contains("memoryLimit");
+        assertThat(taken).as("some wide rows were acknowledged").hasValueGreaterThan(10_000);
         reopenWith(1L << 30);
         assertThat(sql("SELECT count(*) FROM wide")).isEqualTo(taken.toString());
+    }
+
+    /** A merge leaves a row where it lies, unless it has run out of memory and been tried again as a delete and an insert. */
+    private void assertMergedAgainAsNewRows() {
+        assertThat(sql("SELECT rowid >= 10900 FROM big WHERE k = 10000"))
+                .as("ran out of memory")
+                .isEqualTo("true");
+        sql("INSERT INTO big VALUES (2, 'other'); FROM big LIMIT 0; INSERT INTO big VALUES (2, 'old')");
+        assertThat(sql("SELECT rowid < 10000 FROM big WHERE k = 2"))
+                .as("had enough memory")
+                .isEqualTo("true");
     }
 
     /** Gives the rows that were taken before the refusal. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.internal.warehouse.continuous.UnmergedChanges;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -32,27 +33,26 @@ class WaitingChangesTest extends LargeTableFixture {
     }
 
     @Test
-    void noMoreThanAHundredThousandWait() throws Exception {
-        String changed = "SELECT count(*) FROM big WHERE v = 'new'";
+    void noMoreThanAHundredThousandWait() {
         reopenWith(1L << 30);
         sql("INSERT INTO big SELECT i, 'old' FROM range(10000, 1100000) t(i)");
 
         sql("INSERT INTO big SELECT i, 'new' FROM range(99999) t(i)");
-        assertThat(afterACrash(changed)).isEqualTo("0");
+        assertThat(waiting()).isEqualTo(99_999);
 
         insert(-1, 0, "new");
-        assertThat(afterACrash(changed)).isEqualTo("100000");
+        assertThat(waiting()).isZero();
     }
 
     @Test
-    void wideChangesWaitOnlyUntilTheyAreHeavy() throws Exception {
+    void wideChangesWaitOnlyUntilTheyAreLarge() {
         reopenWith(1L << 30);
         String megabyte = "x".repeat(1 << 20);
         insert(0, 9, megabyte);
-        assertThat(afterACrash("SELECT count(*) FROM big WHERE v <> 'old'")).isEqualTo("0");
+        assertThat(waiting()).isEqualTo(9);
 
         insert(9, 18, megabyte);
-        assertThat(afterACrash("SELECT count(*) FROM big WHERE v <> 'old'")).isEqualTo("18");
+        assertThat(waiting()).isZero();
     }
 
     @Test
@@ -66,7 +66,7 @@ class WaitingChangesTest extends LargeTableFixture {
 
     @Test
     void anotherProgramFindsThemAllOnceTheEngineHasClosed() throws Exception {
-        insert(0, 1, "new");
+        insertAndLeaveWaiting(0, 1, "new");
 
         engine.close();
 
@@ -77,7 +77,7 @@ class WaitingChangesTest extends LargeTableFixture {
     void theLastEngineToCloseMergesWhatAnotherWrote() throws Exception {
         try (TransformEngine other = TransformEngine.create()) {
             other.execute(database(), "SHOW TRANSFORMS", WRITES);
-            insert(0, 1, "new");
+            insertAndLeaveWaiting(0, 1, "new");
             engine.close();
         }
 
@@ -86,7 +86,7 @@ class WaitingChangesTest extends LargeTableFixture {
 
     @Test
     void closingDoesNotBringBackADeletedFile() throws Exception {
-        insert(0, 1, "new");
+        insertAndLeaveWaiting(0, 1, "new");
         Files.delete(database());
 
         engine.close();
@@ -98,17 +98,17 @@ class WaitingChangesTest extends LargeTableFixture {
     void everyStatementThatReadsSeesThem() {
         sql("CREATE TABLE copy (k Int64 PRIMARY KEY, v String)");
 
-        insert(1, 2, "a");
+        insertAndLeaveWaiting(1, 2, "a");
         assertThat(rows(CHANGED)).isEqualTo("1,a");
 
-        insert(2, 3, "b");
+        insertAndLeaveWaiting(2, 3, "b");
         assertThat(sql("INSERT INTO copy " + CHANGED + "; FROM copy ORDER BY k"))
                 .isEqualTo("1,a 2,b");
 
-        insert(-1, 0, "c");
+        insertAndLeaveWaiting(-1, 0, "c");
         assertThat(sql("DELETE FROM big WHERE v = 'c'")).isEqualTo("DELETE,1");
 
-        insert(3, 4, "d");
+        insertAndLeaveWaiting(3, 4, "d");
         assertThat(sql("CREATE TRANSFORM t INTO copy AS SELECT * FROM big WHERE v <> 'old'; FROM copy ORDER BY k"))
                 .isEqualTo("1,a 2,b 3,d");
     }
@@ -116,11 +116,11 @@ class WaitingChangesTest extends LargeTableFixture {
     @Test
     void aModelAndANewSubscriberSeeThem() {
         model("a.changed", TABLE + CHANGED);
-        insert(1, 2, "a");
+        insertAndLeaveWaiting(1, 2, "a");
         build();
         assertThat(rows("FROM a.changed")).isEqualTo("1,a");
 
-        insert(-1, 0, "b");
+        insertAndLeaveWaiting(-1, 0, "b");
         assertThat(engine.changes(database(), "big", "new", 1, Limits.defaults())
                         .orElseThrow()
                         .rows())
@@ -136,35 +136,36 @@ class WaitingChangesTest extends LargeTableFixture {
         model("a.bad", "@assert count(*) = 0\nSELECT * FROM big WHERE v = 'bad'");
         assertThat(build()).isEqualTo("a.bad");
 
-        insert(1, 2, "a");
+        insertAndLeaveWaiting(1, 2, "a");
         assertThat(rows("FROM Changed()")).isEqualTo("1,a");
 
-        insert(1, 2, "b");
+        insertAndLeaveWaiting(1, 2, "b");
         assertThat(sql("INSERT INTO big VALUES (2, v_of(1)); " + CHANGED)).isEqualTo("1,b 2,b");
 
-        insert(1, 2, "bad");
+        insertAndLeaveWaiting(1, 2, "bad");
         assertThat(engine.check(project, DEFAULTS).valid()).isFalse();
 
-        insert(2, 3, "bad");
+        insertAndLeaveWaiting(2, 3, "bad");
         assertThat(rows("SELECT count(*) FROM a.bad")).isEqualTo("2");
     }
 
     @Test
-    void aReadOrAWriteOfAnotherTableLeavesThemWaiting() throws Exception {
-        insert(0, 1, "new");
+    void aReadOrAWriteOfAnotherTableLeavesThemWaiting() {
+        insertAndLeaveWaiting(0, 1, "new");
 
         assertThat(
                         sql(
                                 "CREATE TABLE other (k Int64 PRIMARY KEY); INSERT INTO other VALUES (1); INSERT INTO other SELECT k + 1 FROM other; SELECT count(*) FROM other"))
                 .isEqualTo("2");
 
-        assertThat(afterACrash("SELECT v FROM big WHERE k = 0")).isEqualTo("old");
+        assertThat(waiting()).isOne();
     }
 
     @Test
     void aCteDoesNotHideATableInTheSchemaRecurring() {
         sql("CREATE TABLE recurring.big (k Int64 PRIMARY KEY, v String); INSERT INTO recurring.big FROM big");
         sql("INSERT INTO recurring.big VALUES (1, 'new')");
+        assertThat(UnmergedChanges.of(database(), "recurring.big")).isOne();
 
         assertThat(rows("WITH big AS (SELECT 1) SELECT min(v) FROM recurring.big"))
                 .isEqualTo("new");
@@ -175,7 +176,7 @@ class WaitingChangesTest extends LargeTableFixture {
         model("a.all", "FROM big");
         sql(
                 "CREATE TABLE copy (k Int64 PRIMARY KEY, v String); CREATE TRANSFORM t INTO copy AS SELECT * FROM big WHERE v = 'new'; ALTER TRANSFORM t PAUSE");
-        insert(0, 1, "new");
+        insertAndLeaveWaiting(0, 1, "new");
         // As a crash in the middle of a RESUME leaves it.
         byHand("UPDATE _transform.continuous SET state = replace(state, 'PAUSED', 'RUNNING')");
 
@@ -188,7 +189,7 @@ class WaitingChangesTest extends LargeTableFixture {
     @Test
     void aMergeThatFailsNamesItsTableAndLosesNothing() throws Exception {
         byHand("CREATE UNIQUE INDEX theirs ON big (nullif(v, 'old'))");
-        insert(0, 2, "twice");
+        insertAndLeaveWaiting(0, 2, "twice");
 
         assertThat(errorOf(() -> rows(CHANGED)).detail()).contains("changes that wait for big");
         assertThat(sql("CREATE TABLE other (n Int64); SELECT count(*) FROM other"))
@@ -204,18 +205,19 @@ class WaitingChangesTest extends LargeTableFixture {
                 "CREATE TABLE times (k Int64 PRIMARY KEY, t DateTime); INSERT INTO times SELECT i, NULL FROM range(10000) t(i)");
 
         sql("INSERT INTO times VALUES (1, make_timestamp(-9223372036854775806))");
+        assertThat(UnmergedChanges.of(database(), "main.times")).isOne();
 
         assertThat(rows("SELECT count(t) FROM times")).isEqualTo("1");
     }
 
     @Test
     void nothingWaitsWhileABuildReads() throws Exception {
-        Semaphore reached = new Semaphore(0);
+        Semaphore reading = new Semaphore(0);
         Semaphore written = new Semaphore(0);
         engine.close();
         engine = TransformEngine.builder()
                 .function(new UnaryFunction("meet", ColumnType.INTEGER, true, value -> {
-                    reached.release();
+                    reading.release();
                     written.acquireUninterruptibly();
                     written.release();
                     return value;
@@ -226,19 +228,23 @@ class WaitingChangesTest extends LargeTableFixture {
 
         CompletableFuture<String> building = CompletableFuture.supplyAsync(this::build);
         try {
-            assertThat(reached.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
+            assertThat(reading.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
             insert(1, 2, "meanwhile");
+            assertThat(waiting()).isZero();
         } finally {
             written.release();
         }
 
         assertThat(building.get(1, TimeUnit.MINUTES)).isEqualTo("a.first, a.second");
         assertThat(rows("FROM a.second")).isEqualTo("meanwhile");
+        // So it was only the build that kept the change from waiting.
+        insertAndLeaveWaiting(1, 2, "afterwards");
     }
 
     @Test
     void aRowThatAMergeWouldRefuseIsRefusedAtOnce() {
         sql("CREATE TABLE events (k Int64, v String); CREATE TRANSFORM t INTO big AS SELECT * FROM events");
+        insertAndLeaveWaiting(0, 1, "old");
 
         assertThat(errorOf(() -> sql("INSERT INTO big VALUES (1, 'lost'), (NULL, 'lost')"))
                         .reason())
@@ -259,7 +265,8 @@ class WaitingChangesTest extends LargeTableFixture {
                 .acknowledge();
 
         for (String value : List.of("in", "out", "out", "back")) {
-            insert(-1, 1, value);
+            insertAndLeaveWaiting(-1, 1, value);
+            assertThat(UnmergedChanges.of(database(), "main.kept")).isPositive();
         }
 
         assertThat(engine.changes(database(), "kept", "s", 100, Limits.defaults())
