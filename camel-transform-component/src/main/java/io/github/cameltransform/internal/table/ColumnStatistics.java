@@ -20,11 +20,12 @@ public record ColumnStatistics(long nullCount, boolean hasYearBefore100) {
         if (rowCount > 0 && nullCount == rowCount) {
             return List.of("column " + column.name() + " is NULL in every row");
         }
-        return hasYearBefore100
-                ? List.of("column " + column.name()
-                        + " has a year before 100. If the data has years of two digits, read them"
-                        + " with strptime and %y, as in strptime(day, '%y-%m-%d')")
-                : List.of();
+        return hasYearBefore100 ? List.of(earlyYearWarning(column.name())) : List.of();
+    }
+
+    public static String earlyYearWarning(String column) {
+        return "column " + column + " has a year before 100. If the data has years of two digits, read them"
+                + " with strptime and %y, as in strptime(day, '%y-%m-%d')";
     }
 
     static List<ColumnStatistics> of(

@@ -14,6 +14,7 @@ import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.table.ColumnStatistics;
 import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.table.TableSql;
 import io.github.cameltransform.internal.warehouse.SourceImport;
@@ -64,6 +65,9 @@ record ModelBuilder(
             Problems problems = new Problems();
             warnings.addAll(expectations(model, session).enforce(rows, problems));
             ModelOutcome.requireNone(problems.all());
+            if (model.kind() == Model.Kind.TABLE || model.kind() == Model.Kind.INCREMENTAL) {
+                warnings.addAll(earlyYearWarnings(model.name().sql()));
+            }
             if (model.body() instanceof Model.Sql sql) {
                 ModelComments.write(model, sql, session);
             }
@@ -162,6 +166,18 @@ record ModelBuilder(
         }
         load.addBatch(workspace.limits().maxRows()).ifPresent(warnings::add);
         return true;
+    }
+
+    // DuckDB skips each row group whose minimum is later, so a table without such a year is not read.
+    private List<String> earlyYearWarnings(String table) {
+        String query = "select 1 from %s where %2$s < '0100-01-01' and %2$s > '-infinity' limit 1";
+        return Tables.columns(table, session).stream()
+                .filter(column -> column.engineType().matches("DATE|TIMESTAMP(_M?S| WITH TIME ZONE)?"))
+                .map(Contract.Returned::name)
+                .filter(name ->
+                        !session.query(query.formatted(table, identifier(name))).isEmpty())
+                .map(ColumnStatistics::earlyYearWarning)
+                .toList();
     }
 
     private long countWithinCeiling(Model model) {
