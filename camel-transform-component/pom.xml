@@ -46,6 +46,12 @@
       <artifactId>micrometer-core</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- Only for XML sources. -->
+    <dependency>
+      <groupId>com.fasterxml.woodstox</groupId>
+      <artifactId>woodstox-core</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- Only for Zeta queries. -->
     <dependency>
       <groupId>com.github.jsqlparser</groupId>
