@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The first lines of a CSV file or a sheet, from which its header is found. Blank lines are left out; their numbers say
@@ -16,7 +17,12 @@ public record Head(List<Entry> entries, Optional<TransformException> failure) {
     private static final int MOST_LINES = 120;
     private static final int MOST_CHARACTERS = 1 << 20;
 
-    public record Entry(Line line, boolean blankBelow) {
+    /** @param emptyCellsBelow a row of only separators right below it, which counts among header rows */
+    public record Entry(Line line, boolean blankBelow, Optional<Line> emptyCellsBelow) {
+        public Entry(Line line, boolean blankBelow) {
+            this(line, blankBelow, Optional.empty());
+        }
+
         boolean fillsOnlyFirstCell() {
             return line.filledWidth() == 1;
         }
@@ -34,10 +40,13 @@ public record Head(List<Entry> entries, Optional<TransformException> failure) {
                     characters += line.cells().stream()
                             .mapToInt(cell -> cell == null ? 1 : 1 + cell.text().length())
                             .sum();
-                } else if (!entries.isEmpty()) {
-                    entries.set(
-                            entries.size() - 1,
-                            new Entry(entries.get(entries.size() - 1).line(), true));
+                } else if (!entries.isEmpty()
+                        && !entries.get(entries.size() - 1).blankBelow()) {
+                    Line above = entries.remove(entries.size() - 1).line();
+                    entries.add(new Entry(
+                            above,
+                            true,
+                            Optional.of(line).filter(row -> row.cells().size() > 1)));
                 }
             }
             return new Head(entries, Optional.empty());
@@ -71,6 +80,16 @@ public record Head(List<Entry> entries, Optional<TransformException> failure) {
         return titles > 0
                 && !entries.get(titles - 1).blankBelow()
                 && entries.get(titles - 1).line().cells().size() == 1;
+    }
+
+    List<Line> lines(int count) {
+        return entries.stream().limit(count).map(Entry::line).toList();
+    }
+
+    Stream<Line> rowsFrom(int index) {
+        return entries.stream()
+                .skip(index)
+                .flatMap(entry -> Stream.concat(Stream.of(entry.line()), entry.emptyCellsBelow().stream()));
     }
 
     /** The greatest width that is filled in some line and that half of the lines have. */

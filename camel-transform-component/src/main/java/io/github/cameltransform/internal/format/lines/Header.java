@@ -2,46 +2,75 @@ package io.github.cameltransform.internal.format.lines;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.cameltransform.internal.format.spi.Cell;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Where a table starts in a CSV file or a sheet, and what its columns are called.
- *
- * @param line the header; in a file without one, the first row
+ * @param line the header's last row; in a file without one, the first row
  * @param names without the unnamed columns at the end
+ * @param firstLine the number of the header's first row
+ * @param width the header's cells, unnamed ones too; or the names, if they are stated
  */
-public record Header(Line line, List<String> names, List<Line> titles) {
+public record Header(Line line, List<String> names, List<Line> titles, long firstLine, int width) {
     private static final Pattern PADDING = Pattern.compile("^[\\s\\p{Z}\\uFEFF]+|(?<![\\s\\p{Z}])[\\s\\p{Z}]++$");
 
     public static Header at(Head head, int titleCount) {
-        Line line = head.entries().get(titleCount).line();
+        return of(List.of(head.entries().get(titleCount).line()), head.lines(titleCount));
+    }
+
+    /**
+     * A name is its column's cells, top down. Above the last row an empty cell continues the one to its left, unless a
+     * group starts above it.
+     */
+    public static Header of(List<Line> rows, List<Line> titles) {
+        int width = rows.stream().mapToInt(row -> row.cells().size()).max().orElseThrow();
         List<String> names = new ArrayList<>();
-        for (Cell cell : line.cells()) {
-            names.add(cell == null ? "" : name(cell.text()));
-        }
-        while (names.size() > 1 && names.get(names.size() - 1).isEmpty()) {
-            names.remove(names.size() - 1);
+        String[] parts = new String[rows.size()];
+        Arrays.fill(parts, "");
+        int named = Math.min(1, width);
+        for (int column = 0; column < width; column++) {
+            boolean newGroup = false;
+            for (int row = 0; row < parts.length; row++) {
+                String part = name(rows.get(row).text(column));
+                newGroup |= !part.isEmpty();
+                if (newGroup || row == parts.length - 1) {
+                    parts[row] = part;
+                }
+            }
+            named = newGroup ? column + 1 : named;
+            names.add(Stream.of(parts).filter(part -> !part.isEmpty()).collect(joining(" ")));
         }
         return new Header(
-                line,
-                numbered(names),
-                head.entries().subList(0, titleCount).stream()
-                        .map(Head.Entry::line)
-                        .toList());
+                rows.get(rows.size() - 1),
+                numbered(names.subList(0, named)),
+                titles,
+                rows.get(0).number(),
+                width);
+    }
+
+    /** With those names in place of its own, if there are any. */
+    Header named(List<String> stated) {
+        return stated.isEmpty() ? this : new Header(line, stated, titles, firstLine, stated.size());
     }
 
     /** For a file without a header. */
     public static Header absent(Head head) {
         Line first = head.entries().get(0).line();
-        return new Header(first, numbered(Collections.nCopies(first.cells().size(), "")), List.of());
+        return new Header(
+                first,
+                numbered(Collections.nCopies(first.cells().size(), "")),
+                List.of(),
+                first.number(),
+                first.cells().size());
     }
 
     public void requireSoundNames(SourceErrors errors, String cure) {

@@ -34,7 +34,22 @@ public record Line(long number, List<@Nullable Cell> cells) {
         return filledWidth() == 0 && cells.stream().allMatch(cell -> cell == null || cell.kind() == Cell.Kind.UNTYPED);
     }
 
-    String preview() {
+    /** A cell's text; empty for one that is not there. */
+    public String text(int place) {
+        Cell cell = place < cells.size() ? cells.get(place) : null;
+        return cell == null ? "" : cell.text();
+    }
+
+    /** That of the first cell that holds anything. */
+    String firstText() {
+        return cells.stream()
+                .filter(cell -> !isEmpty(cell))
+                .map(cell -> requireNonNull(cell).text())
+                .findFirst()
+                .orElse("");
+    }
+
+    public String preview() {
         String text = cells.stream()
                 .filter(cell -> !isEmpty(cell))
                 .map(cell -> requireNonNull(cell).text())
