@@ -4,8 +4,10 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.internal.format.Formats;
+import io.github.cameltransform.internal.format.spi.Guess;
 import io.github.cameltransform.internal.format.spi.SchemaFormat;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Yaml;
@@ -14,8 +16,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Lays a recipe out as YAML for a person to go on with. */
-record DraftWriter(String table, String source, RecipePath path, Draft draft) {
+record DraftWriter(String table, String source, RecipePath path, Guess known, Draft draft) {
     private static final int LINE_WIDTH = 100;
+    /** The step's casts do their work, as the binding is text. */
+    private static final List<String> SPELLING_OPTIONS = List.of("decimal_separator", "thousands_separator");
 
     String write() {
         return Stream.of(heading(), sources(), transform(), declaration(), nextSteps())
@@ -27,6 +31,7 @@ record DraftWriter(String table, String source, RecipePath path, Draft draft) {
         List<String> lines = new ArrayList<>();
         lines.add(comment("Written from " + draft.options().partRead() + " of " + path.path() + ": "
                 + Names.counted(draft.rows(), "row") + "."));
+        known.notes().forEach(note -> lines.add(comment(note)));
         draft.options().notes().forEach(note -> lines.add(comment(note)));
         lines.add(comment(
                 path.isUnderRoot()
@@ -48,18 +53,44 @@ record DraftWriter(String table, String source, RecipePath path, Draft draft) {
                         ? "    binding: typed  # the columns keep the file's types"
                         : "    binding: text  # every value arrives as the file spells it, and the step casts it"));
         draft.warnings().forEach(warning -> lines.add("    " + comment("Note: " + warning + ".")));
-        if (!draft.options().values().isEmpty()) {
-            lines.add("    " + draft.options().member() + ":");
-            draft.options()
-                    .values()
-                    .forEachEntry((name, value) -> lines.add("      " + name + ": " + yaml(value) + meaningOf(name)));
-        }
+        members().forEachEntry((name, value) -> addMember(lines, "    ", name, value));
         lines.add("    # A file that lacks one of these is refused.");
         lines.add("    columns: "
-                + wrapped(draft.columns().stream()
-                        .map(column -> Yaml.scalar(column.name()))
-                        .toList()));
+                + wrapped(
+                        "    columns: ",
+                        draft.columns().stream()
+                                .map(column -> Yaml.scalar(column.name()))
+                                .toList()));
         return lines;
+    }
+
+    /** What the reader reports, and then whatever else was stated or guessed. */
+    private ObjectNode members() {
+        ObjectNode members = Guess.of(draft.options().member(), draft.options().values(), List.of())
+                .and(known)
+                .members();
+        members.remove("format");
+        members.forEach(member -> {
+            if (member instanceof ObjectNode options) {
+                options.remove(SPELLING_OPTIONS);
+            }
+        });
+        return members;
+    }
+
+    private static void addMember(List<String> lines, String indent, String name, JsonNode value) {
+        String key = indent + Yaml.scalar(name) + ":";
+        if (value.isObject() && !value.isEmpty()) {
+            lines.add(key);
+            value.forEachEntry((inner, part) -> addMember(lines, indent + "  ", inner, part));
+        } else if (!value.isObject()) {
+            String text = value.isArray()
+                    ? wrapped(
+                            key + " ",
+                            value.valueStream().map(DraftWriter::yaml).toList())
+                    : yaml(value);
+            lines.add(key + " " + text + (indent.length() == "      ".length() ? meaningOf(name) : ""));
+        }
     }
 
     private List<String> transform() {
@@ -112,19 +143,17 @@ record DraftWriter(String table, String source, RecipePath path, Draft draft) {
     }
 
     private static String yaml(JsonNode value) {
-        if (value.isArray()) {
-            return value.valueStream().map(DraftWriter::yaml).collect(joining(", ", "[", "]"));
-        }
+
         return value.isTextual() ? Yaml.scalar(value.asText()) : value.asText();
     }
 
-    private static String wrapped(List<String> items) {
+    private static String wrapped(String key, List<String> items) {
         StringBuilder list = new StringBuilder("[");
-        int lineStart = -"    columns: ".length();
+        int lineStart = -key.length();
         for (String item : items) {
             if (list.length() > 1 && list.length() - lineStart + item.length() > LINE_WIDTH) {
                 lineStart = list.append(",\n").length();
-                list.append("      ");
+                list.append(" ".repeat(key.length() - key.stripLeading().length() + 2));
             } else if (list.length() > 1) {
                 list.append(", ");
             }

@@ -11,6 +11,7 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.format.spi.DraftedOptions;
+import io.github.cameltransform.internal.format.spi.Guess;
 import io.github.cameltransform.internal.format.spi.RowFormat;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.recipe.StatedOptions;
@@ -61,14 +62,21 @@ public final class Drafts {
                     .exception();
         }
         String table = tableName(file);
-        SourceDefinition source = StatedOptions.sourceOf(table + "_raw", stated);
+        String name = table + "_raw";
         SourceData data = SourceData.file(file);
+        Guess known = new Guess(StatedOptions.membersOf(stated), List.of());
+        SourceDefinition source = StatedOptions.sourceOf(name, known.members());
         InputFormat format = source.format().orElseGet(() -> Formats.of(data, options));
         requireFit(stated.keySet(), format);
+        if (Formats.reader(format) instanceof RowFormat) {
+            known = known.and(FileSurvey.guess(source, known.members(), data, format, workspace));
+            source = StatedOptions.sourceOf(name, known.members());
+            format = source.format().orElse(format);
+        }
         Drafts drafts = new Drafts(source, data, format, workspace);
         Draft draft = Formats.reader(format) instanceof RowFormat rows ? drafts.ofRows(rows) : drafts.ofSchema();
         return Recipe.of(
-                new DraftWriter(table, source.name(), RecipePath.of(file, options.sourceRoot()), draft).write());
+                new DraftWriter(table, source.name(), RecipePath.of(file, options.sourceRoot()), known, draft).write());
     }
 
     private Draft ofRows(RowFormat reader) {
@@ -171,7 +179,8 @@ public final class Drafts {
     }
 
     private static void requireFit(Set<String> options, InputFormat format) {
-        for (String option : options) {
+        for (String path : options) {
+            String option = path.replaceFirst("^([^.]*\\.[^.]*)\\..*", "$1");
             if (option.contains(".") && !Formats.reader(format).draftOptions().contains(option)) {
                 throw ErrorCode.RUN_RECIPE_INVALID
                         .error(option + " is stated, but the file is read as " + format.id()

@@ -3,8 +3,10 @@ package io.github.cameltransform.internal.recipe;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.fasterxml.jackson.databind.node.ValueNode;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.document.Document;
@@ -15,29 +17,52 @@ import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Reads what somebody states about a file outside any recipe, such as {@code csv.encoding}, as a recipe's source would be read. */
 public final class StatedOptions {
     private static final List<String> KNOWN = Stream.concat(
-                    Stream.of("format"), Formats.readers().flatMap(format -> format.draftOptions().stream()))
+                    Stream.of("format", "entry"), Formats.readers().flatMap(format -> format.draftOptions().stream()))
             .distinct()
             .toList();
 
+    private static final Set<String> MAPPINGS = Set.of("carry", "columns");
+    private static final Set<String> LISTS = Set.of("nulls", "names");
+    private static final Set<String> FLAGS = Set.of("header", "trim", "unwrap_formulas", "fill_merged");
+    private static final Set<String> COUNTS = Set.of("skip", "footer", "header_rows");
+
     private StatedOptions() {}
 
-    /** A source that the caller supplies. Its binding is typed, under which the spelling of numbers may be stated. */
-    public static SourceDefinition sourceOf(String name, Map<String, String> stated) {
-        ObjectNode source = Json.object().put("name", name).put("binding", "typed");
-        stated.forEach((option, value) -> {
+    /** As the members of a source. One key of a mapping is stated as in {@code json.carry.id}. */
+    public static ObjectNode membersOf(Map<String, String> stated) {
+        ObjectNode members = Json.object();
+        stated.forEach((path, value) -> {
+            String[] steps = path.split("\\.", 3);
+            String option = steps.length == 3 && MAPPINGS.contains(steps[1]) ? steps[0] + "." + steps[1] : path;
             if (!KNOWN.contains(option)) {
                 throw invalid(option + " is no option of a file." + Names.suggestion(option, KNOWN) + " Known here: "
                         + Names.list(KNOWN) + ".");
             }
-            int dot = option.indexOf('.');
-            (dot < 0 ? source : source.withObjectProperty(option.substring(0, dot)))
-                    .set(option.substring(dot + 1), valueOf(option, value));
+            if (steps.length == 1) {
+                members.put(path, value);
+            } else if (steps.length == 2) {
+                members.withObjectProperty(steps[0]).set(steps[1], valueOf(steps[1], value));
+            } else if (members.path(steps[0]).get(steps[1]) instanceof ValueNode) {
+                throw invalid(option + " is stated twice. Keep " + path + ".");
+            } else {
+                members.withObjectProperty(steps[0])
+                        .withObjectProperty(steps[1])
+                        .put(steps[2], value);
+            }
         });
+        return members;
+    }
+
+    /** A source that the caller supplies. Its binding is typed, under which the spelling of numbers may be stated. */
+    public static SourceDefinition sourceOf(String name, ObjectNode members) {
+        ObjectNode source =
+                Json.object().put("name", name).put("binding", "typed").setAll(members);
         Document document = new Document(source.toString(), "the source");
         try {
             return Problems.strictly(
@@ -49,13 +74,20 @@ public final class StatedOptions {
     }
 
     private static JsonNode valueOf(String option, String value) {
-        if (option.endsWith(".nulls")) {
-            ArrayNode markers = Json.MAPPER.createArrayNode();
-            List.of(value.split(",", -1)).forEach(markers::add);
-            return markers;
+        if ((MAPPINGS.contains(option) && value.startsWith("{")) || (option.equals("names") && value.startsWith("["))) {
+            Document yaml = new Document(value, option);
+            return Json.parse(Problems.strictly(problems -> new Member(yaml, problems, "", yaml.parse()).json()));
         }
-        if (option.endsWith(".header") && value.matches("true|false")) {
+        if (LISTS.contains(option)) {
+            ArrayNode items = Json.MAPPER.createArrayNode();
+            List.of(value.split(",", -1)).forEach(items::add);
+            return items;
+        }
+        if (FLAGS.contains(option) && value.matches("true|false")) {
             return BooleanNode.valueOf(Boolean.parseBoolean(value));
+        }
+        if (COUNTS.contains(option) && value.matches("0|[1-9]\\d{0,8}")) {
+            return IntNode.valueOf(Integer.parseInt(value));
         }
         return TextNode.valueOf(value.equals("\\t") ? "\t" : value);
     }

@@ -11,6 +11,15 @@ public non-sealed interface RowFormat extends SourceFormat {
     /** A collection's later pages are given the dialect reported for its first. For any other file that is empty. */
     RowReader open(SourceFile file, ObjectNode firstPage) throws IOException;
 
+    /**
+     * The options under which {@code init} finds the file's table. It may name another format.
+     *
+     * @param stated the source's members so far, which no guess replaces
+     */
+    default Guess guess(SourceFile file, ObjectNode stated) throws IOException {
+        return Guess.nothing();
+    }
+
     /** What {@code init} writes down of the dialect that the reader reported, and of the options that it was given. */
     DraftedOptions draft(ObjectNode dialect, FormatOptions options);
 

@@ -6,6 +6,7 @@ import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.Guess;
 import io.github.cameltransform.internal.format.spi.ReadReport;
 import io.github.cameltransform.internal.format.spi.RowFormat;
 import io.github.cameltransform.internal.format.spi.RowSink;
@@ -40,6 +41,16 @@ public record FileSurvey(ObjectNode dialect, List<String> warnings, long rows, L
             grouped(',', ' '),
             grouped(',', '\u00A0'),
             grouped(',', '\u202F'));
+
+    /** What the format makes of the file before its rows are read. It must be a {@link RowFormat}. */
+    public static Guess guess(
+            SourceDefinition source, ObjectNode stated, SourceData data, InputFormat format, Workspace workspace) {
+        workspace.enter(Stage.SOURCE);
+        SourceErrors errors = new SourceErrors(source.name());
+        SourceFile file = LocatedFile.of(data, LocatedFile.readAs(data, format, source), errors, workspace)
+                .unpack(source, workspace);
+        return file.withTypedErrors(() -> ((RowFormat) Formats.reader(format)).guess(file, stated));
+    }
 
     /** The format must be a {@link RowFormat}. */
     public static FileSurvey of(SourceDefinition source, SourceData data, InputFormat format, Workspace workspace) {
