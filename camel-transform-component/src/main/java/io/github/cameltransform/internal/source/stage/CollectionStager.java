@@ -175,6 +175,12 @@ public record CollectionStager(
         }
 
         @Override
+        public int trailingColumn(String name) {
+            collection.trailingColumn(name);
+            return column(name);
+        }
+
+        @Override
         public void add(List<@Nullable Cell> row) {
             @Nullable Cell[] moved = new Cell[width];
             for (int i = 0; i < row.size(); i++) {

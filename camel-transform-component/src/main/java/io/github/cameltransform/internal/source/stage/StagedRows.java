@@ -51,6 +51,12 @@ final class StagedRows implements RowSink, AutoCloseable {
     }
 
     @Override
+    public int trailingColumn(String name) {
+        columns.trailingColumn(name);
+        return column(name);
+    }
+
+    @Override
     public void add(List<@Nullable Cell> row) {
         workspace.checkpoint();
         columns.add(row);

@@ -19,6 +19,7 @@ import io.github.cameltransform.internal.source.infer.TypeEvidence;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,7 @@ public final class TextColumns implements RowSink {
     private final SourceErrors errors;
     private final List<String> names = new ArrayList<>();
     private final Map<String, Integer> places = new HashMap<>();
+    private final BitSet trailing = new BitSet();
     private final List<TypeEvidence> evidence = new ArrayList<>();
     private final List<String> nearMisses = new ArrayList<>();
     private List<String> knownTypes = List.of();
@@ -66,6 +68,13 @@ public final class TextColumns implements RowSink {
     }
 
     @Override
+    public int trailingColumn(String name) {
+        int place = column(name);
+        trailing.set(place);
+        return place;
+    }
+
+    @Override
     public void add(List<@Nullable Cell> row) {
         for (int i = 0; i < Math.min(row.size(), evidence.size()); i++) {
             Cell cell = row.get(i);
@@ -81,7 +90,11 @@ public final class TextColumns implements RowSink {
     }
 
     public List<String> names() {
-        return List.copyOf(names);
+        return inTableOrder().mapToObj(names::get).toList();
+    }
+
+    private IntStream inTableOrder() {
+        return IntStream.concat(IntStream.range(0, names.size()).filter(i -> !trailing.get(i)), trailing.stream());
     }
 
     /** The select list that names and types the columns. */
@@ -100,7 +113,7 @@ public final class TextColumns implements RowSink {
                                 : stated.getOrDefault(i, evidence.get(i).cast(values.get(i))));
             }
         }
-        return IntStream.range(0, names.size())
+        return inTableOrder()
                 .mapToObj(i -> values.get(i) + " as " + identifier(names.get(i)))
                 .collect(joining(", "));
     }
@@ -115,7 +128,10 @@ public final class TextColumns implements RowSink {
 
     /** How each column is typed from its values; empty under text binding. */
     public List<String> inferredCasts() {
-        return evidence.stream().map(column -> column.cast("value")).toList();
+        return inTableOrder()
+                .filter(i -> i < evidence.size())
+                .mapToObj(i -> evidence.get(i).cast("value"))
+                .toList();
     }
 
     public List<String> warnings() {
