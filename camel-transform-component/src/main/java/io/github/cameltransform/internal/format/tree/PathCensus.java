@@ -133,6 +133,11 @@ public final class PathCensus {
         current.values += uncounted > 0 ? 0 : 1;
     }
 
+    /** Where the reader is; nothing, inside a part that there was no room for. */
+    public Optional<Node> current() {
+        return Optional.of(current).filter(node -> uncounted == 0);
+    }
+
     public Node root() {
         return root;
     }

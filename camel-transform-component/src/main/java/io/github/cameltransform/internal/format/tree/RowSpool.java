@@ -23,7 +23,7 @@ public final class RowSpool implements AutoCloseable {
     private static final int MOST_BYTES_HELD = 1 << 20;
     private static final int BYTES_PER_CELL = 64;
     private static final int BUFFER_BYTES = 64 << 10;
-    private static final Cell.Kind[] KINDS = Cell.Kind.values();
+    private static final List<Cell.Kind> KINDS = List.of(Cell.Kind.values());
 
     private final Workspace workspace;
     private final List<List<@Nullable Cell>> held = new ArrayList<>();
@@ -102,7 +102,7 @@ public final class RowSpool implements AutoCloseable {
             } else {
                 byte[] text = cell.text().getBytes(UTF_8);
                 reserve(1 + Integer.BYTES + text.length)
-                        .put((byte) (cell.kind().ordinal() + 1))
+                        .put((byte) (KINDS.indexOf(cell.kind()) + 1))
                         .putInt(text.length)
                         .put(text);
             }
@@ -133,7 +133,7 @@ public final class RowSpool implements AutoCloseable {
                 row.add(null);
             } else {
                 int size = buffer.getInt();
-                row.add(new Cell(KINDS[kind - 1], new String(buffer.array(), buffer.position(), size, UTF_8)));
+                row.add(new Cell(KINDS.get(kind - 1), new String(buffer.array(), buffer.position(), size, UTF_8)));
                 buffer.position(buffer.position() + size);
             }
         }

@@ -72,7 +72,7 @@ public record FileSurvey(ObjectNode dialect, List<String> warnings, long rows, L
         if (tally.columns.isEmpty()) {
             throw errors.invalid("has no columns, because it has no row that names one. Start from a file with a row.");
         }
-        return new FileSurvey(report.dialect(), report.warnings(), tally.rows, tally.columns);
+        return new FileSurvey(report.dialect(), report.warnings(), tally.rows, tally.inTableOrder());
     }
 
     private static Spelling grouped(char decimal, char thousands) {
@@ -99,6 +99,18 @@ public record FileSurvey(ObjectNode dialect, List<String> warnings, long rows, L
                 columns.add(new ColumnSurvey(name, spellings));
             }
             return place;
+        }
+
+        @Override
+        public int trailingColumn(String name) {
+            places.trailingColumn(name);
+            return column(name);
+        }
+
+        List<ColumnSurvey> inTableOrder() {
+            return places.names().stream()
+                    .map(name -> columns.get(places.column(name)))
+                    .toList();
         }
 
         @Override
