@@ -6,12 +6,20 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsid
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.junit.AnalyzeClasses;
 import com.tngtech.archunit.junit.ArchTest;
 import com.tngtech.archunit.lang.ArchRule;
 import io.github.cameltransform.internal.support.JavaScalars;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 
 @AnalyzeClasses(packages = "io.github.cameltransform", importOptions = ImportOption.DoNotIncludeTests.class)
 class ArchitectureTest {
@@ -67,4 +75,41 @@ class ArchitectureTest {
     @ArchTest
     static final ArchRule PACKAGES_FORM_NO_CYCLE =
             slices().matching(ROOT + ".(**)").should().beFreeOfCycles();
+
+    @ArchTest
+    static void packagesUseOnlyThoseBelowThemInTheManual(JavaClasses classes) throws IOException {
+        String page = Files.readString(Path.of("../docs/architecture.md"));
+        List<String> rows = page.substring(page.indexOf("| Packages |"))
+                .lines()
+                .takeWhile(line -> line.startsWith("|"))
+                .map(line -> line.split("\\|", -1)[1])
+                .toList();
+        for (JavaClass user : classes.that(resideInAPackage(ROOT + ".internal.."))) {
+            assertThat(rowOf(user, rows))
+                    .as("the row of %s", user.getPackageName())
+                    .isNotNegative();
+            assertThat(user.getDirectDependenciesFromSelf())
+                    .filteredOn(use -> use.getTargetClass().getPackageName().startsWith(ROOT + ".internal."))
+                    .allMatch(use -> rowOf(use.getTargetClass(), rows) >= rowOf(user, rows), "points down the table");
+        }
+    }
+
+    private static int rowOf(JavaClass type, List<String> rows) {
+        String name = type.getPackageName()
+                .substring((ROOT + ".internal.").length())
+                .replaceFirst("^format\\..*", "format.*");
+        return IntStream.range(0, rows.size())
+                .filter(i -> rows.get(i).contains("`" + name + "`"))
+                .findFirst()
+                .orElse(-1);
+    }
+
+    @ArchTest
+    static final ArchRule ONLY_THE_REGISTRY_KNOWS_EACH_FORMAT = noClasses()
+            .that()
+            .resideOutsideOfPackage(ROOT + ".internal.format..")
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage(
+                    "..format.json..", "..format.parquet..", "..format.xlsx..", "..format.xml..", "..format.fixed..");
 }
