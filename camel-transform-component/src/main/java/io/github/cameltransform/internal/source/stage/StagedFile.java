@@ -1,14 +1,11 @@
 package io.github.cameltransform.internal.source.stage;
 
 import static io.github.cameltransform.internal.support.Quote.literal;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategy;
 import io.github.cameltransform.internal.format.csv.PlainCsv;
 import io.github.cameltransform.internal.scratch.ScratchOutput;
-import io.github.cameltransform.internal.scratch.ScratchSpace;
-import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,28 +13,33 @@ import org.jspecify.annotations.Nullable;
 /** Lines of text in a scratch CSV whose dialect leaves no doubt: text is always quoted and NULL never is. */
 final class StagedFile implements AutoCloseable {
     private static final int SMALLEST_LINE_LIMIT = 256 << 10;
+    private static final int PIECE = 16 << 10;
 
     private final Path path;
-    private final CsvWriter writer;
+    private final ScratchOutput out;
+    /** Written by hand, because every cell of every large source comes through here. */
+    private final ByteBuffer pending = ByteBuffer.allocate(64 << 10);
+
     private long longestLineBytes;
     private int narrowest = Integer.MAX_VALUE;
 
     StagedFile(Path path) {
         this.path = path;
-        this.writer = CsvWriter.builder()
-                .quoteStrategy(new QuoteAllText())
-                .lineDelimiter(LineDelimiter.LF)
-                .build(new ScratchOutput(path));
+        this.out = new ScratchOutput(path);
     }
 
     void add(List<@Nullable String> line) {
         long bytes = 0;
-        for (String cell : line) {
+        for (int i = 0; i < line.size(); i++) {
+            String cell = line.get(i);
+            if (cell != null) {
+                putQuoted(cell);
+            }
+            put(i == line.size() - 1 ? '\n' : ',');
             bytes += 3 + (cell == null ? 0 : 3L * cell.length());
         }
         longestLineBytes = Math.max(longestLineBytes, bytes);
         narrowest = Math.min(narrowest, line.size());
-        writer.writeRecord(line);
     }
 
     Path path() {
@@ -55,22 +57,38 @@ final class StagedFile implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            writer.close();
-        } catch (IOException e) {
-            throw ScratchSpace.unavailable(e);
+        try (out) {
+            flush();
         }
     }
 
-    private static final class QuoteAllText implements QuoteStrategy {
-        @Override
-        public boolean quoteEmpty(int line, int cell) {
-            return true;
+    // In pieces, so that a cell of megabytes is not copied whole. A piece ends after a surrogate pair, never inside it.
+    private void putQuoted(String cell) {
+        put('"');
+        for (int start = 0, end; start < cell.length(); start = end) {
+            end = Math.min(cell.length(), start + PIECE);
+            if (end < cell.length() && Character.isLowSurrogate(cell.charAt(end))) {
+                end++;
+            }
+            String piece = cell.substring(start, end);
+            byte[] bytes = (piece.indexOf('"') < 0 ? piece : piece.replace("\"", "\"\"")).getBytes(UTF_8);
+            if (bytes.length > pending.remaining()) {
+                flush();
+            }
+            pending.put(bytes);
         }
+        put('"');
+    }
 
-        @Override
-        public boolean quoteValue(int line, int cell, String value) {
-            return true;
+    private void put(char ascii) {
+        if (!pending.hasRemaining()) {
+            flush();
         }
+        pending.put((byte) ascii);
+    }
+
+    private void flush() {
+        out.write(pending.array(), 0, pending.position());
+        pending.clear();
     }
 }
