@@ -20,6 +20,7 @@ sources:
       decimal_separator: ","
       thousands_separator: " "
       date_format: "%d/%m/%Y"
+  - {name: feed, format: xml, xml: {records: /orders/order/line, carry: {order_id: ../@id}, encoding: UTF-8}}
   - {name: book, xlsx: {sheet: Sheet2, range: "A5:F15"}}
   - {name: rates, rows: [{rate: 1}]}
   - {name: events, kind: stream, binding: text}

@@ -8,7 +8,8 @@ public enum InputFormat {
     JSON,
     NDJSON,
     PARQUET,
-    XLSX;
+    XLSX,
+    XML;
 
     /** The spelling in recipes and options. */
     public String id() {

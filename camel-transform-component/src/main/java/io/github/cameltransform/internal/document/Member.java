@@ -4,6 +4,7 @@ import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.support.Texts;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -182,6 +183,15 @@ public final class Member {
                 .map(choice -> Names.key(choice.name()))
                 .toArray(String[]::new);
         return Enum.valueOf(type, oneOf(choices).toUpperCase(Locale.ROOT));
+    }
+
+    public Charset charset() {
+        try {
+            return Charset.forName(text());
+        } catch (IllegalArgumentException e) {
+            throw invalid("is " + text() + ", which Java does not know."
+                    + Names.suggestion(text(), Charset.availableCharsets().keySet()));
+        }
     }
 
     public boolean flag() {

@@ -15,6 +15,7 @@ import io.github.cameltransform.internal.format.spi.SourceFormat;
 import io.github.cameltransform.internal.format.spi.TableWriter;
 import io.github.cameltransform.internal.format.xlsx.XlsxFormat;
 import io.github.cameltransform.internal.format.xlsx.XlsxWriter;
+import io.github.cameltransform.internal.format.xml.XmlFormat;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -32,6 +33,7 @@ public final class Formats {
             case JSON, NDJSON -> new JsonFormat(format);
             case PARQUET -> new ParquetFormat();
             case XLSX -> new XlsxFormat();
+            case XML -> new XmlFormat();
         };
     }
 

@@ -47,6 +47,7 @@ public final class RecipeSchema {
             "not a real date",
             "which Java does not know",
             "holds a NUL",
+            "xml\\.carry\\..* (root element|within the row|holds the rows)",
             "is not valid (JSON|YAML)",
             "ceiling"));
 

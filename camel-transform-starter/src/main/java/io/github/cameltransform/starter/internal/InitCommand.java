@@ -25,7 +25,10 @@ final class InitCommand implements Callable<Integer> {
     @ParentCommand
     private Main main;
 
-    @Parameters(index = "0", paramLabel = "FILE", description = "CSV, JSON, NDJSON, Parquet or xlsx, also in gzip.")
+    @Parameters(
+            index = "0",
+            paramLabel = "FILE",
+            description = "CSV, JSON, NDJSON, Parquet, xlsx or XML, also in gzip.")
     private Path file = Path.of("");
 
     @Option(
@@ -56,7 +59,7 @@ final class InitCommand implements Callable<Integer> {
             TransformError error = failure.error();
             // The readers name the members of a recipe, and there is none yet.
             throw error.source().isPresent()
-                            && error.detail().matches("(?s).*( (csv|xlsx)\\.[a-z]|[Ss]tate (its )?format).*")
+                            && error.detail().matches("(?s).*( (csv|xml|xlsx)\\.[a-z]|[Ss]tate (its )?format).*")
                     ? error.withDetail(error.detail() + " Here, state it with --set OPTION=VALUE.")
                             .exception()
                     : failure;

@@ -31,7 +31,7 @@ final class QueryCommand implements Callable<Integer> {
     @Parameters(
             index = "1",
             paramLabel = "FILE",
-            description = "CSV, JSON, NDJSON, Parquet or xlsx; its types are inferred.")
+            description = "CSV, JSON, NDJSON, Parquet, xlsx or XML; its types are inferred.")
     private Path file = Path.of("");
 
     @Option(names = "--input", paramLabel = "NAME", description = "A second name by which the query may read the file.")
@@ -40,7 +40,8 @@ final class QueryCommand implements Callable<Integer> {
     @Option(
             names = "--input-format",
             paramLabel = "F",
-            description = "csv, json, ndjson, parquet or xlsx. By default the file's name says, or else it is csv.")
+            description =
+                    "csv, json, ndjson, parquet, xlsx or xml. By default the file's name says, or else it is csv.")
     private @Nullable InputFormat inputFormat;
 
     @Mixin

@@ -2,8 +2,6 @@ package io.github.cameltransform.internal.format.csv;
 
 import io.github.cameltransform.internal.document.Member;
 import io.github.cameltransform.internal.format.spi.Spelling;
-import io.github.cameltransform.internal.support.Names;
-import java.nio.charset.Charset;
 import java.util.Optional;
 
 /** Reads a source's {@code csv} member. */
@@ -38,7 +36,7 @@ final class CsvOptionsReader {
                 csv.optional("skip").map(Member::count),
                 csv.optional("skip_blank_rows").map(Member::flag).orElse(true),
                 csv.optional("header").map(Member::flag).orElse(true),
-                csv.optional("encoding").map(CsvOptionsReader::charset),
+                csv.optional("encoding").map(Member::charset),
                 csv.optional("nulls").map(nulls -> nulls.list(Member::text)).orElse(CsvOptions.DEFAULTS.nulls()),
                 csv.optional("quoted_nulls").map(Member::flag).orElse(true),
                 spelling(member, csv, typed));
@@ -76,15 +74,5 @@ final class CsvOptionsReader {
                     "must be one character, and not a line end. Write a tab as \"\\t\", in double quotes.");
         }
         return text.charAt(0);
-    }
-
-    private static Charset charset(Member member) {
-        try {
-            return Charset.forName(member.text());
-        } catch (IllegalArgumentException e) {
-            throw member.invalid("is " + member.text() + ", which Java does not know."
-                    + Names.suggestion(
-                            member.text(), Charset.availableCharsets().keySet()));
-        }
     }
 }

@@ -23,6 +23,15 @@ public non-sealed interface RowFormat extends SourceFormat {
     /** What {@code init} writes down of the dialect that the reader reported, and of the options that it was given. */
     DraftedOptions draft(ObjectNode dialect, FormatOptions options);
 
+    /** Opens the pages of one collection, each once and in order, for a format in which they bear on one another. */
+    default Pages pages(List<SourceFile> files) {
+        return this::open;
+    }
+
+    interface Pages {
+        RowReader open(SourceFile page, ObjectNode firstPage) throws IOException;
+    }
+
     interface RowReader {
         ReadReport read(RowSink sink) throws IOException;
 

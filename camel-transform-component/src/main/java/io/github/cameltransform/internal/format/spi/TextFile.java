@@ -40,10 +40,15 @@ public record TextFile(StoredFile bytes, Charset charset, SourceErrors errors, W
         if (!(cause instanceof CharacterCodingException)) {
             return errors.unreadable(cause);
         }
+        return undecodable("csv.encoding");
+    }
+
+    /** The error for bytes that are not in the encoding, which the option would state. */
+    public TransformException undecodable(String option) {
         return errors.invalidAt(
                 firstUndecodableLine(),
-                "the bytes are not in the encoding " + charset
-                        + ". State the file's own as csv.encoding, such as windows-1252 or UTF-16; or its format, if it is not text.");
+                "the bytes are not in the encoding " + charset + ". State the file's own as " + option
+                        + ", such as windows-1252 or UTF-16; or its format, if it is not text.");
     }
 
     // The decoder works ahead of the parser, so the place is found in a pass of its own.

@@ -22,7 +22,7 @@ record LocatedFile(StoredFile bytes, ReadAs readAs) {
                 data.path()
                         .map(file -> StoredFile.inPlace(file, errors, workspace))
                         .orElseGet(() -> StoredFile.copyOf(data.opener().orElseThrow(), errors, workspace)),
-                data.isText() ? new ReadAs(readAs.format(), UTF_8, readAs.namedTsv()) : readAs);
+                data.isText() ? readAs.ofText() : readAs);
     }
 
     static ReadAs readAs(SourceData data, InputFormat format, SourceDefinition source) {

@@ -54,6 +54,7 @@ public record CollectionStager(
         StagedRows rows = new StagedRows("rows of " + source.name(), columns, workspace);
         List<String> warnings = new ArrayList<>();
         ReadReport first = ReadReport.nothing();
+        RowFormat.Pages reader = format.pages(files);
         try (rows) {
             for (int i = 0; i < files.size(); i++) {
                 List<String> expected = columns.names();
@@ -62,7 +63,7 @@ public record CollectionStager(
                 SourceFile file = files.get(i);
                 ObjectNode dialect = first.dialect();
                 ReadReport report =
-                        file.withTypedErrors(() -> format.open(file, dialect).read(page));
+                        file.withTypedErrors(() -> reader.open(file, dialect).read(page));
                 first = i == 0 ? report : first;
                 requireLikeFirst(page.names, expected, file.errors());
                 String prefix = "page " + pages.get(i).path() + ": ";

@@ -1,0 +1,75 @@
+package io.github.cameltransform.internal.format.xml;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.internal.format.spi.DraftedOptions;
+import io.github.cameltransform.internal.format.spi.FormatOptions;
+import io.github.cameltransform.internal.format.spi.Guess;
+import io.github.cameltransform.internal.format.spi.RowFormat;
+import io.github.cameltransform.internal.format.spi.SourceFile;
+import io.github.cameltransform.internal.support.Json;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/** XML, whose elements at one path are the rows. */
+public final class XmlFormat implements RowFormat {
+    @Override
+    public Signature signature() {
+        return new Signature(List.of("xml"), List.of(), ".*[/+]xml");
+    }
+
+    @Override
+    public ValueTypes valueTypes() {
+        return ValueTypes.NONE;
+    }
+
+    @Override
+    public Optional<FormatOptions.Reader> optionsReader() {
+        return Optional.of((member, typed) -> XmlOptions.read(member));
+    }
+
+    @Override
+    public List<String> draftOptions() {
+        return List.of("xml.records", "xml.carry", "xml.encoding");
+    }
+
+    @Override
+    public RowReader open(SourceFile file, ObjectNode firstPage) {
+        requireParser(file);
+        return sink -> new XmlPages(List.of(file)).open(file, firstPage).read(sink);
+    }
+
+    @Override
+    public Pages pages(List<SourceFile> files) {
+        requireParser(files.get(0));
+        return new XmlPages(files);
+    }
+
+    @Override
+    public Guess guess(SourceFile file, ObjectNode stated) throws IOException {
+        requireParser(file);
+        return XmlCensus.of(file)
+                .guess(XmlOptions.in(file.options()), stated.path("xml").has("carry"));
+    }
+
+    @Override
+    public DraftedOptions draft(ObjectNode dialect, FormatOptions options) {
+        XmlOptions xml = XmlOptions.in(options);
+        return new DraftedOptions(
+                "xml",
+                Json.object(),
+                xml.statesRecords() ? "the elements at " + xml.recordsPath() : "all",
+                List.of(),
+                Optional.empty());
+    }
+
+    private static void requireParser(SourceFile file) {
+        try {
+            Class.forName("com.ctc.wstx.stax.WstxInputFactory");
+        } catch (ClassNotFoundException | NoClassDefFoundError e) {
+            throw file.errors()
+                    .invalid(
+                            "is XML, which needs com.fasterxml.woodstox:woodstox-core. Add that to the application's dependencies.");
+        }
+    }
+}
