@@ -159,6 +159,20 @@ public final class Member {
         return node.isNull();
     }
 
+    public boolean isList() {
+        return node instanceof Node.Sequence;
+    }
+
+    /** The members that have a value, whatever their names. Anything but a mapping has none. */
+    public Map<String, Member> stated() {
+        Map<String, Member> stated = new HashMap<>();
+        if (node instanceof Node.Mapping mapping) {
+            mapping.entries().forEach(entry -> stated.putIfAbsent(entry.key(), child(entry.key(), entry.value())));
+        }
+        stated.values().removeIf(Member::isNull);
+        return stated;
+    }
+
     public boolean isMapping() {
         return node instanceof Node.Mapping;
     }

@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.Map;
 
 /** A well-formed {@code project.yml}. Database paths are as written, with their variables. */
-public record ProjectDefinition(String database, Map<String, String> environments, List<SourceDefinition> sources) {
+public record ProjectDefinition(String database, Map<String, String> environments, List<Source> sources) {
+    public record Source(SourceDefinition definition, Member written) {}
+
     public static final ProjectDefinition DEFAULT = new ProjectDefinition("warehouse.duckdb", Map.of(), List.of());
 
     /** Every problem is added, and the parts that have one are left out. */
@@ -31,7 +33,10 @@ public record ProjectDefinition(String database, Map<String, String> environment
                 database,
                 environments,
                 project.optional("sources")
-                        .map(list -> RecipeReader.distinct(list, SourceReader::read, SourceDefinition::name))
+                        .map(list -> RecipeReader.distinct(
+                                list,
+                                item -> new Source(SourceReader.read(item), item),
+                                source -> source.definition().name()))
                         .orElse(List.of()));
     }
 

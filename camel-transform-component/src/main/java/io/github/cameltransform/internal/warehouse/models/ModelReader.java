@@ -78,9 +78,9 @@ record ModelReader(Vetter vetter, Macros macros, Function<TableName, List<Model.
                         notes));
     }
 
-    Model data(TableName name, FileLocation file, Model.Data data) {
+    Model data(TableName name, FileLocation file, Model.Data data, String fingerprint) {
         Uses uses = new Uses(name, file, new Problems());
-        uses.parts.add(data.source().toString());
+        uses.parts.add(fingerprint);
         return uses.model(List.of(), () -> data);
     }
 

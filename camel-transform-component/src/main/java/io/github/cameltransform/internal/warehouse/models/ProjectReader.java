@@ -132,16 +132,20 @@ final class ProjectReader {
     private void readModels(ProjectDefinition definition, FileLocation settings, Macros macros) {
         var reader =
                 new ModelReader(warehouses.vetter(), macros, name -> contracts.getOrDefault(name.key(), List.of()));
-        for (SourceDefinition source : definition.sources()) {
+        for (ProjectDefinition.Source source : definition.sources()) {
             add(reader.data(
-                    new TableName("landing", source.name()), settings, new Model.Data(source, Optional.empty())));
+                    new TableName("landing", source.definition().name()),
+                    settings,
+                    new Model.Data(source.definition(), Optional.empty()),
+                    SourceFingerprint.ofSource(source.written())));
         }
         for (Path file : filesIn("seeds", SEED.pattern())) {
             String name = SEED.matcher(file.getFileName().toString()).replaceFirst("$1");
             add(reader.data(
                     new TableName("seeds", name),
                     locationOf(file),
-                    new Model.Data(SourceDefinition.typed(name), Optional.of(file))));
+                    new Model.Data(SourceDefinition.typed(name), Optional.of(file)),
+                    SourceFingerprint.ofSeed(name)));
         }
         for (Path file : filesIn("transform", ".+\\.sql")) {
             workspace.checkpoint();

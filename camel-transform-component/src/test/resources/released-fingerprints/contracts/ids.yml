@@ -1,0 +1,4 @@
+contracts:
+  - name: ids
+    model: gold.fixed
+    columns: [{name: id, type: integer}]
