@@ -12,22 +12,22 @@ import java.util.List;
  *
  * @param above the lines before the one at fault
  */
-record BadQuote(char delimiter, Head above, TransformException error) {
+record BadQuote(String delimiter, Head above, TransformException error) {
 
     /** Whether that reading took the line for its header or a title only because of the fault. */
-    boolean isHiddenBy(CsvCandidate chosen, TextFile file, CsvOptions options) throws IOException {
+    boolean isHiddenBy(CsvCandidate chosen, TextFile file, CsvOptions options, long lastLine) throws IOException {
         long line = error.error().line().orElse(Long.MAX_VALUE);
         if (line > chosen.headerLine()
-                || options.quote().isEmpty()
-                || !chosen.hasUnquoted(
-                        String.valueOf(delimiter) + options.quote().get(), line)) {
+                || options.syntax().quote().isEmpty()
+                || !chosen.hasUnquoted(delimiter + options.syntax().quote().get(), line)) {
             return false;
         }
         if (!chosen.isTable()) {
             return true;
         }
-        List<Head.Entry> below =
-                CsvLines.head(file, delimiter, Math.toIntExact(line), options).entries();
+        CsvOptions further = options.with(options.syntax().withDelimiter(delimiter))
+                .with(options.layout().withSkip(Math.toIntExact(line)));
+        List<Head.Entry> below = CsvLines.head(file, further, lastLine).entries();
         return below.isEmpty()
                 ? above.entries().stream().anyMatch(BadQuote::isSplit)
                 : below.stream().allMatch(BadQuote::isSplit);

@@ -2,15 +2,17 @@ package io.github.cameltransform.internal.format.csv;
 
 import io.github.cameltransform.internal.format.lines.Head;
 import io.github.cameltransform.internal.format.lines.Header;
+import io.github.cameltransform.internal.format.lines.Layout;
 import io.github.cameltransform.internal.format.lines.Line;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.support.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** A CSV file's first lines as they look under one delimiter. */
-record CsvCandidate(char delimiter, Head head, Header header) {
+record CsvCandidate(String delimiter, Head head, Header header) {
     private static final Pattern COMMA_THAT_COULD_SEPARATE = Pattern.compile("(?<!\\d),(?! )|,(?![ \\d])");
 
     int width() {
@@ -72,8 +74,15 @@ record CsvCandidate(char delimiter, Head head, Header header) {
                         && COMMA_THAT_COULD_SEPARATE.matcher(cell.text()).find());
     }
 
-    CsvCandidate withoutTitles() {
-        return header.titles().isEmpty() ? this : new CsvCandidate(delimiter, head, Header.at(head, 0));
+    CsvCandidate withoutTitles(Layout layout, SourceErrors errors) {
+        return header.titles().isEmpty()
+                ? this
+                : new CsvCandidate(delimiter, head, layout.withSkip(0).header(head, errors));
+    }
+
+    /** How many of the lines, the header among them, have a cell for each name and no more. */
+    long fittingLines() {
+        return head.entries().stream().filter(entry -> fits(entry.line())).count();
     }
 
     Optional<String> paddingWarning() {

@@ -2,8 +2,12 @@ package io.github.cameltransform.internal.format.csv;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.format.lines.Footer;
 import io.github.cameltransform.internal.format.lines.Head;
 import io.github.cameltransform.internal.format.lines.Header;
+import io.github.cameltransform.internal.format.lines.Layout;
+import io.github.cameltransform.internal.format.lines.Line;
+import io.github.cameltransform.internal.format.lines.TextLines;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.format.spi.SourceFile;
 import io.github.cameltransform.internal.format.spi.TextFile;
@@ -21,80 +25,123 @@ import java.util.regex.Pattern;
 /**
  * How a CSV file is to be read, settled once from the recipe and the file's first lines.
  *
- * @param skippedLines those that are not even split into cells: the recipe's {@code skip}, or a {@code sep=} line
+ * @param options the recipe's, with the delimiter and with the lines that are not even split into cells: those of
+ *     {@code skip}, or a {@code sep=} line
+ * @param lastLine the last above a footer that is stated by count
  */
-record CsvDialect(char delimiter, int skippedLines, Header header, Optional<String> paddingWarning) {
+record CsvDialect(CsvOptions options, long lastLine, Header header, Optional<String> warning) {
 
     private static final Pattern SEP_LINE = Pattern.compile("(?i)(\"?)sep=([^\\r\\n\"])\\1[,;\\t| ]*+(?:[\\r\\n]|$)");
 
-    static CsvDialect settle(SourceFile source, Optional<Character> preferred) throws IOException {
+    static CsvDialect settle(SourceFile source, CsvOptions stated, Optional<String> preferred) throws IOException {
         TextFile file = source.text();
-        CsvOptions options = CsvOptions.in(source.options());
-        if (!source.formatStated()) {
-            JsonAsCsv.refuse(file, options);
-        }
-        Optional<Character> announced = announcedDelimiter(file);
-        int skipped = Math.max(options.skip().orElse(0), announced.isPresent() ? 1 : 0);
-        List<Character> candidates =
-                options.delimiter().or(() -> announced).map(List::of).orElse(CsvOptions.USUAL_DELIMITERS);
+        Layout layout = stated.layout();
+        Optional<String> announced = announcedDelimiter(file);
+        int skipped = Math.max(layout.skip().orElse(0), announced.isPresent() ? 1 : 0);
+        CsvSyntax syntax = stated.syntax()
+                .delimiter()
+                .or(() -> announced)
+                .map(stated.syntax()::withDelimiter)
+                .orElse(stated.syntax());
+        CsvOptions options = stated.with(layout.withSkip(skipped));
+        long lastLine = TextLines.lastLine(file, options.layout(), syntax.separators());
 
         List<CsvCandidate> readings = new ArrayList<>();
         List<BadQuote> failures = new ArrayList<>();
-        for (char delimiter : candidates) {
-            Head head = CsvLines.head(file, delimiter, skipped, options);
+        for (String delimiter : syntax.possibleDelimiters()) {
+            Head head = CsvLines.head(file, options.with(syntax.withDelimiter(delimiter)), lastLine);
             head.failure().ifPresent(failure -> failures.add(new BadQuote(delimiter, head, failure)));
-            if (!head.entries().isEmpty()) {
-                readings.add(new CsvCandidate(delimiter, head, header(head, options)));
+            try {
+                if (!head.entries().isEmpty()) {
+                    readings.add(new CsvCandidate(delimiter, head, layout.header(head, file.errors())));
+                }
+            } catch (TransformException tooFewHeaderRows) {
+                failures.add(new BadQuote(delimiter, head, tooFewHeaderRows));
             }
         }
-        if (readings.isEmpty()) {
-            throw failures.isEmpty()
-                    ? empty(file.errors(), skipped)
-                    : failures.get(0).error();
+        if (readings.isEmpty() && !failures.isEmpty()) {
+            throw failures.get(0).error();
+        } else if (readings.isEmpty()) {
+            String delimiter = syntax.delimiter().or(() -> preferred).orElse(",");
+            return withoutRows(options.with(syntax.withDelimiter(delimiter)), lastLine, file.errors());
         }
-        CsvCandidate chosen = new DelimiterChoice(source.columns(), options, preferred, file.errors()).among(readings);
+        CsvCandidate chosen = new DelimiterChoice(source.columns(), stated, preferred, file.errors()).among(readings);
         if (source.columns().isEmpty() || !chosen.hasColumns(source.columns())) {
             for (BadQuote failure : failures) {
-                if (failure.isHiddenBy(chosen, file, options)) {
+                if (failure.isHiddenBy(chosen, file, options, lastLine)) {
                     throw failure.error();
                 }
             }
         }
-        chosen.header()
-                .requireSoundNames(file.errors(), "state csv.skip or csv.header if this line is not the header.");
-        return new CsvDialect(chosen.delimiter(), skipped, chosen.header(), chosen.paddingWarning());
+        chosen.header().requireSoundNames(file.errors(), "state all the names as csv.names.");
+        return new CsvDialect(
+                options.with(syntax.withDelimiter(chosen.delimiter())),
+                lastLine,
+                chosen.header(),
+                chosen.paddingWarning());
     }
 
-    ObjectNode toJson(CsvOptions options, Charset charset) {
+    String delimiter() {
+        return options.syntax().delimiter().orElseThrow();
+    }
+
+    ObjectNode toJson(Charset charset) {
+        CsvSyntax syntax = options.syntax();
+        Layout layout = options.layout();
         ObjectNode json = Json.object()
-                .put("delimiter", String.valueOf(delimiter))
-                .put("quote", options.quote().map(String::valueOf).orElse(""))
+                .put("delimiter", delimiter())
+                .put("quote", syntax.quote().map(String::valueOf).orElse(""))
                 .put("encoding", charset.name())
-                .put("skip", options.header() ? header.line().number() - 1 : skippedLines)
-                .put("header", options.header())
+                .put(
+                        "skip",
+                        layout.hasHeader()
+                                ? header.firstLine() - 1
+                                : layout.skip().orElse(0))
+                .put("header", layout.hasHeader())
                 .put("skip_blank_rows", options.skipBlankRows())
                 .put("quoted_nulls", options.quotedNulls());
         options.nulls().forEach(json.putArray("nulls")::add);
-        return json;
-    }
-
-    private static Header header(Head head, CsvOptions options) {
-        if (!options.header()) {
-            return Header.absent(head);
+        syntax.escape().ifPresent(escape -> json.put("escape", String.valueOf(escape)));
+        if (options.padShortRows()) {
+            json.put("short_rows", "pad");
         }
-        return Header.at(head, options.skip().isPresent() ? 0 : head.titleCount());
+        if (syntax.trim()) {
+            json.put("trim", true);
+        }
+        if (syntax.unwrapFormulas()) {
+            json.put("unwrap_formulas", true);
+        }
+        return layout.addTo(json);
     }
 
-    private static Optional<Character> announcedDelimiter(TextFile file) throws IOException {
+    private static Optional<String> announcedDelimiter(TextFile file) throws IOException {
         try (BufferedReader text = file.open()) {
             CharBuffer start = CharBuffer.allocate(1024);
             Matcher line = SEP_LINE.matcher(text.read(start) < 0 ? "" : start.flip());
-            return line.lookingAt() ? Optional.of(line.group(2).charAt(0)) : Optional.empty();
+            return line.lookingAt() ? Optional.of(line.group(2)) : Optional.empty();
         }
     }
 
-    private static TransformException empty(SourceErrors errors, int skipped) {
-        return errors.invalid("cannot be read: the file is empty"
-                + (skipped > 0 ? " after line " + skipped + " (see csv.skip)" : "") + ". It needs at least a header.");
+    /** A table that needs no header may have no line at all. */
+    private static CsvDialect withoutRows(CsvOptions options, long lastLine, SourceErrors errors) {
+        Layout layout = options.layout();
+        if (!layout.hasHeader() && !layout.names().isEmpty()) {
+            Header header = new Header(
+                    new Line(0, List.of()),
+                    layout.names(),
+                    List.of(),
+                    0,
+                    layout.names().size());
+            return new CsvDialect(options, lastLine, header, layout.only().map(Layout::noLineWarning));
+        }
+        if (layout.only().isPresent()) {
+            throw errors.invalid("cannot be read: no line starts with '"
+                    + layout.only().get() + "'. Mend csv.only; or, if there may be no rows, state csv.names.");
+        }
+        int skipped = layout.skip().orElse(0);
+        throw errors.invalid("cannot be read: the file is empty"
+                + (skipped > 0 ? " after line " + skipped + " (see csv.skip)" : "")
+                + (layout.footer().equals(Footer.NONE) ? "" : " above its footer (see csv.footer)")
+                + (layout.comment().isPresent() ? " but for comments" : "") + ". It needs at least a header.");
     }
 }

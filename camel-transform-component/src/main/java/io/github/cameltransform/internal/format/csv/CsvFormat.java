@@ -1,6 +1,9 @@
 package io.github.cameltransform.internal.format.csv;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.format.lines.Footer;
+import io.github.cameltransform.internal.format.lines.Layout;
 import io.github.cameltransform.internal.format.lines.TotalsRow;
 import io.github.cameltransform.internal.format.spi.DraftedOptions;
 import io.github.cameltransform.internal.format.spi.FormatOptions;
@@ -9,7 +12,6 @@ import io.github.cameltransform.internal.format.spi.RowFormat;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceFile;
 import io.github.cameltransform.internal.format.spi.Spelling;
-import io.github.cameltransform.internal.format.spi.TextFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -53,10 +55,18 @@ public final class CsvFormat implements RowFormat {
 
     @Override
     public RowReader open(SourceFile file, ObjectNode firstPage) throws IOException {
-        Optional<Character> preferred = firstPage.has("delimiter")
-                ? Optional.of(firstPage.path("delimiter").asText().charAt(0))
-                : Optional.of('\t').filter(tab -> file.readAs().namedTsv());
-        return new Reader(file.text(), CsvDialect.settle(file, preferred), CsvOptions.in(file.options()));
+        Optional<String> preferred = firstPage.has("delimiter")
+                ? Optional.of(firstPage.path("delimiter").asText())
+                : Optional.of("\t").filter(tab -> file.readAs().namedTsv());
+        CsvOptions options = CsvOptions.in(file.options());
+        if (!file.formatStated()) {
+            JsonAsCsv.refuse(file.text(), options);
+        }
+        try {
+            return new Reader(file, CsvDialect.settle(file, options, preferred), preferred);
+        } catch (TransformException e) {
+            throw CsvCures.addedTo(e, file, preferred);
+        }
     }
 
     @Override
@@ -65,19 +75,24 @@ public final class CsvFormat implements RowFormat {
                 "csv",
                 dialect.retain("delimiter", "quote", "encoding", "skip", "header", "nulls"),
                 Optional.of("csv.skip=LINES")
-                        .filter(option -> CsvOptions.in(options).header()));
+                        .filter(option -> CsvOptions.in(options).layout().hasHeader()));
     }
 
-    private record Reader(TextFile file, CsvDialect dialect, CsvOptions options) implements RowReader, DirectRead {
+    private record Reader(SourceFile source, CsvDialect dialect, Optional<String> preferred)
+            implements RowReader, DirectRead {
         @Override
         public ReadReport read(RowSink sink) throws IOException {
-            CsvRows.read(file, dialect, options, sink);
+            try {
+                CsvRows.read(source.text(), dialect, sink);
+            } catch (TransformException e) {
+                throw CsvCures.addedTo(e, source, preferred);
+            }
             return report();
         }
 
         @Override
         public Optional<DirectRead> direct() {
-            return PlainCsv.isPossible(file, dialect, options) ? Optional.of(this) : Optional.empty();
+            return PlainCsv.isPossible(source.text(), dialect) ? Optional.of(this) : Optional.empty();
         }
 
         @Override
@@ -87,19 +102,23 @@ public final class CsvFormat implements RowFormat {
 
         @Override
         public boolean isFaithful() throws IOException {
-            return PlainCsv.holds(file, dialect);
+            return PlainCsv.holds(source.text(), dialect);
         }
 
         @Override
         public String select(Path path) {
-            return PlainCsv.select(path, dialect, options);
+            return PlainCsv.select(path, dialect);
         }
 
         @Override
         public ReadReport report() throws IOException {
+            Layout layout = dialect.options().layout();
+            boolean endsWithFile =
+                    layout.footer().equals(Footer.NONE) && layout.only().isEmpty();
+            Optional<String> total = endsWithFile ? TotalsRow.warningFor(source.text()) : Optional.empty();
             return new ReadReport(
-                    dialect.toJson(options, file.charset()),
-                    Stream.of(dialect.header().warning(), dialect.paddingWarning(), TotalsRow.warningFor(file))
+                    dialect.toJson(source.readAs().charset()),
+                    Stream.of(dialect.header().warning(), dialect.warning(), total)
                             .flatMap(Optional::stream)
                             .toList());
         }

@@ -1,79 +1,88 @@
 package io.github.cameltransform.internal.format.csv;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.format.lines.Head;
+import io.github.cameltransform.internal.format.lines.Layout;
 import io.github.cameltransform.internal.format.lines.Line;
+import io.github.cameltransform.internal.format.lines.TextLines;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.format.spi.TextFile;
-import io.github.cameltransform.internal.support.CsvCollector;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.Iterator;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Splits CSV into lines of cells, strictly, under one delimiter. A quoted cell that must stay text is a STRING. */
 final class CsvLines implements Line.Reader {
-    /** Not a character in any text, so it stands for no quoting at all. */
-    private static final char NO_QUOTE = '\uFFFF';
 
-    private final TextFile file;
-    private final BufferedReader text;
-    private final Collector collector;
-    private final Iterator<Line> lines;
+    /** An escaped N. It is NULL, yet unlike an empty cell it keeps its row from being blank. No other cell is JSON. */
+    static final Cell NULL = new Cell(Cell.Kind.JSON, "\\N");
 
-    CsvLines(TextFile file, char delimiter, int skippedLines, CsvOptions options) throws IOException {
-        this(file, delimiter, skippedLines, options, options.quotedNulls() ? Cell.Kind.UNTYPED : Cell.Kind.STRING);
+    /** A line end stops every scan, so it stands for a mark that the syntax does not have. */
+    private static final char NO_MARK = '\n';
+
+    private static final Pattern FORMULA = Pattern.compile("=\"((?:[^\"]++|\"\")*+)\"");
+
+    private final SourceErrors errors;
+    private final TextLines text;
+    private final CsvSyntax syntax;
+    private final Layout layout;
+    private final String delimiter;
+    private final boolean whitespace;
+    private final char quote;
+    private final char escape;
+    private final Cell.Kind quotedKind;
+
+    private final StringBuilder cell = new StringBuilder();
+    private long line;
+    private int width;
+    private int characters;
+    private boolean wanted;
+    private boolean escapedN;
+
+    /** The options must have a delimiter. The last line is as {@link TextLines#lastLine} gives it. */
+    CsvLines(TextFile file, CsvOptions options, long lastLine) throws IOException {
+        this(file, options, lastLine, options.quotedNulls() ? Cell.Kind.UNTYPED : Cell.Kind.STRING);
     }
 
     /** The first lines, in which every quoted cell is a STRING. */
-    static Head head(TextFile file, char delimiter, int skippedLines, CsvOptions options) throws IOException {
-        try (CsvLines lines = new CsvLines(file, delimiter, skippedLines, options, Cell.Kind.STRING)) {
+    static Head head(TextFile file, CsvOptions options, long lastLine) throws IOException {
+        try (CsvLines lines = new CsvLines(file, options, lastLine, Cell.Kind.STRING)) {
             return Head.read(lines);
         }
     }
 
-    private CsvLines(TextFile file, char delimiter, int skippedLines, CsvOptions options, Cell.Kind quotedKind)
-            throws IOException {
-        this.file = file;
-        this.text = file.open();
-        try {
-            skip(skippedLines);
-        } catch (IOException | RuntimeException e) {
-            text.close();
-            throw e;
-        }
-        this.collector = new Collector(skippedLines, quotedKind);
-        this.lines = CsvReader.builder()
-                .fieldSeparator(delimiter)
-                .quoteCharacter(options.quote().orElse(NO_QUOTE))
-                .commentCharacter('\uFFFE')
-                .skipEmptyLines(false)
-                .allowUnclosedQuote(false)
-                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .maxBufferSize(Line.MAX_CHARACTERS)
-                .build(collector, text)
-                .iterator();
+    private CsvLines(TextFile file, CsvOptions options, long lastLine, Cell.Kind quotedKind) throws IOException {
+        this.errors = file.errors();
+        this.syntax = options.syntax();
+        this.layout = options.layout();
+        this.delimiter = syntax.delimiter().orElseThrow();
+        this.whitespace = delimiter.equals(CsvSyntax.WHITESPACE);
+        this.quote = syntax.quote().orElse(NO_MARK);
+        this.escape = syntax.escape().orElse(NO_MARK);
+        this.quotedKind = quotedKind;
+        this.text = new TextLines(file, layout, lastLine);
     }
 
     @Override
     public @Nullable Line next() throws IOException {
-        try {
-            return lines.hasNext() ? lines.next() : null;
-        } catch (UncheckedIOException e) {
-            throw requireNonNull(e.getCause());
-        } catch (CsvParseException e) {
-            Throwable cause = requireNonNullElse(e.getCause(), e);
-            throw cause instanceof TransformException typed ? typed : malformed(String.valueOf(cause.getMessage()));
+        while (text.nextRow()) {
+            line = text.line();
+            wanted = isWanted();
+            // A row of another type is split too, since a line inside its quotes could pass for one that is wanted.
+            List<@Nullable Cell> cells = cells();
+            if (wanted) {
+                return new Line(line, cells);
+            }
         }
+        return null;
+    }
+
+    void requireFooter() {
+        text.requireFooter();
     }
 
     @Override
@@ -81,71 +90,181 @@ final class CsvLines implements Line.Reader {
         text.close();
     }
 
-    private TransformException malformed(String libraryWords) {
-        if (libraryWords.contains("maximum buffer size")) {
-            return tooLarge();
+    private boolean isWanted() throws IOException {
+        String only = layout.only().orElse(null);
+        return only == null || text.isAt(only) || (quote != NO_MARK && text.isAt(quote + only));
+    }
+
+    private List<@Nullable Cell> cells() throws IOException {
+        List<@Nullable Cell> cells = new ArrayList<>(width);
+        characters = 0;
+        do {
+            Cell next = cell();
+            characters += next.text().length();
+            if (characters > Line.MAX_CHARACTERS || cells.size() == Line.MAX_CELLS) {
+                throw tooLarge();
+            }
+            cells.add(next);
+        } while (takeDelimiter());
+        text.takeLineEnd();
+        width = cells.size();
+        return cells;
+    }
+
+    private boolean takeDelimiter() throws IOException {
+        if (whitespace) {
+            skipPadding();
+            return !text.isAtLineEnd();
         }
-        String cause = libraryWords.contains("after closing quote")
-                ? "there is text after a closing quote, or an earlier quote is not closed"
-                : "a quote is not closed";
-        return file.errors()
-                .invalidAt(
-                        collector.line,
-                        cause + ". Close it and double any quote inside the cell, or state csv.quote (\"\" for none).");
+        return text.take(delimiter);
+    }
+
+    private Cell cell() throws IOException {
+        cell.setLength(0);
+        escapedN = false;
+        skipPadding();
+        if (isAt(quote)) {
+            text.advance();
+            readQuoted(quote);
+            skipPadding(syntax.trim() && !whitespace);
+            if (isAtCellEnd()) {
+                return finished(quotedKind);
+            }
+            if (wanted || text.line() > line) {
+                throw badQuote("there is text after a closing quote, or an earlier quote is not closed");
+            }
+        } else if (syntax.unwrapFormulas() && text.take("=\"")) {
+            // Its quotes may hold a delimiter. The formula is put together again, as more of it may follow.
+            readQuoted('"');
+            cell.replace(0, cell.length(), "=\"" + cell.toString().replace("\"", "\"\"") + '"');
+            if (text.line() > line && !isAtCellEnd()) {
+                throw badQuote("a quote is not closed");
+            }
+        }
+        return unquoted();
+    }
+
+    private Cell unquoted() throws IOException {
+        int untrimmed = 0;
+        while (true) {
+            String part = whitespace
+                    ? text.takeUntil(' ', '\t', escape)
+                    : text.takeUntil(delimiter.charAt(0), escape, escape);
+            boolean ended = isAtCellEnd();
+            if (ended && cell.isEmpty() && !syntax.trim()) {
+                return new Cell(Cell.Kind.UNTYPED, part);
+            }
+            append(part);
+            if (ended) {
+                break;
+            } else if (isAt(escape)) {
+                readEscaped();
+                untrimmed = cell.length();
+            } else {
+                cell.append((char) text.peek());
+                text.advance();
+            }
+        }
+        while (syntax.trim() && cell.length() > untrimmed && isPadding(cell.charAt(cell.length() - 1))) {
+            cell.setLength(cell.length() - 1);
+        }
+        return finished(Cell.Kind.UNTYPED);
+    }
+
+    private void readQuoted(char mark) throws IOException {
+        while (true) {
+            append(text.takeUntil(mark, escape, escape));
+            if (text.peek() == TextLines.END) {
+                throw badQuote(
+                        layout.footer().lines() > 0
+                                ? "a quote is not closed above the lines of csv.footer"
+                                : "a quote is not closed");
+            } else if (text.isAtLineEnd()) {
+                cell.append(text.takeLineEnd());
+            } else if (isAt(escape)) {
+                readEscaped();
+            } else if (isAt(mark)) {
+                text.advance();
+                if (!isAt(mark)) {
+                    return;
+                }
+                text.advance();
+                cell.append(mark);
+            }
+        }
+    }
+
+    private void readEscaped() throws IOException {
+        text.advance();
+        int next = text.peek();
+        if (next == TextLines.END) {
+            throw errors.invalidAt(
+                    line, "the data ends in the escape " + escape + ", so it may be cut short. Send it again.");
+        } else if (text.isAtLineEnd()) {
+            cell.append(text.takeLineEnd());
+            return;
+        }
+        text.advance();
+        escapedN = next == 'N';
+        cell.append(
+                switch (next) {
+                    case 't' -> '\t';
+                    case 'n' -> '\n';
+                    case 'r' -> '\r';
+                    case '0' -> '\0';
+                    default -> (char) next;
+                });
+    }
+
+    private Cell finished(Cell.Kind kind) {
+        if (escapedN && cell.length() == 1 && kind == Cell.Kind.UNTYPED) {
+            return NULL;
+        }
+        String value = cell.toString();
+        if (syntax.unwrapFormulas() && value.startsWith("=")) {
+            Matcher formula = FORMULA.matcher(value);
+            value = formula.matches() ? formula.group(1).replace("\"\"", "\"") : value;
+        }
+        return new Cell(kind, value);
+    }
+
+    private void append(String part) {
+        if (characters + cell.length() + part.length() > Line.MAX_CHARACTERS) {
+            throw tooLarge();
+        }
+        cell.append(part);
+    }
+
+    private boolean isAt(char mark) throws IOException {
+        return mark != NO_MARK && text.peek() == mark;
+    }
+
+    private boolean isAtCellEnd() throws IOException {
+        return (whitespace ? isPadding(text.peek()) : text.isAt(delimiter)) || text.isAtLineEnd();
+    }
+
+    private void skipPadding() throws IOException {
+        skipPadding(whitespace || syntax.trim());
+    }
+
+    private void skipPadding(boolean allowed) throws IOException {
+        while (allowed && isPadding(text.peek()) && (whitespace || !text.isAt(delimiter))) {
+            text.advance();
+        }
+    }
+
+    private static boolean isPadding(int c) {
+        return c == ' ' || c == '\t';
+    }
+
+    private TransformException badQuote(String cause) {
+        return errors.invalidAt(line, cause + ". Close it and double any quote inside the cell.");
     }
 
     private TransformException tooLarge() {
-        return file.errors()
-                .invalidAt(
-                        collector.line,
-                        "the row passes the ceiling of " + Line.MAX_CHARACTERS + " characters or " + Line.MAX_CELLS
-                                + " cells. Look for a quote that is not closed, or state the source's format.");
-    }
-
-    // Not readLine, which would hold an endless line.
-    private void skip(int count) throws IOException {
-        for (int left = count; left > 0; ) {
-            int c = text.read();
-            if (c == '\r') {
-                text.mark(1);
-                if (text.read() != '\n') {
-                    text.reset();
-                }
-            }
-            left = c < 0 ? 0 : c == '\r' || c == '\n' ? left - 1 : left;
-        }
-    }
-
-    private final class Collector extends CsvCollector<Cell, Line> {
-        private final int skippedLines;
-        private final Cell.Kind quotedKind;
-        private long line;
-        private int characters;
-
-        Collector(int skippedLines, Cell.Kind quotedKind) {
-            this.skippedLines = skippedLines;
-            this.quotedKind = quotedKind;
-        }
-
-        @Override
-        protected void beginRecord(long startingLine) {
-            super.beginRecord(startingLine);
-            line = startingLine + skippedLines;
-            characters = 0;
-        }
-
-        @Override
-        protected Cell cell(String text, boolean quoted) {
-            characters += text.length();
-            if (characters > Line.MAX_CHARACTERS || getFieldCount() == Line.MAX_CELLS) {
-                throw tooLarge();
-            }
-            return new Cell(quoted ? quotedKind : Cell.Kind.UNTYPED, text);
-        }
-
-        @Override
-        protected Line row(List<@Nullable Cell> cells) {
-            return new Line(line, cells);
-        }
+        return errors.invalidAt(
+                line,
+                "the row passes the ceiling of " + Line.MAX_CHARACTERS + " characters or " + Line.MAX_CELLS
+                        + " cells. Look for a quote that is not closed, or state the source's format.");
     }
 }

@@ -1,9 +1,11 @@
 package io.github.cameltransform.internal.format.csv;
+import java.util.concurrent.atomic.LongAdder;
 
 import static java.util.Objects.requireNonNull;
 
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.format.lines.Header;
+import io.github.cameltransform.internal.format.lines.Layout;
 import io.github.cameltransform.internal.format.lines.Line;
 import io.github.cameltransform.internal.format.spi.Cell;
 import io.github.cameltransform.internal.format.spi.RowSink;
@@ -14,11 +16,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of a CSV file whose dialect is settled, and refuses any that does not fit the header. */
 final class CsvRows {
-    private static final String CURE = " Mend the row, or state csv.delimiter, csv.quote or csv.skip.";
 
     private final CsvOptions options;
     private final Header header;
@@ -34,44 +36,63 @@ final class CsvRows {
         this.nulls = Set.copyOf(options.nulls());
     }
 
-    static void read(TextFile file, CsvDialect dialect, CsvOptions options, RowSink sink) throws IOException {
-        Header header = dialect.header();
-        header.names().forEach(sink::column);
-        CsvRows rows = new CsvRows(options, header, file.errors());
-        long firstRow = options.header() ? header.line().number() + 1 : 0;
-        try (CsvLines lines = new CsvLines(file, dialect.delimiter(), dialect.skippedLines(), options)) {
+    static void read(TextFile file, CsvDialect dialect, RowSink sink) throws IOException {
+        dialect.header().names().forEach(sink::column);
+        forEach(file, dialect, sink::add);
+    }
+
+    static long count(TextFile file, CsvDialect dialect) throws IOException {
+        LongAdder count = new LongAdder();
+        forEach(file, dialect, row -> count.increment());
+        return count.sum();
+    }
+
+    private static void forEach(TextFile file, CsvDialect dialect, Consumer<List<@Nullable Cell>> sink)
+            throws IOException {
+        CsvOptions options = dialect.options();
+        CsvRows rows = new CsvRows(options, dialect.header(), file.errors());
+        long firstRow = options.layout().hasHeader() ? dialect.header().line().number() + 1 : 0;
+        try (CsvLines lines = new CsvLines(file, options, dialect.lastLine())) {
             for (Line line = lines.next(); line != null; line = lines.next()) {
                 if (line.number() >= firstRow) {
                     rows.add(line, sink);
                 }
             }
+            lines.requireFooter();
         }
         rows.requirePaddingIsUsual();
     }
 
-    private void add(Line line, RowSink sink) {
+    private void add(Line line, Consumer<List<@Nullable Cell>> sink) {
         int width = header.names().size();
         // In a file of one column, a line of spaces is a value.
         boolean spaces =
                 width == 1 && !requireNonNull(line.cells().get(0)).text().isEmpty();
         if (line.isBlank() && !spaces) {
             if (!options.skipBlankRows() && (width == 1 || line.cells().size() > 1)) {
-                sink.add(List.of());
+                sink.accept(List.of());
             }
             return;
         }
         requireFit(line);
         List<@Nullable Cell> row = new ArrayList<>(width);
-        for (int i = 0; i < width; i++) {
+        for (int i = 0; i < Math.min(width, line.cells().size()); i++) {
             Cell cell = requireNonNull(line.cells().get(i));
-            row.add(cell.kind() == Cell.Kind.UNTYPED && nulls.contains(cell.text()) ? null : cell);
+            boolean isNull =
+                    cell.kind() == Cell.Kind.UNTYPED ? nulls.contains(cell.text()) : cell.equals(CsvLines.NULL);
+            row.add(isNull ? null : cell);
         }
-        sink.add(row);
+        sink.accept(row);
     }
 
     // Empty cells past the last column are padding only when every row has as many. In one row, they are a shifted
     // cell.
     private void requireFit(Line line) {
+        if (options.padShortRows()
+                && line.cells().size() <= header.width()
+                && line.filledWidth() <= header.names().size()) {
+            return;
+        }
         if (line.cells().size() < header.names().size()
                 || line.filledWidth() > header.names().size()) {
             throw misfit(line);
@@ -80,27 +101,30 @@ final class CsvRows {
         if (first == null) {
             first = line;
         } else if (first.cells().size() != line.cells().size()) {
-            throw misfit(line.cells().size() == header.line().cells().size() ? first : line);
+            throw misfit(line.cells().size() == header.width() ? first : line);
         }
     }
 
     private void requirePaddingIsUsual() {
         if (count == 1
                 && first != null
-                && first.cells().size() > header.line().cells().size()) {
+                && first.cells().size()
+                        > Math.max(header.width(), header.line().cells().size())) {
             throw misfit(first);
         }
     }
 
     private TransformException misfit(Line line) {
         int cells = line.cells().size();
-        int expected = cells == header.line().cells().size()
-                ? header.names().size()
-                : header.line().cells().size();
+        int expected = cells == header.width() ? header.names().size() : header.width();
+        Layout layout = options.layout();
+        String standard = layout.names().isEmpty()
+                ? (layout.hasHeader() ? "the header" : "the first row") + " on line "
+                        + header.line().number()
+                : "csv.names";
         return errors.invalidAt(
                 line.number(),
-                "the row has " + Names.counted(cells, "cell") + ", but "
-                        + (options.header() ? "the header" : "the first row") + " on line "
-                        + header.line().number() + " has " + expected + "." + CURE);
+                "the row has " + Names.counted(cells, "cell") + ", but " + standard + " has " + expected
+                        + ". Mend the row.");
     }
 }

@@ -11,9 +11,20 @@ import java.util.function.Predicate;
  *
  * @param preferred the delimiter of a .tsv file, or of a collection's first page
  */
-record DelimiterChoice(List<String> columns, CsvOptions options, Optional<Character> preferred, SourceErrors errors) {
+record DelimiterChoice(List<String> columns, CsvOptions options, Optional<String> preferred, SourceErrors errors) {
     CsvCandidate among(List<CsvCandidate> all) {
         List<CsvCandidate> readings = narrowed(all, reading -> reading.hasColumns(columns));
+        if (options.layout().names().size() > 1) {
+            // Stated names say how wide the table is, which its header need not.
+            long most = readings.stream()
+                    .mapToLong(CsvCandidate::fittingLines)
+                    .max()
+                    .orElseThrow();
+            readings = narrowed(readings, reading -> reading.fittingLines() == most);
+            if (readings.size() == 1) {
+                return readings.get(0);
+            }
+        }
         List<CsvCandidate> tables = readings.stream()
                 .filter(reading -> reading.isTable() && !(isUnlikely(reading) && reading.needsBareTitles()))
                 .sorted(Comparator.comparingDouble((CsvCandidate reading) -> -reading.agreement())
@@ -24,7 +35,7 @@ record DelimiterChoice(List<String> columns, CsvOptions options, Optional<Charac
         if (tables.isEmpty()) {
             CsvCandidate first =
                     narrowed(readings, reading -> !isUnlikely(reading)).get(0);
-            return first.isTableOfCutRows() ? first : first.withoutTitles();
+            return first.isTableOfCutRows() ? first : first.withoutTitles(options.layout(), errors);
         }
         CsvCandidate best = tables.get(0);
         // A ragged file must not pass as a clean one under another delimiter, with its header taken for a title.
@@ -46,7 +57,7 @@ record DelimiterChoice(List<String> columns, CsvOptions options, Optional<Charac
             return widest;
         }
         CsvCandidate next = readings.get(1);
-        if (widest.delimiter() == ',' && next.hasCommasOnlyAsPunctuation()) {
+        if (widest.delimiter().equals(",") && next.hasCommasOnlyAsPunctuation()) {
             return next;
         }
         if (next.width() == widest.width()) {
@@ -60,8 +71,9 @@ record DelimiterChoice(List<String> columns, CsvOptions options, Optional<Charac
 
     private boolean isUnlikely(CsvCandidate reading) {
         return preferred
-                .map(delimiter -> delimiter != reading.delimiter())
-                .orElse(reading.delimiter() == options.spelling().decimalSeparator());
+                .map(delimiter -> !delimiter.equals(reading.delimiter()))
+                .orElse(reading.delimiter()
+                        .equals(String.valueOf(options.spelling().decimalSeparator())));
     }
 
     /** Those that pass the test, unless none does. */

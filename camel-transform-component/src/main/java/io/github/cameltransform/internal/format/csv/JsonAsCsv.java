@@ -21,7 +21,9 @@ final class JsonAsCsv {
 
     /** Unless the recipe says that the first line is no header. */
     static void refuse(TextFile file, CsvOptions options) throws IOException {
-        if (!options.header() || options.skip().orElse(0) > 0) {
+        if (!options.layout().hasHeader()
+                || options.layout().skip().orElse(0) > 0
+                || options.layout().comment().isPresent()) {
             return;
         }
         Optional<String> format = formatOf(file).map(InputFormat::id);

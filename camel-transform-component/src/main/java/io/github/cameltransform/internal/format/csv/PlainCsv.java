@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.internal.format.lines.Header;
+import io.github.cameltransform.internal.format.lines.TextLines;
+import io.github.cameltransform.internal.format.lines.Utf8Check;
 import io.github.cameltransform.internal.format.spi.TextFile;
 import io.github.cameltransform.internal.support.Quote;
 import java.io.IOException;
@@ -40,10 +42,7 @@ public final class PlainCsv {
     private long closingQuote = -2;
     private long carriageReturn = -2;
     private int lineEndBytes;
-    private long nextContinuation;
-    private int continuationsLeft;
-    private int lowestContinuation;
-    private int highestContinuation;
+    private final Utf8Check utf8 = new Utf8Check();
 
     private PlainCsv(char delimiter, int width) {
         this.delimiter = (byte) delimiter;
@@ -51,13 +50,19 @@ public final class PlainCsv {
     }
 
     /** Whether the dialect allows it; only {@link #holds} can say if the rows do. */
-    public static boolean isPossible(TextFile file, CsvDialect dialect, CsvOptions options) {
+    public static boolean isPossible(TextFile file, CsvDialect dialect) {
+        CsvOptions options = dialect.options();
         Header header = dialect.header();
         String reserved = dialect.delimiter() + "\"\r\n";
         return file.charset().equals(UTF_8)
-                && CsvOptions.USUAL_DELIMITERS.contains(dialect.delimiter())
-                && options.quote().equals(CsvOptions.DEFAULTS.quote())
-                && options.header()
+                && CsvSyntax.USUAL_DELIMITERS.contains(dialect.delimiter())
+                && options.syntax().equals(CsvSyntax.USUAL.withDelimiter(dialect.delimiter()))
+                // Names only rename the columns. Any other part of a layout leaves lines out.
+                && options.layout()
+                        .equals(CsvOptions.DEFAULTS
+                                .layout()
+                                .withSkip(0)
+                                .withNames(options.layout().names()))
                 && header.line().number() == 1
                 && header.line().cells().size() == header.names().size()
                 // After a byte-order mark DuckDB misses the first cell's opening quote, and can lose every row.
@@ -66,10 +71,11 @@ public final class PlainCsv {
                 && options.nulls().stream().flatMapToInt(String::chars).noneMatch(c -> reserved.indexOf(c) >= 0);
     }
 
-    public static String select(Path name, CsvDialect dialect, CsvOptions options) {
+    public static String select(Path name, CsvDialect dialect) {
+        CsvOptions options = dialect.options();
         return "select * from read_csv(" + literal(name) + ", "
                 + readCsvOptions(dialect.header().names().size(), MAX_LINE_BYTES)
-                + ", header = true, delim = " + literal(String.valueOf(dialect.delimiter())) + ", nullstr = "
+                + ", header = true, delim = " + literal(dialect.delimiter()) + ", nullstr = "
                 + Quote.list(options.nulls())
                 + ", allow_quoted_nulls = " + options.quotedNulls() + ")";
     }
@@ -84,11 +90,12 @@ public final class PlainCsv {
     }
 
     public static boolean holds(TextFile file, CsvDialect dialect) throws IOException {
-        PlainCsv scan =
-                new PlainCsv(dialect.delimiter(), dialect.header().names().size());
+        PlainCsv scan = new PlainCsv(
+                dialect.delimiter().charAt(0), dialect.header().names().size());
         try (InputStream bytes = file.workspace().watched(file.bytes().open())) {
             byte[] buffer = new byte[64 << 10];
             long offset = 0;
+            boolean closedByCtrlZ = false;
             for (int count = bytes.readNBytes(buffer, 0, buffer.length);
                     count > 0;
                     count = bytes.readNBytes(buffer, 0, buffer.length)) {
@@ -99,9 +106,20 @@ public final class PlainCsv {
                     return false;
                 }
                 offset += count;
+                closedByCtrlZ = endsInCtrlZ(buffer, count, closedByCtrlZ);
             }
-            return scan.acceptEnd(offset);
+            return !closedByCtrlZ && scan.acceptEnd(offset);
         }
+    }
+
+    /** Line ends aside. If the bytes are all line ends, the answer is that for the bytes before them. */
+    private static boolean endsInCtrlZ(byte[] buffer, int count, boolean before) {
+        for (int i = count - 1; i >= 0; i--) {
+            if (buffer[i] != '\n' && buffer[i] != '\r') {
+                return buffer[i] == TextLines.CTRL_Z;
+            }
+        }
+        return before;
     }
 
     // Only special bytes are looked at, found eight at a time; their offsets tell what stood between them.
@@ -131,7 +149,7 @@ public final class PlainCsv {
 
     private boolean acceptSpecial(byte b, long at) {
         if (b < 0) {
-            return acceptUtf8(b & 0xFF, at);
+            return utf8.accept(b & 0xFF, at);
         }
         if (b == '"') {
             return acceptQuote(at);
@@ -185,24 +203,8 @@ public final class PlainCsv {
 
     private boolean acceptEnd(long size) {
         return !quoted
-                && continuationsLeft == 0
+                && utf8.isComplete()
                 && carriageReturn < lineStart
                 && (size == lineStart || (endCell(size, size) && cells == width && filled));
-    }
-
-    // The second byte's range is what rules out overlong forms, surrogates and code points past U+10FFFF.
-    private boolean acceptUtf8(int b, long at) {
-        if (continuationsLeft > 0) {
-            boolean sound = at == nextContinuation++ && b >= lowestContinuation && b <= highestContinuation;
-            continuationsLeft--;
-            lowestContinuation = 0x80;
-            highestContinuation = 0xBF;
-            return sound;
-        }
-        nextContinuation = at + 1;
-        continuationsLeft = b >= 0xF0 ? 3 : b >= 0xE0 ? 2 : 1;
-        lowestContinuation = b == 0xE0 ? 0xA0 : b == 0xF0 ? 0x90 : 0x80;
-        highestContinuation = b == 0xED ? 0x9F : b == 0xF4 ? 0x8F : 0xBF;
-        return b >= 0xC2 && b <= 0xF4;
     }
 }

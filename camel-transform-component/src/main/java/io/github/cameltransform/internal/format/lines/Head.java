@@ -17,7 +17,7 @@ public record Head(List<Entry> entries, Optional<TransformException> failure) {
     private static final int MOST_LINES = 120;
     private static final int MOST_CHARACTERS = 1 << 20;
 
-    /** @param emptyCellsBelow a row of only separators right below it, which counts among header rows */
+    /** A line that is not blank. A row of only separators right below it is kept, as it counts among header rows. */
     public record Entry(Line line, boolean blankBelow, Optional<Line> emptyCellsBelow) {
         public Entry(Line line, boolean blankBelow) {
             this(line, blankBelow, Optional.empty());

@@ -4,10 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.internal.document.Member;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.support.Names;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /**
  * Where a table is among the lines of a text file or the rows of a sheet, as a recipe states it.
@@ -27,8 +25,6 @@ public record Layout(
         List<String> names) {
 
     public static final int MAX_HEADER_ROWS = 100;
-
-    private static final Pattern NUMBER_OR_DATE = Pattern.compile("\\s*+[-+]?\\d[\\d.,:/T -]*+");
 
     public static Layout defaults(String member) {
         return new Layout(member, Optional.empty(), Optional.empty(), Footer.NONE, Optional.empty(), 1, List.of());
@@ -68,6 +64,22 @@ public record Layout(
 
     public Layout withFooter(Footer other) {
         return new Layout(member, skip, comment, other, only, headerRows, names);
+    }
+
+    public Layout withComment(String start) {
+        return new Layout(member, skip, Optional.of(start), footer, only, headerRows, names);
+    }
+
+    public Layout withOnly(String start) {
+        return new Layout(member, skip, comment, footer, Optional.of(start), 0, names);
+    }
+
+    public Layout withNames(List<String> others) {
+        return new Layout(member, skip, comment, footer, only, headerRows, others);
+    }
+
+    public static String noLineWarning(String only) {
+        return "no line starts with '" + only + "', so there are no rows";
     }
 
     /** An option's full name, such as {@code csv.skip}. */
@@ -127,21 +139,9 @@ public record Layout(
         return narrowHeader ? titles - 1 : titles;
     }
 
-    /** Whether that entry has numbers or dates, in all the places where the next has them. */
     private static boolean isRow(Head head, int index) {
         List<Line> lines = head.rowsFrom(index).limit(2).toList();
-        BitSet numbers = numbers(lines.get(0));
-        BitSet onlyBelow = numbers(lines.get(lines.size() - 1));
-        onlyBelow.andNot(numbers);
-        return !numbers.isEmpty() && onlyBelow.isEmpty();
-    }
-
-    private static BitSet numbers(Line line) {
-        BitSet places = new BitSet();
-        for (int i = 0; i < line.cells().size(); i++) {
-            places.set(i, NUMBER_OR_DATE.matcher(line.text(i)).matches());
-        }
-        return places;
+        return lines.get(0).isLike(lines.get(lines.size() - 1));
     }
 
     static String lineStart(Member member) {

@@ -7,6 +7,9 @@ import io.github.cameltransform.internal.format.spi.Cell;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One row of a CSV file or a sheet, with its number there from 1. */
@@ -15,6 +18,8 @@ public record Line(long number, List<@Nullable Cell> cells) {
     public static final int MAX_CHARACTERS = 8 << 20;
 
     public static final int MAX_CELLS = 16_384;
+
+    private static final Pattern NUMBER_OR_DATE = Pattern.compile("\\s*+[-+]?\\d[\\d.,:/T -]*+");
 
     /** The number of cells up to the last that holds anything. A line of spaces has none. */
     public int filledWidth() {
@@ -38,6 +43,15 @@ public record Line(long number, List<@Nullable Cell> cells) {
     public String text(int place) {
         Cell cell = place < cells.size() ? cells.get(place) : null;
         return cell == null ? "" : cell.text();
+    }
+
+    /** Whether it has numbers or dates wherever the row below has them, as a header does not. */
+    public boolean isLike(Line below) {
+        IntPredicate isNumber = i -> NUMBER_OR_DATE.matcher(text(i)).matches();
+        return IntStream.range(0, cells.size()).anyMatch(isNumber)
+                && IntStream.range(0, below.cells.size())
+                        .filter(i -> NUMBER_OR_DATE.matcher(below.text(i)).matches())
+                        .allMatch(isNumber);
     }
 
     /** That of the first cell that holds anything. */

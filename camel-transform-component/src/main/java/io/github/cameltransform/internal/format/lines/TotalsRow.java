@@ -21,7 +21,7 @@ public final class TotalsRow {
             return new String(bytes.readNBytes(TAIL_BYTES), file.charset())
                     .lines()
                     .skip(1)
-                    .filter(line -> !line.matches("[,;|\"\\s]*+"))
+                    .filter(line -> !line.matches("[,;|\"\\s\\x1A]*+"))
                     .reduce((earlier, later) -> later)
                     .flatMap(TotalsRow::warningFor);
         }

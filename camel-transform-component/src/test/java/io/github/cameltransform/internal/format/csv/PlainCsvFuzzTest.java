@@ -55,7 +55,7 @@ class PlainCsvFuzzTest {
             "é",
             "😀");
     private static final byte[] DAMAGE = {
-        '"', ',', '\n', '\r', ' ', 0, (byte) 0xC3, (byte) 0xED, (byte) 0xA0, (byte) 0xF4, (byte) 0x80
+        '"', ',', '\n', '\r', ' ', 0, 0x1A, (byte) 0xC3, (byte) 0xED, (byte) 0xA0, (byte) 0xF4, (byte) 0x80
     };
 
     @Test
@@ -95,11 +95,10 @@ class PlainCsvFuzzTest {
 
     private static CsvOptions options(Random random) {
         return new CsvOptions(
-                Optional.of(','),
-                Optional.of('"'),
-                Optional.empty(),
+                CsvSyntax.USUAL.withDelimiter(","),
+                CsvOptions.DEFAULTS.layout(),
                 random.nextBoolean(),
-                true,
+                random.nextBoolean(),
                 Optional.empty(),
                 List.of(List.of(""), List.of("NA"), List.of("", "NA", " ")).get(random.nextInt(3)),
                 random.nextBoolean(),
@@ -119,16 +118,16 @@ class PlainCsvFuzzTest {
             TextFile file = source.text();
             CsvDialect dialect;
             try {
-                dialect = CsvDialect.settle(source, Optional.empty());
+                dialect = CsvDialect.settle(source, options, Optional.empty());
             } catch (TransformException | CharacterCodingException refused) {
                 return false;
             }
-            if (!PlainCsv.isPossible(file, dialect, options) || !PlainCsv.holds(file, dialect)) {
+            if (!PlainCsv.isPossible(file, dialect) || !PlainCsv.holds(file, dialect)) {
                 return false;
             }
             assertThatCode(() -> assertThat(sandbox.query("select coalesce('=' || columns(*), 'NULL') from ("
-                                    + PlainCsv.select(sandbox.file("t.csv"), dialect, options) + ")"))
-                            .isEqualTo(ourRows(file, dialect, options)))
+                                    + PlainCsv.select(sandbox.file("t.csv"), dialect) + ")"))
+                            .isEqualTo(ourRows(file, dialect)))
                     .as("%s under %s", Json.MAPPER.valueToTree(new String(bytes, UTF_8)), options)
                     .doesNotThrowAnyException();
             return true;
@@ -137,10 +136,9 @@ class PlainCsvFuzzTest {
         }
     }
 
-    private static List<List<String>> ourRows(TextFile file, CsvDialect dialect, CsvOptions options)
-            throws IOException {
+    private static List<List<String>> ourRows(TextFile file, CsvDialect dialect) throws IOException {
         List<List<String>> rows = new ArrayList<>();
-        CsvRows.read(file, dialect, options, new RowSink() {
+        CsvRows.read(file, dialect, new RowSink() {
             @Override
             public int column(String name) {
                 return 0;

@@ -1,0 +1,97 @@
+package io.github.cameltransform.internal.format.fixed;
+import java.util.function.IntUnaryOperator;
+
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.format.lines.Layout;
+import io.github.cameltransform.internal.format.lines.Line;
+import io.github.cameltransform.internal.format.lines.TextLines;
+import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.RowSink;
+import io.github.cameltransform.internal.format.spi.TextFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts each line of a fixed-width file into its cells. */
+final class FixedRows {
+
+    private FixedRows() {}
+
+    static void read(TextFile file, FixedOptions options, RowSink sink) throws IOException {
+        options.names().forEach(sink::column);
+        Layout layout = options.layout();
+        String only = layout.only().orElse("");
+        try (TextLines lines = new TextLines(file, layout, TextLines.lastLine(file, layout, ""))) {
+            while (lines.nextRow()) {
+                if (!lines.isAt(only)) {
+                    lines.skipLine("");
+                    continue;
+                }
+                long number = lines.line();
+                String line = lines.takeLine(Line.MAX_CHARACTERS + 1);
+                if (line.length() > Line.MAX_CHARACTERS) {
+                    throw tooLarge(file, number);
+                }
+                if (cell(line, 0, line.length()) != null) {
+                    sink.add(row(line, options.columns(), file, number));
+                }
+                lines.takeLineEnd();
+            }
+            lines.requireFooter();
+        }
+    }
+
+    private static List<@Nullable Cell> row(
+            String line, List<FixedOptions.Column> columns, TextFile file, long number) {
+        int length = line.codePointCount(0, line.length());
+        IntUnaryOperator offset = length == line.length() ? IntUnaryOperator.identity() : offsets(line, length);
+        List<@Nullable Cell> row = new ArrayList<>(columns.size());
+        long characters = 0;
+        for (FixedOptions.Column column : columns) {
+            int start = offset.applyAsInt(Math.min(column.first() - 1, length));
+            int end = offset.applyAsInt(Math.min(column.last(), length));
+            // Columns may overlap, so a row can be longer than its line.
+            characters += end - start;
+            if (characters > Line.MAX_CHARACTERS) {
+                throw tooLarge(file, number);
+            }
+            row.add(cell(line, start, end));
+        }
+        return row;
+    }
+
+    /** From a count of code points to one of chars. */
+    private static IntUnaryOperator offsets(String line, int length) {
+        int[] offsets = new int[Math.min(length, FixedOptions.MAX_POSITION) + 1];
+        for (int i = 1; i < offsets.length; i++) {
+            offsets[i] = line.offsetByCodePoints(offsets[i - 1], 1);
+        }
+        return position -> offsets[position];
+    }
+
+    private static @Nullable Cell cell(String line, int from, int to) {
+        int start = from;
+        int end = to;
+        while (start < end && isPadding(line.charAt(start))) {
+            start++;
+        }
+        while (start < end && isPadding(line.charAt(end - 1))) {
+            end--;
+        }
+        return start == end ? null : new Cell(Cell.Kind.UNTYPED, line.substring(start, end));
+    }
+
+    /** A tab, or any of Unicode's spaces: East Asian files are padded with the ideographic one. */
+    private static boolean isPadding(char c) {
+        return c == ' ' || c == '\t' || (c > 0x7F && Character.getType(c) == Character.SPACE_SEPARATOR);
+    }
+
+    private static TransformException tooLarge(TextFile file, long line) {
+        return file.errors()
+                .invalidAt(
+                        line,
+                        "the row passes the ceiling of " + Line.MAX_CHARACTERS
+                                + " characters. End each row with a line end.");
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.github.cameltransform.internal.format.fixed;
+
+import org.jspecify.annotations.NullMarked;
