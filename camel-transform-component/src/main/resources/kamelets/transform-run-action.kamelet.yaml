@@ -29,7 +29,7 @@ spec:
         title: Input format
         description: The format of the message's data, where the recipe states none.
         type: string
-        enum: [csv, json, ndjson, parquet, xlsx, xml]
+        enum: [csv, json, ndjson, parquet, xlsx, xml, fixed]
       spreadsheetSafe:
         title: Spreadsheet safe
         description: In CSV, puts an apostrophe before text that starts like a formula.

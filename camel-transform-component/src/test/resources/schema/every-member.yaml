@@ -20,6 +20,16 @@ sources:
       decimal_separator: ","
       thousands_separator: " "
       date_format: "%d/%m/%Y"
+      comment: "#"
+      footer: 2
+      header_rows: 2
+      names: [id]
+      escape: "\\"
+      short_rows: pad
+      trim: true
+      unwrap_formulas: true
+  - {name: details, csv: {only: D}}
+  - {name: ledger, format: fixed, fixed: {columns: {id: 2-7}, skip: 1, comment: "#", footer: T, only: D, encoding: IBM037}}
   - {name: feed, format: xml, xml: {records: /orders/order/line, carry: {order_id: ../@id}, encoding: UTF-8}}
   - {name: book, xlsx: {sheet: Sheet2, range: "A5:F15"}}
   - {name: rates, rows: [{rate: 1}]}

@@ -9,7 +9,8 @@ public enum InputFormat {
     NDJSON,
     PARQUET,
     XLSX,
-    XML;
+    XML,
+    FIXED;
 
     /** The spelling in recipes and options. */
     public String id() {

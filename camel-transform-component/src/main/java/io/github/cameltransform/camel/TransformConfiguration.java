@@ -24,7 +24,7 @@ public class TransformConfiguration {
     private TableFormat format = TableFormat.CSV;
 
     @UriParam(
-            enums = "csv,json,ndjson,parquet,xlsx,xml",
+            enums = "csv,json,ndjson,parquet,xlsx,xml,fixed",
             description =
                     "The format of data on the exchange, where the recipe states none. By default its file name says, else its content type, else it is CSV.")
     private @Nullable InputFormat inputFormat;

@@ -6,6 +6,7 @@ import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.internal.format.csv.CsvFormat;
 import io.github.cameltransform.internal.format.csv.CsvTableWriter;
+import io.github.cameltransform.internal.format.fixed.FixedFormat;
 import io.github.cameltransform.internal.format.json.JsonFormat;
 import io.github.cameltransform.internal.format.json.JsonTableWriter;
 import io.github.cameltransform.internal.format.parquet.ParquetFormat;
@@ -30,6 +31,7 @@ public final class Formats {
     public static SourceFormat reader(InputFormat format) {
         return switch (format) {
             case CSV -> new CsvFormat();
+            case FIXED -> new FixedFormat();
             case JSON, NDJSON -> new JsonFormat(format);
             case PARQUET -> new ParquetFormat();
             case XLSX -> new XlsxFormat();

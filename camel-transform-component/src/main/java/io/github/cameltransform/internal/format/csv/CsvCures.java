@@ -1,6 +1,6 @@
 package io.github.cameltransform.internal.format.csv;
-import static java.util.stream.Collectors.counting;
 
+import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
@@ -237,8 +237,7 @@ final class CsvCures {
     /** Lines that cannot be split are passed over, as a title may hold any quote. */
     private List<Line> linesFrom(CsvOptions options) throws IOException {
         Head head = CsvLines.head(file, options.with(options.layout().withSkip(0)), Long.MAX_VALUE);
-        Optional<Long> fault = head.failure()
-                .flatMap(failure -> failure.error().line());
+        Optional<Long> fault = head.failure().flatMap(failure -> failure.error().line());
         Head below = fault.isEmpty()
                 ? head
                 : CsvLines.head(

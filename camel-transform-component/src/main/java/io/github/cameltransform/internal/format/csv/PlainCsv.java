@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.internal.format.lines.Header;
 import io.github.cameltransform.internal.format.lines.TextLines;
-import io.github.cameltransform.internal.format.lines.Utf8Check;
 import io.github.cameltransform.internal.format.spi.TextFile;
 import io.github.cameltransform.internal.support.Quote;
 import java.io.IOException;
@@ -42,7 +41,10 @@ public final class PlainCsv {
     private long closingQuote = -2;
     private long carriageReturn = -2;
     private int lineEndBytes;
-    private final Utf8Check utf8 = new Utf8Check();
+    private long nextContinuation;
+    private int continuationsLeft;
+    private int lowestContinuation;
+    private int highestContinuation;
 
     private PlainCsv(char delimiter, int width) {
         this.delimiter = (byte) delimiter;
@@ -149,7 +151,7 @@ public final class PlainCsv {
 
     private boolean acceptSpecial(byte b, long at) {
         if (b < 0) {
-            return utf8.accept(b & 0xFF, at);
+            return acceptUtf8(b & 0xFF, at);
         }
         if (b == '"') {
             return acceptQuote(at);
@@ -203,8 +205,24 @@ public final class PlainCsv {
 
     private boolean acceptEnd(long size) {
         return !quoted
-                && utf8.isComplete()
+                && continuationsLeft == 0
                 && carriageReturn < lineStart
                 && (size == lineStart || (endCell(size, size) && cells == width && filled));
+    }
+
+    // The second byte's range is what rules out overlong forms, surrogates and code points past U+10FFFF.
+    private boolean acceptUtf8(int b, long at) {
+        if (continuationsLeft > 0) {
+            boolean sound = at == nextContinuation++ && b >= lowestContinuation && b <= highestContinuation;
+            continuationsLeft--;
+            lowestContinuation = 0x80;
+            highestContinuation = 0xBF;
+            return sound;
+        }
+        nextContinuation = at + 1;
+        continuationsLeft = b >= 0xF0 ? 3 : b >= 0xE0 ? 2 : 1;
+        lowestContinuation = b == 0xE0 ? 0xA0 : b == 0xF0 ? 0x90 : 0x80;
+        highestContinuation = b == 0xED ? 0x9F : b == 0xF4 ? 0x8F : 0xBF;
+        return b >= 0xC2 && b <= 0xF4;
     }
 }

@@ -1,26 +1,30 @@
 package io.github.cameltransform.internal.format.fixed;
-import java.util.function.IntUnaryOperator;
 
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.format.lines.Layout;
 import io.github.cameltransform.internal.format.lines.Line;
 import io.github.cameltransform.internal.format.lines.TextLines;
 import io.github.cameltransform.internal.format.spi.Cell;
-import io.github.cameltransform.internal.format.spi.RowSink;
+import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.format.spi.TextFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts each line of a fixed-width file into its cells. */
 final class FixedRows {
 
+    interface LineSink {
+        /** False stops the reading. */
+        boolean accept(String line, long number) throws IOException;
+    }
+
     private FixedRows() {}
 
-    static void read(TextFile file, FixedOptions options, RowSink sink) throws IOException {
-        options.names().forEach(sink::column);
-        Layout layout = options.layout();
+    /** Hands over each line that is a row, and says whether that went on to the end. */
+    static boolean forEachLine(TextFile file, Layout layout, LineSink sink) throws IOException {
         String only = layout.only().orElse("");
         try (TextLines lines = new TextLines(file, layout, TextLines.lastLine(file, layout, ""))) {
             while (lines.nextRow()) {
@@ -31,19 +35,20 @@ final class FixedRows {
                 long number = lines.line();
                 String line = lines.takeLine(Line.MAX_CHARACTERS + 1);
                 if (line.length() > Line.MAX_CHARACTERS) {
-                    throw tooLarge(file, number);
+                    throw tooLarge(file.errors(), number);
                 }
-                if (cell(line, 0, line.length()) != null) {
-                    sink.add(row(line, options.columns(), file, number));
+                if (!isBlank(line) && !sink.accept(line, number)) {
+                    return false;
                 }
                 lines.takeLineEnd();
             }
             lines.requireFooter();
+            return true;
         }
     }
 
-    private static List<@Nullable Cell> row(
-            String line, List<FixedOptions.Column> columns, TextFile file, long number) {
+    static List<@Nullable Cell> cells(
+            String line, long number, List<FixedOptions.Column> columns, SourceErrors errors) {
         int length = line.codePointCount(0, line.length());
         IntUnaryOperator offset = length == line.length() ? IntUnaryOperator.identity() : offsets(line, length);
         List<@Nullable Cell> row = new ArrayList<>(columns.size());
@@ -54,7 +59,7 @@ final class FixedRows {
             // Columns may overlap, so a row can be longer than its line.
             characters += end - start;
             if (characters > Line.MAX_CHARACTERS) {
-                throw tooLarge(file, number);
+                throw tooLarge(errors, number);
             }
             row.add(cell(line, start, end));
         }
@@ -82,16 +87,22 @@ final class FixedRows {
         return start == end ? null : new Cell(Cell.Kind.UNTYPED, line.substring(start, end));
     }
 
+    private static boolean isBlank(String line) {
+        int start = 0;
+        while (start < line.length() && isPadding(line.charAt(start))) {
+            start++;
+        }
+        return start == line.length();
+    }
+
     /** A tab, or any of Unicode's spaces: East Asian files are padded with the ideographic one. */
     private static boolean isPadding(char c) {
         return c == ' ' || c == '\t' || (c > 0x7F && Character.getType(c) == Character.SPACE_SEPARATOR);
     }
 
-    private static TransformException tooLarge(TextFile file, long line) {
-        return file.errors()
-                .invalidAt(
-                        line,
-                        "the row passes the ceiling of " + Line.MAX_CHARACTERS
-                                + " characters. End each row with a line end.");
+    private static TransformException tooLarge(SourceErrors errors, long line) {
+        return errors.invalidAt(
+                line,
+                "the row passes the ceiling of " + Line.MAX_CHARACTERS + " characters. End each row with a line end.");
     }
 }

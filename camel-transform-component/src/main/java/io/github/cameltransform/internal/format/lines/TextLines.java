@@ -24,7 +24,7 @@ public final class TextLines implements Closeable {
     private final Layout layout;
     private final long lastLine;
     private final Reader text;
-    private char[] buffer = new char[8 << 10];
+    private char[] buffer = new char[16 << 10];
     private int position;
     private int limit;
     private int filled;
@@ -152,13 +152,13 @@ public final class TextLines implements Closeable {
 
     /** The rest of the line without its end; or the start of it, once that is at least so long. */
     public String takeLine(int enough) throws IOException {
-        String part = takeUntil('\n', '\n', '\n');
+        String part = takePartOfLine();
         if (isAtLineEnd()) {
             return part;
         }
         StringBuilder whole = new StringBuilder(part);
         while (whole.length() < enough && !isAtLineEnd()) {
-            whole.append(takeUntil('\n', '\n', '\n'));
+            whole.append(takePartOfLine());
         }
         return whole.toString();
     }
@@ -177,6 +177,17 @@ public final class TextLines implements Closeable {
     @Override
     public void close() throws IOException {
         text.close();
+    }
+
+    private String takePartOfLine() {
+        char[] chars = buffer;
+        int start = position;
+        int end = start;
+        while (end < limit && (chars[end] > '\r' || !isLineEnd(chars[end]))) {
+            end++;
+        }
+        position = end;
+        return new String(chars, start, end - start);
     }
 
     private boolean has(int count) throws IOException {

@@ -14,6 +14,10 @@ public record FormatOptions(List<Group> groups) {
         default Optional<Charset> encoding() {
             return Optional.empty();
         }
+
+        default Spelling spelling() {
+            return Spelling.PLAIN;
+        }
     }
 
     public interface Reader {
@@ -27,5 +31,14 @@ public record FormatOptions(List<Group> groups) {
     /** It holds for text in any format, whichever member states it. */
     public Optional<Charset> encoding() {
         return groups.stream().flatMap(group -> group.encoding().stream()).findFirst();
+    }
+
+    /** It holds for every format of plain text, whichever member states it. */
+    public Spelling spelling() {
+        return groups.stream()
+                .map(Group::spelling)
+                .filter(spelling -> !spelling.equals(Spelling.PLAIN))
+                .findFirst()
+                .orElse(Spelling.PLAIN);
     }
 }

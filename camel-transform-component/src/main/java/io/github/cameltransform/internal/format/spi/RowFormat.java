@@ -47,6 +47,11 @@ public non-sealed interface RowFormat extends SourceFormat {
         /** Scans the whole file for anything that DuckDB would read otherwise than the row reader does. */
         boolean isFaithful() throws IOException;
 
+        /** The file for {@link #select}: the source's own, or a copy made for it. Nothing, if there can be none. */
+        default Optional<StoredFile> selectable(StoredFile source) throws IOException {
+            return Optional.of(source);
+        }
+
         /** Gives the cells as text, in the columns {@code c0, c1, …}. */
         String select(Path file);
 

@@ -36,7 +36,7 @@ public record SourceFile(
             return read.run();
         } catch (IOException e) {
             bytes.requireUnchanged();
-            throw text().failure(e);
+            throw text().failure(e, readAs.format());
         } catch (TransformException e) {
             bytes.requireUnchanged();
             throw e;

@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.format.spi;
 
+import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.runtime.Workspace;
 import java.io.BufferedReader;
@@ -23,7 +24,7 @@ public record TextFile(StoredFile bytes, Charset charset, SourceErrors errors, W
                 throw errors.invalidAt(
                         1,
                         "it starts with UTF-8's byte-order mark, but its encoding is given as " + charset
-                                + ". State csv.encoding: UTF-8.");
+                                + ". State it as UTF-8, in csv.encoding or wherever it is given.");
             }
             if (first != '\uFEFF') {
                 text.reset();
@@ -36,11 +37,11 @@ public record TextFile(StoredFile bytes, Charset charset, SourceErrors errors, W
     }
 
     /** The error for a failure while reading. */
-    TransformException failure(IOException cause) {
+    TransformException failure(IOException cause, InputFormat format) {
         if (!(cause instanceof CharacterCodingException)) {
             return errors.unreadable(cause);
         }
-        return undecodable("csv.encoding");
+        return undecodable(format == InputFormat.FIXED ? "fixed.encoding" : "csv.encoding");
     }
 
     /** The error for bytes that are not in the encoding, which the option would state. */

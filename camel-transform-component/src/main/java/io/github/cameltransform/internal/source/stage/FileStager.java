@@ -50,11 +50,13 @@ public record FileStager(SourceDefinition source, SourceFile file) {
                 : scanFirst
                         ? Optional.of(read.apply(relation.columns()))
                         : InferenceDuringScan.read(isFaithful, relation.columns(), read, file.workspace());
-        if (report.isEmpty()) {
+        Optional<StoredFile> selected =
+                report.flatMap(any -> file.withTypedErrors(() -> direct.selectable(file.bytes())));
+        if (report.isEmpty() || selected.isEmpty()) {
             return Optional.empty();
         }
         ExpectedColumns.require(source, relation.columns().names(), file.errors());
-        StoredFile.SandboxPath path = file.bytes().forSandbox(file.workspace());
+        StoredFile.SandboxPath path = selected.get().forSandbox(file.workspace());
         Optional<OpenSource.PendingScan> pending = scanFirst || source.isTyped()
                 ? Optional.empty()
                 : Optional.of(new OpenSource.PendingScan(

@@ -1,0 +1,109 @@
+package io.github.cameltransform.internal.format.fixed;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.internal.format.lines.Layout;
+import io.github.cameltransform.internal.format.spi.DraftedOptions;
+import io.github.cameltransform.internal.format.spi.FormatOptions;
+import io.github.cameltransform.internal.format.spi.ReadReport;
+import io.github.cameltransform.internal.format.spi.RowFormat;
+import io.github.cameltransform.internal.format.spi.RowSink;
+import io.github.cameltransform.internal.format.spi.SourceFile;
+import io.github.cameltransform.internal.format.spi.Spelling;
+import io.github.cameltransform.internal.format.spi.StoredFile;
+import io.github.cameltransform.internal.format.spi.TextFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Text whose columns stand at positions that the recipe states. No name or content type announces it. */
+public final class FixedFormat implements RowFormat {
+
+    @Override
+    public Signature signature() {
+        return new Signature(List.of(), List.of(), "(?!)");
+    }
+
+    @Override
+    public ValueTypes valueTypes() {
+        return ValueTypes.NONE;
+    }
+
+    @Override
+    public Optional<FormatOptions.Reader> optionsReader() {
+        return Optional.of((member, typed) -> FixedOptions.read(member));
+    }
+
+    @Override
+    public List<String> draftOptions() {
+        return List.of("fixed.columns", "fixed.skip", "fixed.comment", "fixed.footer", "fixed.only", "fixed.encoding");
+    }
+
+    @Override
+    public Spelling spelling(FormatOptions options) {
+        return options.spelling();
+    }
+
+    @Override
+    public RowReader open(SourceFile file, ObjectNode firstPage) {
+        FixedOptions options = file.options()
+                .find(FixedOptions.class)
+                .orElseThrow(() -> file.errors()
+                        .invalid("is fixed-width, but nothing says where its columns are."
+                                + " State fixed.columns in the recipe's source, as in {id: 1-6, name: 7-30}."));
+        return new Reader(file.text(), options);
+    }
+
+    @Override
+    public DraftedOptions draft(ObjectNode dialect, FormatOptions options) {
+        return DraftedOptions.ofWholeFile("fixed", dialect.without("format"), Optional.empty());
+    }
+
+    private record Reader(TextFile file, FixedOptions options) implements RowReader, DirectRead {
+        @Override
+        public ReadReport read(RowSink sink) throws IOException {
+            options.names().forEach(sink::column);
+            FixedRows.forEachLine(file, options.layout(), (line, number) -> {
+                sink.add(FixedRows.cells(line, number, options.columns(), file.errors()));
+                return true;
+            });
+            return report();
+        }
+
+        @Override
+        public Optional<DirectRead> direct() {
+            return DelimitedCopy.isPossible(options) ? Optional.of(this) : Optional.empty();
+        }
+
+        @Override
+        public List<String> columns() {
+            return options.names();
+        }
+
+        @Override
+        public boolean isFaithful() {
+            return true;
+        }
+
+        @Override
+        public Optional<StoredFile> selectable(StoredFile source) throws IOException {
+            return DelimitedCopy.of(file, options);
+        }
+
+        @Override
+        public String select(Path copy) {
+            return DelimitedCopy.select(copy, options);
+        }
+
+        @Override
+        public ReadReport report() throws IOException {
+            Layout layout = options.layout();
+            boolean nonePicked =
+                    layout.only().isPresent() && FixedRows.forEachLine(file, layout, (line, number) -> false);
+            return new ReadReport(
+                    options.toJson(file.charset()),
+                    layout.only().filter(only -> nonePicked).map(Layout::noLineWarning).stream()
+                            .toList());
+        }
+    }
+}
