@@ -34,7 +34,8 @@ sources:
   - {name: book, xlsx: {sheet: Sheet2, range: "A5:F15"}}
   - {name: rates, rows: [{rate: 1}]}
   - {name: events, kind: stream, binding: text}
-  - {name: found, kind: collection, glob: "*.csv"}
+  - {name: found, kind: collection, glob: "*.csv", union_columns: true}
+  - {name: again, same_as: book, entry: "*.csv", optional: true, columns: [id]}
   - name: listed
     kind: collection
     binding: typed

@@ -5,6 +5,7 @@ import static io.github.cameltransform.Recipes.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.api.TransformError;
@@ -12,12 +13,16 @@ import io.github.cameltransform.internal.io.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class CollectionsTest {
     @TempDir
@@ -153,5 +158,87 @@ class CollectionsTest {
         }
         assertThat(glob("*.json", "k:string").refusal(inner).detail()).contains("no pages");
         assertThat(glob("[", "k:string").refusal(inner).detail()).contains("malformed");
+    }
+
+    private Recipes drifting(String glob, Map<String, Object> members, String columns) {
+        Map<String, Object> source = new HashMap<>(members);
+        source.putAll(Map.of("name", "c", "kind", "collection", "glob", glob));
+        return select("from c", columns).source(source);
+    }
+
+    @ParameterizedTest
+    @EnumSource(TableFormat.class)
+    void pagesMayDifferWhereTheRecipeAllowsIt(TableFormat format) throws IOException {
+        RunOptions written = RunOptions.defaults().withFormat(format);
+        Files.write(
+                root.resolve("1." + format.id()),
+                Recipes.bytes(
+                        select("select 'a' as k, 1 as n", "k:string n:integer").run(written)));
+        Files.write(
+                root.resolve("2." + format.id()),
+                Recipes.bytes(
+                        select("select 'x' as v, 'b' as k", "v:string K:string").run(written)));
+        Files.write(
+                root.resolve("3." + format.id()),
+                Recipes.bytes(
+                        select("select 'c' as k, 3 as n", "n:integer k:string").run(written)));
+        String rows = "\na,1,,0\nb,,x,1\nc,3,,2\n";
+        assertThat(text(drifting(
+                                "*",
+                                Map.of("union_columns", true, "binding", "typed"),
+                                "k:string n:integer v:string page_ordinal:integer")
+                        .run(options())))
+                .endsWith(rows);
+        assertThat(text(drifting("*", Map.of("columns", List.of("k")), "k:string n:string v:string page_ordinal:string")
+                        .run(options())))
+                .endsWith(rows);
+        for (String listed : List.of("n", "v")) {
+            assertThat(drifting("*", Map.of("columns", List.of(listed)), "k:string")
+                            .refusal(options())
+                            .detail())
+                    .contains("page 2.", "union_columns: true");
+        }
+    }
+
+    @Test
+    void parquetPagesMayDifferInATypeOnlyAsText() throws IOException {
+        RunOptions parquet = RunOptions.defaults().withFormat(TableFormat.PARQUET);
+        Files.write(
+                root.resolve("1.parquet"),
+                Recipes.bytes(select("select 1 as n", "n:integer").run(parquet)));
+        Files.write(
+                root.resolve("2.parquet"),
+                Recipes.bytes(select("select 2.50 as n", "n:decimal").run(parquet)));
+        assertThat(text(drifting("*", Map.of("union_columns", true), "n:string").run(options())))
+                .isEqualTo("n\n1\n2.50\n");
+        assertThat(drifting("*", Map.of("union_columns", true, "binding", "typed"), "n:decimal")
+                        .refusal(options())
+                        .detail())
+                .contains("binding: text");
+    }
+
+    @Test
+    void aCallerSuppliesPagesWhichDecideTheFingerprint() throws IOException {
+        write("b.csv", "k\nfile\n");
+        Recipes recipe = select("from c", "k:string page_id:string page_url:string page_fetched_at:timestamp")
+                .source(Map.of("name", "c", "kind", "collection", "binding", "typed"));
+        Function<String, Table> run = url -> recipe.run(options()
+                .withData(SourceData.pages(List.of(
+                        SourceData.text("k\ntext\n")
+                                .withUrl(url)
+                                .withFetchedAt(Instant.parse("2024-03-01T10:00:00.000000999Z")),
+                        SourceData.file(root.resolve("b.csv"))))));
+        Table table = run.apply("u");
+        assertThat(text(table)).contains("\nfile,b.csv,,\ntext,0,u,2024-03-01");
+        assertThat(run.apply("u").runRecord().fingerprint())
+                .isEqualTo(table.runRecord().fingerprint());
+        assertThat(run.apply("v").runRecord().fingerprint())
+                .isNotEqualTo(table.runRecord().fingerprint());
+        assertThat(recipe.refusal(options().withData(SourceData.pages(List.of())))
+                        .detail())
+                .contains("has no pages", "optional");
+        assertThat(recipe.refusal(options().withData(SourceData.rows(List.of(Map.of("k", 1)))))
+                        .detail())
+                .contains("Java rows");
     }
 }

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +31,29 @@ public final class SourceData {
 
     private record RowContent(Iterable<?> rows) implements Content {}
 
+    private record PageContent(List<SourceData> pages) implements Content {}
+
+    private record Fetch(@Nullable String url, @Nullable Instant time) {}
+
     private final Content content;
+    private final Fetch fetch;
     private final @Nullable Charset charset;
     private final @Nullable String fileName;
     private final @Nullable String contentType;
 
     private SourceData(
             Content content, @Nullable Charset charset, @Nullable String fileName, @Nullable String contentType) {
+        this(content, charset, fileName, contentType, new Fetch(null, null));
+    }
+
+    private SourceData(
+            Content content,
+            @Nullable Charset charset,
+            @Nullable String fileName,
+            @Nullable String contentType,
+            Fetch fetch) {
         this.content = content;
+        this.fetch = fetch;
         this.charset = charset;
         this.fileName = fileName;
         this.contentType = contentType;
@@ -71,18 +88,55 @@ public final class SourceData {
         return new SourceData(new RowContent(rows), null, null, null);
     }
 
-    /** The encoding of the bytes, where the recipe states none. */
-    public SourceData withCharset(Charset charset) {
-        return new SourceData(content, charset, fileName, contentType);
+    /**
+     * The pages of a collection, in order. Each has its own name, content type and charset. A page's id is its file
+     * name, or else its place from 0.
+     *
+     * @throws IllegalArgumentException if a page is rows, or pages
+     */
+    public static SourceData pages(List<SourceData> pages) {
+        if (pages.stream()
+                .anyMatch(page -> page.path().isEmpty() && page.opener().isEmpty())) {
+            throw new IllegalArgumentException("a page must be a file, a stream, bytes or text");
+        }
+        return new SourceData(new PageContent(List.copyOf(pages)), null, null, null);
     }
 
-    /** Only its extension counts; it never decides what is read. */
+    /** The encoding of the bytes, where the recipe states none. */
+    public SourceData withCharset(Charset charset) {
+        return new SourceData(content, charset, fileName, contentType, fetch);
+    }
+
+    /** Its extension gives the format, and in a collection it is the page's id. It never decides what is read. */
     public SourceData withFileName(String fileName) {
-        return new SourceData(content, charset, fileName, contentType);
+        return new SourceData(content, charset, fileName, contentType, fetch);
     }
 
     public SourceData withContentType(String contentType) {
-        return new SourceData(content, charset, fileName, contentType);
+        return new SourceData(content, charset, fileName, contentType, fetch);
+    }
+
+    /** For a collection's {@code page_url}. It is never opened. */
+    public SourceData withUrl(String url) {
+        return new SourceData(content, charset, fileName, contentType, new Fetch(url, fetch.time()));
+    }
+
+    /** For a collection's {@code page_fetched_at}, which keeps microseconds. */
+    public SourceData withFetchedAt(Instant time) {
+        return new SourceData(content, charset, fileName, contentType, new Fetch(fetch.url(), time));
+    }
+
+    /** Present for the pages of a collection. */
+    public Optional<List<SourceData>> pages() {
+        return content instanceof PageContent list ? Optional.of(list.pages()) : Optional.empty();
+    }
+
+    public Optional<String> url() {
+        return Optional.ofNullable(fetch.url());
+    }
+
+    public Optional<Instant> fetchedAt() {
+        return Optional.ofNullable(fetch.time());
     }
 
     /** Present for a file. */

@@ -66,10 +66,14 @@ public final class Formats {
     }
 
     public static InputFormat of(SourceData data) {
+        return named(data).orElse(InputFormat.CSV);
+    }
+
+    /** What the data's file name says, or else its content type. */
+    public static Optional<InputFormat> named(SourceData data) {
         return data.fileName()
                 .flatMap(Formats::ofFileName)
-                .or(() -> data.contentType().flatMap(Formats::ofContentType))
-                .orElse(InputFormat.CSV);
+                .or(() -> data.contentType().flatMap(Formats::ofContentType));
     }
 
     /** In lower case, and not counting {@code .gz}. */
@@ -78,7 +82,7 @@ public final class Formats {
         return name.contains(".") ? name.substring(name.lastIndexOf('.') + 1) : "";
     }
 
-    private static Optional<InputFormat> ofFileName(String fileName) {
+    public static Optional<InputFormat> ofFileName(String fileName) {
         String extension = extension(fileName);
         return find(format -> format.extensions().contains(extension)
                 || format.otherExtensions().contains(extension));

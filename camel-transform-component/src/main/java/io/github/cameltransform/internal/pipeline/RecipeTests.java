@@ -9,6 +9,7 @@ import io.github.cameltransform.internal.plan.Arguments;
 import io.github.cameltransform.internal.plan.RecipePlan;
 import io.github.cameltransform.internal.publish.Destination;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.recipe.SourceLinks;
 import io.github.cameltransform.internal.recipe.StepDefinition;
 import io.github.cameltransform.internal.recipe.TestDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +64,14 @@ record RecipeTests(RecipePlan plan, RunOptions options, Arguments arguments, Pip
         RunOptions supplied =
                 options.withoutVerification().withFormat(TableFormat.CSV).withoutSpreadsheetSafety();
         List<SourceDefinition> sources = new ArrayList<>();
-        for (SourceDefinition source : plan.definition().sources()) {
+        List<SourceDefinition> declared = plan.definition().sources();
+        Set<String> givenKeys =
+                Names.keys(test.given().stream().map(TestDefinition.Given::name).toList());
+        for (SourceDefinition stated : declared) {
+            // A test's rows are not the bytes that another source could read in its own way.
+            boolean meetsGiven = SourceLinks.chain(stated, declared).stream()
+                    .anyMatch(link -> givenKeys.contains(Names.key(link.name())));
+            SourceDefinition source = meetsGiven ? SourceLinks.standalone(stated, declared) : stated;
             Optional<GivenSource> given = test.given().stream()
                     .filter(rows -> Names.key(rows.name()).equals(Names.key(source.name())))
                     .findFirst()

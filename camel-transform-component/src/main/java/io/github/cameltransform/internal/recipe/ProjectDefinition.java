@@ -6,10 +6,13 @@ import io.github.cameltransform.internal.support.Problems;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 
 /** A well-formed {@code project.yml}. Database paths are as written, with their variables. */
 public record ProjectDefinition(String database, Map<String, String> environments, List<Source> sources) {
-    public record Source(SourceDefinition definition, Member written) {}
+    /** With its text, and that of the sources that it is the same as, from which it may inherit. */
+    public record Source(SourceDefinition definition, Member written, List<Member> inherited) {}
 
     public static final ProjectDefinition DEFAULT = new ProjectDefinition("warehouse.duckdb", Map.of(), List.of());
 
@@ -32,17 +35,30 @@ public record ProjectDefinition(String database, Map<String, String> environment
         return new ProjectDefinition(
                 database,
                 environments,
-                project.optional("sources")
-                        .map(list -> RecipeReader.distinct(
-                                list,
-                                item -> new Source(SourceReader.read(item), item),
-                                source -> source.definition().name()))
-                        .orElse(List.of()));
+                project.optional("sources").map(ProjectDefinition::sources).orElse(List.of()));
     }
 
     private static String database(Member.Members owner, String otherwise) {
         return owner.optional("database")
                 .map(database -> database.members("path").required("path").name())
                 .orElse(otherwise);
+    }
+
+    // Each is a table of its own, which may be built without the others.
+    private static List<Source> sources(Member list) {
+        List<SourceLinks.Stated> stated = SourceReader.readAll(list);
+        List<SourceDefinition> all =
+                stated.stream().map(SourceLinks.Stated::source).toList();
+        Map<String, Member> written =
+                stated.stream().collect(Collectors.toMap(one -> one.source().name(), SourceLinks.Stated::member));
+        return stated.stream()
+                .map(one -> new Source(
+                        SourceLinks.standalone(one.source(), all),
+                        one.member(),
+                        SourceLinks.chain(one.source(), all).stream()
+                                .skip(1)
+                                .map(link -> Objects.requireNonNull(written.get(link.name())))
+                                .toList()))
+                .toList();
     }
 }

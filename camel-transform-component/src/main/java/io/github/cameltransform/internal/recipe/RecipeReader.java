@@ -52,7 +52,9 @@ public final class RecipeReader {
     private static Optional<RecipeDefinition> definition(Members root, Problems problems) {
         Optional<String> timezone = root.optional("timezone").flatMap(zone -> problems.attempt(zone::text));
         Optional<List<SourceDefinition>> sources = root.optional("sources")
-                .flatMap(list -> problems.attempt(() -> distinct(list, SourceReader::read, SourceDefinition::name)));
+                .flatMap(list -> problems.attempt(() -> SourceReader.readAll(list).stream()
+                        .map(SourceLinks.Stated::source)
+                        .toList()));
         Optional<Transform> transform = problems.attempt(() -> transform(root));
         Optional<TableDefinition> table = problems.attempt(() -> table(root.required("table")));
         Optional<List<Unit>> units = root.optional("units")

@@ -9,6 +9,7 @@ import java.util.Optional;
  * A source as the recipe states it.
  *
  * @param columns those that the data must have; may be empty
+ * @param entry what picks the file, or a collection's pages, in a zip
  */
 public record SourceDefinition(
         String name,
@@ -17,7 +18,22 @@ public record SourceDefinition(
         Binding binding,
         Optional<InputFormat> format,
         List<String> columns,
-        FormatOptions options) {
+        FormatOptions options,
+        Optional<String> entry,
+        boolean optional,
+        boolean unionColumns) {
+
+    public SourceDefinition(
+            String name,
+            Origin origin,
+            Kind kind,
+            Binding binding,
+            Optional<InputFormat> format,
+            List<String> columns,
+            FormatOptions options) {
+        this(name, origin, kind, binding, format, columns, options, Optional.empty(), false, false);
+    }
+
     public enum Kind {
         FILE,
         STREAM,
@@ -39,6 +55,9 @@ public record SourceDefinition(
     /** Rows written in the recipe, as a JSON array. */
     public record FromRows(String json) implements Origin {}
 
+    /** The data of the source of this name. */
+    public record SameAs(String source) implements Origin {}
+
     public record FromGlob(String glob) implements Origin {}
 
     public record FromPages(List<Page> pages) implements Origin {}
@@ -51,6 +70,10 @@ public record SourceDefinition(
             Optional<String> fetchedAt,
             Optional<String> revision,
             Optional<String> discoveredAt) {
+        public Page renamed(String otherPath, Optional<String> otherId) {
+            return new Page(otherPath, otherId, url, fetchedAt, revision, discoveredAt);
+        }
+
         public static Page at(String path) {
             return new Page(
                     path, Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
@@ -58,7 +81,21 @@ public record SourceDefinition(
     }
 
     public SourceDefinition withColumns(List<String> names) {
-        return new SourceDefinition(name, origin, kind, binding, format, names, options);
+        return new SourceDefinition(name, origin, kind, binding, format, names, options, entry, optional, unionColumns);
+    }
+
+    public SourceDefinition withOrigin(Origin other) {
+        return new SourceDefinition(
+                name, other, kind, binding, format, columns, options, entry, optional, unionColumns);
+    }
+
+    public SourceDefinition reading(Optional<String> otherEntry, Optional<InputFormat> otherFormat) {
+        return new SourceDefinition(
+                name, origin, kind, binding, otherFormat, columns, options, otherEntry, optional, unionColumns);
+    }
+
+    public boolean isCollection() {
+        return kind == Kind.COLLECTION;
     }
 
     public boolean isTyped() {

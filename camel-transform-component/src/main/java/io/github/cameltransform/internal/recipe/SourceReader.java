@@ -12,6 +12,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads the members of one source. */
@@ -19,7 +20,23 @@ final class SourceReader {
 
     private SourceReader() {}
 
+    /** A list of sources, which may be the same as one another. */
+    static List<SourceLinks.Stated> readAll(Member list) {
+        List<SourceLinks.Stated> stated = RecipeReader.distinct(
+                list, SourceReader::stated, one -> one.source().name());
+        // A source that could not be read has its error, and is not to be called unknown as well.
+        return stated.size() == list.list(item -> item).size()
+                ? SourceLinks.resolve(stated)
+                : stated.stream()
+                        .filter(one -> !(one.source().origin() instanceof SourceDefinition.SameAs))
+                        .toList();
+    }
+
     static SourceDefinition read(Member member) {
+        return stated(member).source();
+    }
+
+    private static SourceLinks.Stated stated(Member member) {
         Map<String, FormatOptions.Reader> formats = Formats.optionsReaders();
         Member.Members source = member.members(Stream.concat(
                         Stream.of(
@@ -29,6 +46,10 @@ final class SourceReader {
                                 "rows",
                                 "glob",
                                 "pages",
+                                "same_as",
+                                "entry",
+                                "optional",
+                                "union_columns",
                                 "binding",
                                 "format",
                                 "kind",
@@ -45,7 +66,7 @@ final class SourceReader {
             throw source.required("binding")
                     .invalid("is typed, but a stream is all text. Remove it, and cast in a step.");
         }
-        return new SourceDefinition(
+        SourceDefinition definition = new SourceDefinition(
                 source.required("name").name(),
                 origin(member, source, kind, binding),
                 kind,
@@ -59,21 +80,44 @@ final class SourceReader {
                                 .optional(format.getKey())
                                 .map(options -> format.getValue().read(options, binding == Binding.TYPED))
                                 .stream())
-                        .toList()));
+                        .toList()),
+                source.optional("entry").map(Member::name),
+                source.optional("optional").map(Member::flag).orElse(false),
+                source.optional("union_columns").map(Member::flag).orElse(false));
+        if (definition.optional()
+                && kind != Kind.STREAM
+                && source.optional("columns")
+                        .map(columns -> columns.list(item -> item))
+                        .orElse(List.of())
+                        .isEmpty()) {
+            throw member.invalid("is optional, so steps must know its columns without data. List them under columns.");
+        } else if (definition.unionColumns() && kind != Kind.COLLECTION) {
+            throw member.invalid("has union_columns, which is about pages. Add kind: collection, or remove it.");
+        } else if (definition.entry().isPresent() && definition.origin() instanceof SourceDefinition.FromRows) {
+            throw member.invalid("has rows and entry. Keep one.");
+        }
+        return new SourceLinks.Stated(
+                definition,
+                member,
+                formats.keySet().stream().filter(source::has).collect(Collectors.toSet()));
     }
 
     private static Origin origin(Member member, Member.Members source, Kind kind, Binding binding) {
-        List<String> given = Stream.of("path", "rows", "glob", "pages")
+        List<String> given = Stream.of("path", "rows", "glob", "pages", "same_as")
                 .filter(name -> source.optional(name).isPresent())
                 .toList();
         if (given.size() > 1) {
             throw member.invalid("has " + String.join(" and ", given) + ". Keep one.");
         }
         String origin = given.isEmpty() ? "" : given.get(0);
-        if ((kind == Kind.COLLECTION) != (origin.equals("glob") || origin.equals("pages"))) {
+        if (kind != Kind.COLLECTION && (origin.equals("glob") || origin.equals("pages"))) {
             throw member.invalid("must have both kind: collection and either glob or pages, or none of these.");
+        } else if (kind == Kind.COLLECTION && origin.equals("rows")) {
+            throw member.invalid("has rows, which are no pages. Remove kind: collection.");
         }
         return switch (origin) {
+            case "same_as" ->
+                new SourceDefinition.SameAs(source.required("same_as").name());
             case "path" -> new SourceDefinition.FromPath(source.required("path").name());
             case "glob" -> new SourceDefinition.FromGlob(source.required("glob").name());
             case "pages" -> new SourceDefinition.FromPages(source.list("pages", page -> page(page, binding)));

@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
 /** Holds a run to the record of an earlier one, and says why if it is not the same. */
 public record Replay(StoredRecord recorded) {
 
-    /** What a digest does not cover: the names of a collection's pages, and the columns of Java rows. */
-    private static final List<String> DETAILS = List.of("pages", "columns");
+    /** What a digest does not cover: the names, URLs and times of a collection's pages, and the columns of Java rows. */
+    private static final List<String> DETAILS = List.of("pages", "provenance", "columns");
 
     /** Another release may spell the same types otherwise. */
-    private static final List<String> OWN_DETAILS = List.of("pages", "columns", "casts");
+    private static final List<String> OWN_DETAILS = List.of("pages", "provenance", "columns", "casts");
 
     /** The record decides the bytes. The caller says where the data is, and keeps the ceilings. */
     public RunOptions options(RunOptions callers) {

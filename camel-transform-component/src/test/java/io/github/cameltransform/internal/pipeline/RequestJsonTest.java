@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.cameltransform.Zips;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RowQuery;
@@ -122,6 +123,36 @@ class RequestJsonTest {
         RunOptions options = options().withData(SourceData.rows(List.of(row))).withFormat(TableFormat.XLSX);
         assertThat(derivedAlike(planner -> new QueryPlanner(planner).plan(query), options, () -> {}))
                 .isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "entry: b.csv",
+                "kind: collection, entry: 'b*'",
+                "same_as: z, entry: b.csv}, {name: z, entry: a.csv"
+            })
+    void zip(String members) {
+        SourceData zip = SourceData.bytes(Zips.of("a.csv", "a\n1\n", "b.csv", "a\n2\n3\n"));
+        assertThat(derivedAlike(recipe(members, "a"), options().withData(zip))).isEqualTo(2);
+    }
+
+    @Test
+    void suppliedPages() {
+        SourceData pages = SourceData.pages(List.of(
+                SourceData.text("a\n1\n").withUrl("https://example.org/1").withFetchedAt(Instant.EPOCH),
+                SourceData.bytes(Zips.of("a.csv", "a\n2\n", "b.csv", "a\n3\n"))));
+        assertThat(derivedAlike(
+                        recipe("kind: collection", "concat(a, page_id, page_url, page_fetched_at)"),
+                        options().withData(pages)))
+                .isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"kind: file", "kind: collection, glob: '*.csv'"})
+    void absentSource(String members) {
+        assertThat(derivedAlike(recipe("optional: true, columns: [a], " + members, "a"), options()))
+                .isZero();
     }
 
     private static Recipe recipe(String source, String value) {

@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.format.spi;
 
 import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.io.FileInUseException;
@@ -15,6 +16,20 @@ public record SourceErrors(String source, String subject) {
 
     public SourceErrors inPage(String path) {
         return new SourceErrors(source, "page " + path + " of " + subject);
+    }
+
+    public SourceErrors inEntry(String name) {
+        return new SourceErrors(source, "zip entry " + name + " of " + subject);
+    }
+
+    public TransformException unpacksPast(long scratchLimit) {
+        return ErrorCode.RUN_EXECUTION_FAILED
+                .error("OUT_OF_MEMORY_ERROR: source " + source + " unpacks to more than " + scratchLimit
+                        + " bytes. Raise scratchLimit (--scratch-limit).")
+                .withReason("OUT_OF_MEMORY_ERROR")
+                .withStage(Stage.SOURCE)
+                .withSource(source)
+                .exception();
     }
 
     public TransformError error(String predicate) {

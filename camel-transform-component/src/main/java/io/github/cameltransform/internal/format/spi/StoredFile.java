@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,7 @@ public final class StoredFile {
 
     private final Place place;
     private final SourceErrors errors;
-    private volatile @Nullable SourceDigest digest;
+    private final AtomicReference<@Nullable SourceDigest> digest;
 
     private sealed interface Place {}
 
@@ -50,6 +51,11 @@ public final class StoredFile {
     private record OnDisk(Path path, boolean users, long size, String state) implements Place {}
 
     private StoredFile(Place place, SourceErrors errors) {
+        this(place, errors, new AtomicReference<>());
+    }
+
+    private StoredFile(Place place, SourceErrors errors, AtomicReference<@Nullable SourceDigest> digest) {
+        this.digest = digest;
         this.place = place;
         this.errors = errors;
     }
@@ -135,6 +141,16 @@ public final class StoredFile {
         return errors;
     }
 
+    /** The same bytes for another source. They are hashed once for both. */
+    public StoredFile withErrors(SourceErrors others) {
+        return new StoredFile(place, others, digest);
+    }
+
+    /** This file, or a scratch copy if it is in memory. */
+    public StoredFile offHeap(Workspace workspace) {
+        return place instanceof InMemory ? inScratch(copyToScratch(workspace), errors) : this;
+    }
+
     public InputStream open() throws IOException {
         return place instanceof InMemory held
                 ? new ByteArrayInputStream(held.bytes())
@@ -207,13 +223,13 @@ public final class StoredFile {
     }
 
     public SourceDigest digest(Workspace workspace) {
-        SourceDigest known = digest;
+        SourceDigest known = digest.get();
         if (known != null) {
             return known;
         }
         try (InputStream bytes = workspace.watched(open())) {
             known = new SourceDigest(Sha256.of(bytes), size());
-            digest = known;
+            digest.set(known);
             return known;
         } catch (IOException e) {
             requireUnchanged();

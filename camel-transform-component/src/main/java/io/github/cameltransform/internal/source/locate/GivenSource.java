@@ -87,7 +87,9 @@ public record GivenSource(SourceDefinition definition, SourceData data) {
             return InputFormat.JSON;
         }
         String path = "";
-        if (origin instanceof SourceDefinition.FromPath file) {
+        if (source.entry().isPresent()) {
+            path = source.entry().get();
+        } else if (origin instanceof SourceDefinition.FromPath file) {
             path = file.path();
         } else if (origin instanceof SourceDefinition.FromGlob glob) {
             path = glob.glob();

@@ -28,15 +28,11 @@ final class Glob {
     private final int depth;
 
     Glob(Optional<Path> root, String glob, SourceErrors errors) {
-        List<String> parts =
-                Stream.of(glob.split("/", -1)).filter(part -> !part.equals(".")).toList();
-        int fixed = (int) parts.stream()
-                .limit(Math.max(parts.size() - 1, 0))
-                .takeWhile(part -> !part.matches("(?s).*[*?\\[{\\\\].*"))
-                .count();
+        List<String> parts = partsOf(glob);
+        int fixed = fixedParts(parts);
         String pattern = String.join("/", parts.subList(fixed, parts.size()));
         this.errors = errors;
-        this.prefix = parts.subList(0, fixed).stream().map(part -> part + "/").collect(joining());
+        this.prefix = folderOf(glob);
         this.directory = SourceRoot.resolve(root, prefix.isEmpty() ? "." : prefix, errors);
         this.wantsHidden = pattern.startsWith(".") || pattern.contains("/.");
         this.depth = pattern.contains("**") ? Integer.MAX_VALUE : parts.size() - fixed;
@@ -46,6 +42,25 @@ final class Glob {
         } catch (PatternSyntaxException e) {
             throw errors.invalid("has the glob " + glob + ", which is malformed: " + e.getDescription() + ". Mend it.");
         }
+    }
+
+    /** What comes before the first wildcard's name, with its slash. */
+    static String folderOf(String glob) {
+        List<String> parts = partsOf(glob);
+        return parts.subList(0, fixedParts(parts)).stream()
+                .map(part -> part + "/")
+                .collect(joining());
+    }
+
+    private static List<String> partsOf(String glob) {
+        return Stream.of(glob.split("/", -1)).filter(part -> !part.equals(".")).toList();
+    }
+
+    private static int fixedParts(List<String> parts) {
+        return (int) parts.stream()
+                .limit(Math.max(parts.size() - 1, 0))
+                .takeWhile(part -> !part.matches("(?s).*[*?\\[{\\\\].*"))
+                .count();
     }
 
     /** The matching files, relative to the root and sorted. */

@@ -3,7 +3,9 @@ package io.github.cameltransform.internal.source.locate;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -37,6 +39,19 @@ final class SourceRoot {
                     + ". Run Java in a UTF-8 locale, or rename the file.");
         } catch (IOException e) {
             throw errors.unreadable(e);
+        }
+    }
+
+    /** Whether the root is there, and has nothing at the path. All else is for {@link #resolve} to judge. */
+    static boolean lacks(Optional<Path> root, String path) {
+        try {
+            return root.filter(Files::isDirectory)
+                    .map(Path::toAbsolutePath)
+                    .filter(directory -> directory.resolve(path).normalize().startsWith(directory.normalize())
+                            && Files.notExists(directory.resolve(path), LinkOption.NOFOLLOW_LINKS))
+                    .isPresent();
+        } catch (InvalidPathException e) {
+            return false;
         }
     }
 

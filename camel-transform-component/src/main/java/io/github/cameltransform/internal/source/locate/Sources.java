@@ -79,7 +79,7 @@ public final class Sources {
     /** Whether a file at this real path would be a page of a later run. */
     public boolean wouldRead(Path file) {
         return all.stream()
-                .anyMatch(source -> source instanceof LocatedSource.Pages pages
+                .anyMatch(source -> source instanceof LocatedPages pages
                         && pages.glob().filter(glob -> glob.matches(file)).isPresent());
     }
 

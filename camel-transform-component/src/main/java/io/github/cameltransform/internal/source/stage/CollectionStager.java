@@ -16,10 +16,13 @@ import io.github.cameltransform.internal.format.spi.StoredFile;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.FileAccess;
+import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Quote;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,9 +58,10 @@ public record CollectionStager(
         List<String> warnings = new ArrayList<>();
         ReadReport first = ReadReport.nothing();
         RowFormat.Pages reader = format.pages(files);
+        PageColumns pageColumns = new PageColumns(source);
         try (rows) {
             for (int i = 0; i < files.size(); i++) {
-                List<String> expected = columns.names();
+
                 PageRows page = new PageRows(rows);
                 rows.startPage(i);
                 SourceFile file = files.get(i);
@@ -65,7 +69,7 @@ public record CollectionStager(
                 ReadReport report =
                         file.withTypedErrors(() -> reader.open(file, dialect).read(page));
                 first = i == 0 ? report : first;
-                requireLikeFirst(page.names, expected, file.errors());
+                pageColumns.add(page.names, file.errors());
                 String prefix = "page " + pages.get(i).path() + ": ";
                 report.warnings().stream()
                         .limit(MOST_WARNINGS - warnings.size())
@@ -94,26 +98,51 @@ public record CollectionStager(
 
     private OpenSource withSchema(SchemaFormat format, Provenance provenance) {
         List<SchemaFile> described = new ArrayList<>();
+        PageColumns pageColumns = new PageColumns(source);
+        Map<String, SchemaFile.Field> union = new LinkedHashMap<>();
+        Map<Map<String, String>, List<Integer>> ordinalsBySchema = new LinkedHashMap<>();
         for (SourceFile file : files) {
             workspace.checkpoint();
             SchemaFile page = file.withTypedErrors(() -> format.describe(file));
+            pageColumns.add(page.names(), page.errors());
+            for (SchemaFile.Field field : page.fields()) {
+                SchemaFile.Field earlier = union.computeIfAbsent(Names.key(field.name()), key -> field);
+                boolean mayDiffer = pageColumns.mayDiffer(field.name());
+                if (!field.type().equals(earlier.type()) && (source.isTyped() || !mayDiffer)) {
+                    throw page.errors()
+                            .invalid("has " + field.name() + " as " + field.type() + ", but "
+                                    + (mayDiffer ? "an earlier" : "the first") + " page has it as " + earlier.type()
+                                    + ". Make them the same, or leave the page out."
+                                    + (mayDiffer ? " Under binding: text they may differ." : ""));
+                }
+            }
+            ordinalsBySchema
+                    .computeIfAbsent(typesOf(page), schema -> new ArrayList<>())
+                    .add(described.size());
             described.add(page);
-            requireLikeFirst(page.names(), described.get(0).names(), page.errors());
-            requireTypesOfFirst(page, described.get(0));
         }
-        SchemaFile first = described.get(0);
-        requireListedColumns(first.names());
-        if (Names.keys(first.names()).contains("file_index")) {
+        List<SchemaFile.Field> fields = List.copyOf(union.values());
+        requireListedColumns(fields.stream().map(SchemaFile.Field::name).toList());
+        if (union.containsKey("file_index")) {
             throw errors().invalid(
                             "has a column named file_index, which DuckDB needs to tell Parquet pages apart. Rename it.");
         }
-        String scan =
-                format.scan(described.stream().map(page -> page.path().name()).toList());
+        String sql = ordinalsBySchema.size() == 1
+                ? provenance.select(
+                        described.get(0).selectList(source.isTyped()),
+                        "file_index::bigint",
+                        scan(format, described.stream()))
+                : provenance.select(
+                        "* exclude (file_index)",
+                        "file_index",
+                        ordinalsBySchema.values().stream()
+                                .map(ordinals -> selectAlike(ordinals, described, fields, format))
+                                .collect(Collectors.joining(" union all ", "(", ")")));
         Stream<FileAccess> access = described.stream().map(page -> page.path().fileAccess());
         return new OpenSource(
                 source,
-                provenance.select(first.selectList(source.isTyped()), "file_index::bigint", scan),
-                first.shape(),
+                sql,
+                Json.text(fields),
                 List.of(),
                 FileAccess.ofAll(Stream.concat(access, Stream.of(provenance.fileAccess()))
                         .toList()),
@@ -123,29 +152,28 @@ public record CollectionStager(
                 Optional.empty());
     }
 
-    // A JSON page without rows names no columns, and so cannot differ.
-    private static void requireLikeFirst(List<String> names, List<String> expected, SourceErrors errors) {
-        names.stream().filter(Provenance::isReserved).findFirst().ifPresent(name -> {
-            throw errors.error("has the column " + name + ", which a collection reserves. Rename it.")
-                    .withColumn(name)
-                    .exception();
-        });
-        if (!names.isEmpty() && !expected.isEmpty() && !Names.keys(names).equals(Names.keys(expected))) {
-            throw errors.invalid("has the columns " + Names.list(names) + ", but the first page has "
-                    + Names.list(expected) + ". Make them the same, or leave the page out.");
+    /** Pages of one schema, with all of the collection's columns, and their ordinals in it as file_index. */
+    private String selectAlike(
+            List<Integer> ordinals, List<SchemaFile> described, List<SchemaFile.Field> fields, SchemaFormat format) {
+        Map<String, String> types = typesOf(described.get(ordinals.get(0)));
+        StringBuilder select = new StringBuilder("select ");
+        for (SchemaFile.Field field : fields) {
+            String name = Quote.identifier(field.name());
+            String type = types.get(Names.key(field.name()));
+            String value = type == null ? "null" : source.isTyped() ? name : SchemaFile.asText(name, type);
+            select.append(value).append(" as ").append(name).append(", ");
         }
+        return select + ordinals.toString() + "[file_index::bigint + 1] as file_index from "
+                + scan(format, ordinals.stream().map(described::get));
     }
 
-    private static void requireTypesOfFirst(SchemaFile page, SchemaFile first) {
-        Map<String, String> types = first.fields().stream()
+    private static String scan(SchemaFormat format, Stream<SchemaFile> pages) {
+        return format.scan(pages.map(page -> page.path().name()).toList());
+    }
+
+    private static Map<String, String> typesOf(SchemaFile page) {
+        return page.fields().stream()
                 .collect(Collectors.toMap(field -> Names.key(field.name()), SchemaFile.Field::type));
-        for (SchemaFile.Field field : page.fields()) {
-            if (!field.type().equals(types.get(Names.key(field.name())))) {
-                throw page.errors()
-                        .invalid("has " + field.name() + " as " + field.type() + ", but the first page has it as "
-                                + types.get(Names.key(field.name())) + ". Make them the same, or leave the page out.");
-            }
-        }
     }
 
     private void requireListedColumns(List<String> own) {

@@ -36,7 +36,9 @@ public final class ExpectedColumns {
                     .withSource(source.name())
                     .exception();
         }
-        return source.columns();
+        return source.columns().stream()
+                .filter(name -> !source.isCollection() || !Provenance.isReserved(name))
+                .toList();
     }
 
     public static void require(SourceDefinition source, List<String> found, SourceErrors errors) {

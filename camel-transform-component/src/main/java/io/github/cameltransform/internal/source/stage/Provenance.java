@@ -10,6 +10,7 @@ import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.table.Contract;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -63,6 +64,11 @@ public final class Provenance {
             }
         }
         this.cells = rows.cells();
+    }
+
+    static Stream<Contract.Returned> columns(SourceDefinition source) {
+        return IntStream.range(0, NAMES.size())
+                .mapToObj(i -> new Contract.Returned(NAMES.get(i), source.isTyped() ? TYPES.get(i) : "varchar"));
     }
 
     public static boolean isReserved(String name) {

@@ -38,6 +38,7 @@ import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads a project's directory, and finds all that can be wrong with it without a database. */
@@ -137,7 +138,10 @@ final class ProjectReader {
                     new TableName("landing", source.definition().name()),
                     settings,
                     new Model.Data(source.definition(), Optional.empty()),
-                    SourceFingerprint.ofSource(source.written())));
+                    SourceFingerprint.ofSource(source.written())
+                            + source.inherited().stream()
+                                    .map(SourceFingerprint::ofSource)
+                                    .collect(Collectors.joining())));
         }
         for (Path file : filesIn("seeds", SEED.pattern())) {
             String name = SEED.matcher(file.getFileName().toString()).replaceFirst("$1");
