@@ -39,6 +39,7 @@ public final class Benchmarks {
                     List.of(
                             ReadCleanCsv.unverified(ROWS),
                             ReadCleanCsv.verified(ROWS),
+                            ReadXml.comparison(STREAM_ROWS),
                             UnchangedRefresh.comparison(ROWS),
                             OneRowMessages.besideDuckDb(MESSAGES),
                             OneRowMessages.besideZeta(MESSAGES),
@@ -49,7 +50,7 @@ public final class Benchmarks {
                     ContinuousBatches.comparisons(TABLE_ROWS / 100, TABLE_ROWS),
                     List.of(Growth.ofPages(PAGES)),
                     Stream.of(SalesFile.values())
-                            .map(kind -> Growth.ofRows(kind, STREAM_ROWS))
+                            .map(kind -> Growth.ofRows(kind, kind == SalesFile.XML ? ROWS : STREAM_ROWS))
                             .toList(),
                     TPCH.members())
             .flatMap(List::stream)

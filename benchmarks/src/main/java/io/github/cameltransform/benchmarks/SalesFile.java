@@ -24,7 +24,8 @@ enum SalesFile {
     JSON("json"),
     NDJSON("ndjson"),
     PARQUET("parquet"),
-    XLSX("xlsx");
+    XLSX("xlsx"),
+    XML("xml");
 
     private static final Recipe COPY = Recipe.of("""
             sources:
@@ -64,6 +65,7 @@ enum SalesFile {
                 switch (this) {
                     case MESSY_CSV -> messUp(clean, out);
                     case GZIP_CSV -> pack(clean, out);
+                    case XML -> ReadXml.write(clean, out);
                     default -> convert(clean, TableFormat.valueOf(name()), out);
                 }
             }

@@ -1,7 +1,5 @@
 package io.github.cameltransform.internal.format.xml;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.scratch.ScratchSpace;
 import java.io.EOFException;
@@ -12,8 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
-import java.util.Queue;
-import org.jspecify.annotations.Nullable;
+import java.util.Deque;
 
 /**
  * Tokens that are written once and then read once, in blocks of whole entries. A single block stays on the heap, and
@@ -22,11 +19,14 @@ import org.jspecify.annotations.Nullable;
 final class TokenSpool {
     private static final int BLOCK_BYTES = 256 << 10;
 
+    /** A file is deleted once it is read, so that scratch space never holds all of the data twice. */
+    private static final int FILE_BYTES = 64 << 20;
+
+    private record Stored(Path file, long offset, int size) {}
+
     private final Workspace workspace;
     private final Tokens block = new Tokens();
-    private final Queue<Integer> blockSizes = new ArrayDeque<>();
-    private @Nullable Path file;
-    private long bytesRead;
+    private final Deque<Stored> stored = new ArrayDeque<>();
 
     TokenSpool(Workspace workspace) {
         this.workspace = workspace;
@@ -44,7 +44,7 @@ final class TokenSpool {
     }
 
     void endWriting() {
-        if (file != null && block.size() > 0) {
+        if (!stored.isEmpty() && block.size() > 0) {
             spill();
         }
     }
@@ -52,14 +52,17 @@ final class TokenSpool {
     /** Holds at least the next entry. */
     Tokens reader() {
         if (!block.hasNext()) {
-            load(requireNonNull(file));
+            load(stored.remove());
         }
         return block;
     }
 
     private void spill() {
-        file = file == null ? workspace.newFile("elements") : file;
-        try (FileChannel out = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
+        Stored last = stored.peekLast();
+        Stored next = last == null || last.offset() > FILE_BYTES
+                ? new Stored(workspace.newFile("elements"), 0, block.size())
+                : new Stored(last.file(), last.offset() + last.size(), block.size());
+        try (FileChannel out = FileChannel.open(next.file(), StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
             ByteBuffer content = block.content();
             while (content.hasRemaining()) {
                 out.write(content);
@@ -67,24 +70,23 @@ final class TokenSpool {
         } catch (IOException e) {
             throw failure(e);
         }
-        blockSizes.add(block.size());
+        stored.add(next);
         block.truncate(0);
     }
 
-    private void load(Path from) {
+    private void load(Stored from) {
         workspace.checkpoint();
         try {
-            try (FileChannel in = FileChannel.open(from)) {
-                ByteBuffer content = block.replacement(blockSizes.remove());
+            try (FileChannel in = FileChannel.open(from.file())) {
+                ByteBuffer content = block.replacement(from.size());
                 while (content.hasRemaining()) {
-                    if (in.read(content, bytesRead + content.position()) < 0) {
-                        throw new EOFException(from.toString());
+                    if (in.read(content, from.offset() + content.position()) < 0) {
+                        throw new EOFException(from.file().toString());
                     }
                 }
             }
-            bytesRead += block.size();
-            if (blockSizes.isEmpty()) {
-                Files.delete(from);
+            if (stored.isEmpty() || stored.element().offset() == 0) {
+                Files.delete(from.file());
             }
         } catch (IOException e) {
             throw failure(e);

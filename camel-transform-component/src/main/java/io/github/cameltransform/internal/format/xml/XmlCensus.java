@@ -26,6 +26,7 @@ import javax.xml.stream.XMLStreamReader;
 final class XmlCensus {
     private static final int MOST_CARRIED = 100;
     private static final int MOST_LISTED = 12;
+    private static final Set<String> SCHEMA_HINTS = Set.of("schemaLocation", "noNamespaceSchemaLocation");
 
     private final PathCensus census;
 
@@ -33,11 +34,12 @@ final class XmlCensus {
         this.census = census;
     }
 
-    /** An element with attributes or children is a record. Any other, and an attribute, is a plain value. */
+    /** An element with attributes or children is a record. An attribute, and an element's own text, is a plain value. */
     static XmlCensus of(SourceFile file) throws IOException {
         return XmlCursor.walk(file, cursor -> {
             PathCensus census = new PathCensus("");
             BitSet isRecord = new BitSet();
+            BitSet hasText = new BitSet();
             for (XmlCursor.Event event = cursor.next();
                     event != XmlCursor.Event.END_OF_DOCUMENT;
                     event = cursor.next()) {
@@ -48,10 +50,16 @@ final class XmlCensus {
                     census.enter("/" + cursor.event().getLocalName());
                     isRecord.set(cursor.depth() - 1);
                     isRecord.set(cursor.depth(), countAttributes(cursor, census));
-                } else if (event == XmlCursor.Event.END) {
+                    hasText.clear(cursor.depth());
+                } else if (event == XmlCursor.Event.TEXT) {
+                    hasText.set(
+                            cursor.depth(),
+                            hasText.get(cursor.depth()) || !cursor.event().isWhiteSpace());
+                } else {
                     if (isRecord.get(cursor.depth() + 1)) {
                         census.countRecord();
-                    } else {
+                    }
+                    if (hasText.get(cursor.depth() + 1)) {
                         census.countValue();
                     }
                     census.leave();
@@ -65,8 +73,7 @@ final class XmlCensus {
         XMLStreamReader tag = cursor.event();
         boolean any = false;
         for (int i = 0; i < tag.getAttributeCount(); i++) {
-            if (!cursor.isNilMarker(i)
-                    && !tag.getAttributeLocalName(i).matches("schemaLocation|noNamespaceSchemaLocation")) {
+            if (!cursor.isNilMarker(i) && !SCHEMA_HINTS.contains(tag.getAttributeLocalName(i))) {
                 census.enter("/@" + tag.getAttributeLocalName(i));
                 census.countValue();
                 census.leave();
@@ -106,7 +113,7 @@ final class XmlCensus {
             notes.add("For one of those, run init with --set xml.records=PATH.");
         }
         List<PathCensus.Node> leftOut = census.paths()
-                .filter(path -> path.values() > 0 && !isWithin(path, rows) && !isWithin(rows, path))
+                .filter(path -> path.values() > 0 && !isWithin(path, rows))
                 .filter(path -> ancestry(path).noneMatch(step -> carried.contains(step.path())))
                 .toList();
         if (!leftOut.isEmpty()) {

@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.source.locate;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
@@ -57,7 +58,11 @@ public record GivenSource(SourceDefinition definition, SourceData data) {
         SourceFormat.ValueTypes types = Formats.reader(format).valueTypes();
         SourceData data;
         InputFormat written = InputFormat.JSON;
-        if (types == SourceFormat.ValueTypes.NONE && !isJson && !columns.isEmpty()) {
+        if (nested && source.isTyped() && format == InputFormat.XML) {
+            data = SourceData.rows(given.rows().stream()
+                    .map(row -> withNestedText(columns, row))
+                    .toList());
+        } else if (types == SourceFormat.ValueTypes.NONE && !isJson && !columns.isEmpty()) {
             written = InputFormat.CSV;
             data = SourceData.text(csv(columns, given.rows()));
         } else if (source.isTyped() && types == SourceFormat.ValueTypes.WITH_DATES) {
@@ -168,6 +173,27 @@ public record GivenSource(SourceDefinition definition, SourceData data) {
         columns.forEach(column -> values.put(
                 column, row.valueOf(column).map(GivenSource::javaValue).orElse(null)));
         return values;
+    }
+
+    // Within XML's objects and arrays, every value is text.
+    private static Map<String, @Nullable Object> withNestedText(List<String> columns, TestDefinition.Row row) {
+        Map<String, @Nullable Object> values = withDates(columns, row);
+        values.replaceAll((column, value) ->
+                value instanceof JsonNode json && json.isContainerNode() ? withTextLeaves(json) : value);
+        return values;
+    }
+
+    private static JsonNode withTextLeaves(JsonNode json) {
+        if (json instanceof ObjectNode object) {
+            object.properties().forEach(member -> member.setValue(withTextLeaves(member.getValue())));
+            return object;
+        }
+        if (json.isArray()) {
+            return Json.MAPPER
+                    .createArrayNode()
+                    .addAll(json.valueStream().map(GivenSource::withTextLeaves).toList());
+        }
+        return json.isNull() ? json : TextNode.valueOf(json.asText());
     }
 
     private static Object javaValue(TestDefinition.Cell cell) {
