@@ -7,11 +7,8 @@ import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "check",
@@ -20,15 +17,9 @@ import picocli.CommandLine.ParentCommand;
             "  camel-transform check rain.yaml --source readings=may.csv",
             "  camel-transform check project --env prod"
         })
-final class CheckCommand implements Callable<Integer>, ReadsProject {
-    @ParentCommand
-    private Main main;
-
+final class CheckCommand extends EngineCommand implements ReadsProject {
     @Mixin
     private final RecipeFlags recipe = new RecipeFlags();
-
-    @Mixin
-    private final EngineFlags engine = new EngineFlags();
 
     @Mixin
     private final EnvironmentFlag environment = new EnvironmentFlag();
@@ -39,15 +30,12 @@ final class CheckCommand implements Callable<Integer>, ReadsProject {
     }
 
     @Override
-    public Integer call() {
-        Logging.warningsOnly();
-        RunOptions options = recipe.options(engine.limits());
+    void perform() {
+        RunOptions options = recipe.options(limits());
         boolean isProject = Files.isDirectory(recipe.file());
-        CheckReport report = engine.call(
-                main,
-                started -> isProject
-                        ? started.check(recipe.file(), environment.applyTo(recipe.forProject(engine.limits())))
-                        : started.check(Recipe.read(recipe.file()), options));
+        CheckReport report = withEngine(started -> isProject
+                ? started.check(recipe.file(), environment.applyTo(recipe.forProject(limits())))
+                : started.check(Recipe.read(recipe.file()), options));
         report.warnings().forEach(warning -> main.err().println("WARN " + warning));
         String lines = report.problems().stream().map(problem -> problem + "\n").collect(joining());
         Outputs.print(lines, main.out());
@@ -60,6 +48,5 @@ final class CheckCommand implements Callable<Integer>, ReadsProject {
                             + String.join(", ", report.unboundSteps())
                             + ". Pass --source, or list each source's columns.");
         }
-        return CommandLine.ExitCode.OK;
     }
 }

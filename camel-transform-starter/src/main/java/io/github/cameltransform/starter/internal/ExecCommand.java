@@ -2,22 +2,16 @@ package io.github.cameltransform.starter.internal;
 
 import io.github.cameltransform.api.RunOptions;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "exec",
         description = "Runs statements on a database, and prints the result of the last.",
         footer = "  camel-transform exec --database warehouse.duckdb 'from gold.revenue'")
-final class ExecCommand implements Callable<Integer> {
-    @ParentCommand
-    private Main main;
-
+final class ExecCommand extends EngineCommand {
     @Parameters(index = "0", paramLabel = "STATEMENTS", description = "SQL, with semicolons between statements.")
     private String statements = "";
 
@@ -31,17 +25,12 @@ final class ExecCommand implements Callable<Integer> {
     @Mixin
     private final FormatFlag format = new FormatFlag();
 
-    @Mixin
-    private final EngineFlags engine = new EngineFlags();
-
     @Override
-    public Integer call() {
-        Logging.warningsOnly();
+    void perform() {
         RunOptions options = RunOptions.defaults()
                 .withWrites()
                 .withFormat(format.forStdout(main))
-                .withLimits(engine.limits());
-        format.print(main, engine.call(main, started -> started.execute(database, statements, options)));
-        return CommandLine.ExitCode.OK;
+                .withLimits(limits());
+        format.print(main, withEngine(started -> started.execute(database, statements, options)));
     }
 }

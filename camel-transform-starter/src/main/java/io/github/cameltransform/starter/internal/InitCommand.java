@@ -6,13 +6,9 @@ import io.github.cameltransform.api.TransformException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "init",
@@ -21,10 +17,7 @@ import picocli.CommandLine.ParentCommand;
             "  camel-transform init prices.csv > prices.yaml",
             "  camel-transform init old.csv --set csv.encoding=windows-1252"
         })
-final class InitCommand implements Callable<Integer> {
-    @ParentCommand
-    private Main main;
-
+final class InitCommand extends EngineCommand {
     @Parameters(
             index = "0",
             paramLabel = "FILE",
@@ -43,18 +36,12 @@ final class InitCommand implements Callable<Integer> {
             description = "Where the recipe will be saved, and its path starts (the working directory).")
     private Path sourceRoot = Path.of(".");
 
-    @Mixin
-    private final EngineFlags engine = new EngineFlags();
-
     @Override
-    public Integer call() {
-        Logging.warningsOnly();
-        RunOptions options = RunOptions.defaults().withSourceRoot(sourceRoot).withLimits(engine.limits());
+    void perform() {
+        RunOptions options = RunOptions.defaults().withSourceRoot(sourceRoot).withLimits(limits());
         try {
             Outputs.print(
-                    engine.call(main, started -> started.draft(file, stated, options))
-                            .text(),
-                    main.out());
+                    withEngine(started -> started.draft(file, stated, options)).text(), main.out());
         } catch (TransformException failure) {
             TransformError error = failure.error();
             // The readers name the members of a recipe, and there is none yet.
@@ -64,6 +51,5 @@ final class InitCommand implements Callable<Integer> {
                             .exception()
                     : failure;
         }
-        return CommandLine.ExitCode.OK;
     }
 }

@@ -5,12 +5,9 @@ import io.github.cameltransform.api.Recipe;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "lineage",
@@ -19,14 +16,11 @@ import picocli.CommandLine.ParentCommand;
             "  camel-transform lineage rain.yaml --format json",
             "  camel-transform lineage project --model gold.revenue > revenue.mmd"
         })
-final class LineageCommand implements Callable<Integer>, ReadsProject {
+final class LineageCommand extends EngineCommand implements ReadsProject {
     enum Format {
         MERMAID,
         JSON
     }
-
-    @ParentCommand
-    private Main main;
 
     @Mixin
     private final RecipeFlags recipe = new RecipeFlags();
@@ -43,26 +37,18 @@ final class LineageCommand implements Callable<Integer>, ReadsProject {
     @Mixin
     private final EnvironmentFlag environment = new EnvironmentFlag();
 
-    @Mixin
-    private final EngineFlags engine = new EngineFlags();
-
     @Override
     public Path project() {
         return recipe.file();
     }
 
     @Override
-    public Integer call() {
-        Logging.warningsOnly();
-        Lineage lineage = engine.call(
-                main,
-                started -> recipe.isProject(models)
-                        ? started.lineage(
-                                recipe.file(),
-                                environment.applyTo(
-                                        recipe.forProject(engine.limits()).withModels(models)))
-                        : started.lineage(Recipe.read(recipe.file()), recipe.options(engine.limits())));
+    void perform() {
+        Lineage lineage = withEngine(started -> recipe.isProject(models)
+                ? started.lineage(
+                        recipe.file(),
+                        environment.applyTo(recipe.forProject(limits()).withModels(models)))
+                : started.lineage(Recipe.read(recipe.file()), recipe.options(limits())));
         Outputs.print(format == Format.JSON ? lineage.toJson() + "\n" : lineage.toMermaid(), main.out());
-        return CommandLine.ExitCode.OK;
     }
 }

@@ -9,14 +9,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "models",
@@ -25,11 +22,8 @@ import picocli.CommandLine.ParentCommand;
             "  camel-transform models --project project --parallel",
             "  camel-transform models gold.revenue --force"
         })
-final class ModelsCommand implements Callable<Integer>, ReadsProject {
+final class ModelsCommand extends EngineCommand implements ReadsProject {
     private static final int DEFAULT_WORKERS = 4;
-
-    @ParentCommand
-    private Main main;
 
     @Parameters(paramLabel = "MODEL", description = "Builds only these, and what they read.")
     private List<String> models = new ArrayList<>();
@@ -64,30 +58,25 @@ final class ModelsCommand implements Callable<Integer>, ReadsProject {
     @Option(names = "--json", description = "Prints the report as JSON.")
     private boolean json;
 
-    @Mixin
-    private final EngineFlags engine = new EngineFlags();
-
     @Override
     public Path project() {
         return project;
     }
 
     @Override
-    public Integer call() {
-        Logging.warningsOnly();
+    void perform() {
         BuildOptions options = options();
         try {
-            print(engine.call(main, started -> started.build(project, options)));
+            print(withEngine(started -> started.build(project, options)));
         } catch (TransformException failure) {
             failure.error().report().ifPresent(this::print);
             throw failure;
         }
-        return CommandLine.ExitCode.OK;
     }
 
     private BuildOptions options() {
         BuildOptions options = BuildOptions.defaults()
-                .withLimits(engine.limits())
+                .withLimits(limits())
                 .withModels(models)
                 .withWorkers(workers != null ? workers : parallel ? DEFAULT_WORKERS : 1);
         options = environment.applyTo(options);

@@ -8,7 +8,7 @@ import java.util.TimerTask;
 import java.util.function.Supplier;
 
 /** Keeps the time and the work under way on a status line, once the work has proved to be long. */
-final class Progress implements AutoCloseable {
+final class Progress extends TimerTask implements AutoCloseable {
     private static final long DELAY_MILLIS = 1000;
     private static final long REDRAW_MILLIS = 200;
 
@@ -25,13 +25,7 @@ final class Progress implements AutoCloseable {
 
     static Progress start(StatusLine line, Supplier<List<String>> activities) {
         Progress progress = new Progress(line, activities);
-        TimerTask redraw = new TimerTask() {
-            @Override
-            public void run() {
-                progress.redraw();
-            }
-        };
-        progress.timer.schedule(redraw, DELAY_MILLIS, REDRAW_MILLIS);
+        progress.timer.schedule(progress, DELAY_MILLIS, REDRAW_MILLIS);
         return progress;
     }
 
@@ -42,7 +36,8 @@ final class Progress implements AutoCloseable {
         line.erase();
     }
 
-    private synchronized void redraw() {
+    @Override
+    public synchronized void run() {
         if (!closed) {
             Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
             line.show(String.format(

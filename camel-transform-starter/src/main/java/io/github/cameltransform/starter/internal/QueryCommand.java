@@ -7,24 +7,18 @@ import io.github.cameltransform.api.RunOptions;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "query",
         description = "Runs one SELECT over the rows of a file, and prints them in their order.",
         footer = "  camel-transform query 'select site, mm from dual where mm <= 1' may.csv")
-final class QueryCommand implements Callable<Integer> {
-    @ParentCommand
-    private Main main;
-
+final class QueryCommand extends EngineCommand {
     @Parameters(index = "0", paramLabel = "SQL", description = "The query, which reads the file as dual.")
     private String sql = "";
 
@@ -47,9 +41,6 @@ final class QueryCommand implements Callable<Integer> {
     @Mixin
     private final FormatFlag format = new FormatFlag();
 
-    @Mixin
-    private final EngineFlags engine = new EngineFlags();
-
     private Dialect dialect = Dialect.DUCKDB;
 
     @Option(
@@ -71,14 +62,12 @@ final class QueryCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
-        Logging.warningsOnly();
+    void perform() {
         RowQuery plain = RowQuery.of(sql).withDialect(dialect);
         RowQuery query = input == null ? plain : plain.withInput(input);
         RunOptions byName =
-                RunOptions.defaults().withFormat(format.forStdout(main)).withLimits(engine.limits());
+                RunOptions.defaults().withFormat(format.forStdout(main)).withLimits(limits());
         RunOptions options = inputFormat == null ? byName : byName.withInputFormat(inputFormat);
-        format.print(main, engine.call(main, started -> started.query(query, SourceFlags.data(file), options)));
-        return CommandLine.ExitCode.OK;
+        format.print(main, withEngine(started -> started.query(query, SourceFlags.data(file), options)));
     }
 }

@@ -6,42 +6,30 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "replay",
         description = "Derives the table of a run record again, and compares it.",
         footer = "  camel-transform replay tables/rain.run.json --source readings=may.csv")
-final class ReplayCommand implements Callable<Integer> {
-    @ParentCommand
-    private Main main;
-
+final class ReplayCommand extends EngineCommand {
     @Parameters(index = "0", paramLabel = "RECORD", description = "What --record or --publish-to wrote.")
     private Path record = Path.of("");
 
     @Mixin
     private final SourceFlags sources = new SourceFlags();
 
-    @Mixin
-    private final EngineFlags engine = new EngineFlags();
-
     @Override
-    public Integer call() {
-        Logging.warningsOnly();
-        RunOptions options = sources.options(Path.of(".")).withLimits(engine.limits());
+    void perform() {
+        RunOptions options = sources.options(Path.of(".")).withLimits(limits());
         try (InputStream stored = Files.newInputStream(record)) {
-            Outputs.print(
-                    Summary.ofReplayed(engine.call(main, started -> started.replay(stored, options))), main.out());
+            Outputs.print(Summary.ofReplayed(withEngine(started -> started.replay(stored, options))), main.out());
         } catch (IOException e) {
             throw ErrorCode.RUN_RECIPE_INVALID
                     .error("the run record " + record + " cannot be opened. Check its path and permissions.")
                     .exception();
         }
-        return CommandLine.ExitCode.OK;
     }
 }

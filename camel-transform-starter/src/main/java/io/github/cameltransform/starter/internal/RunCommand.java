@@ -12,14 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "run",
@@ -28,15 +25,9 @@ import picocli.CommandLine.ParentCommand;
             "  camel-transform run rain.yaml --source readings=may.csv",
             "  camel-transform run rain.yaml --format parquet --out rain.parquet"
         })
-final class RunCommand implements Callable<Integer> {
-    @ParentCommand
-    private Main main;
-
+final class RunCommand extends EngineCommand {
     @Mixin
     private final RecipeFlags recipe = new RecipeFlags();
-
-    @Mixin
-    private final EngineFlags engine = new EngineFlags();
 
     @Mixin
     private final FormatFlag format = new FormatFlag();
@@ -66,15 +57,14 @@ final class RunCommand implements Callable<Integer> {
     private boolean noVerify;
 
     @Override
-    public Integer call() {
-        Logging.warningsOnly();
+    void perform() {
         RunOptions options = options();
         Recipe document = Recipe.read(recipe.file());
         Stream.of(out, rejects, record)
                 .filter(Objects::nonNull)
                 .filter(file -> !awaitsPublishing(file))
                 .forEach(Outputs::requireWritable);
-        Table table = engine.call(main, started -> started.run(document, options));
+        Table table = withEngine(started -> started.run(document, options));
 
         List<Path> inputs = Stream.of(List.of(recipe.file()), table.runRecord().sourceFiles(), published(table))
                 .flatMap(List::stream)
@@ -98,7 +88,6 @@ final class RunCommand implements Callable<Integer> {
             }
             outputs.commit();
         }
-        return CommandLine.ExitCode.OK;
     }
 
     /** Whether the file's directory is one that publishing will make. */
@@ -143,7 +132,7 @@ final class RunCommand implements Callable<Integer> {
         if (publishTo != null && publishTo.toString().isEmpty()) {
             throw UsageErrors.invalidValue("--publish-to", "it is empty. Write . for the working directory.");
         }
-        RunOptions options = recipe.options(engine.limits()).withFormat(showableFormat());
+        RunOptions options = recipe.options(limits()).withFormat(showableFormat());
         options = spreadsheetSafe ? options.withSpreadsheetSafety() : options;
         options = publishTo == null ? options : options.withPublishTo(publishTo);
         return noVerify ? options.withoutVerification() : options;

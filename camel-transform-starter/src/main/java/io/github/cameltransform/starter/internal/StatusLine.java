@@ -2,23 +2,23 @@ package io.github.cameltransform.starter.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 
 /** A terminal's stream with a last line that is redrawn in place, and that gives way to whatever is written. */
-final class StatusLine extends OutputStream {
+final class StatusLine extends FilterOutputStream {
     private static final String ERASE = "\r\033[K";
 
     // A line that has wrapped could not be erased, and Java cannot learn the terminal's width.
     private static final String WRAP_OFF = "\033[?7l";
     private static final String WRAP_ON = "\033[?7h";
 
-    private final OutputStream terminal;
     private boolean shown;
     private boolean midLine;
 
     StatusLine(OutputStream terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     synchronized void show(String status) {
@@ -44,20 +44,15 @@ final class StatusLine extends OutputStream {
     public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
         if (length > 0) {
             erase();
-            terminal.write(bytes, offset, length);
+            out.write(bytes, offset, length);
             midLine = bytes[offset + length - 1] != '\n';
         }
     }
 
-    @Override
-    public void flush() throws IOException {
-        terminal.flush();
-    }
-
     private void draw(String text) {
         try {
-            terminal.write(text.getBytes(UTF_8));
-            terminal.flush();
+            out.write(text.getBytes(UTF_8));
+            out.flush();
         } catch (IOException e) {
             // The work is worth finishing without its progress.
         }

@@ -2,6 +2,7 @@ package io.github.cameltransform.starter.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -10,15 +11,15 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 
 /** Passes UTF-8 on to a terminal with its control characters spelled out, so that nobody's data can command it. */
-final class VisibleOutput extends OutputStream {
-    private final OutputStream terminal;
+final class VisibleOutput extends FilterOutputStream {
+
     private final CharsetDecoder decoder = UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
 
     /** A write may end inside a character. */
     private ByteBuffer undecoded = ByteBuffer.allocate(0);
 
     VisibleOutput(OutputStream terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override
@@ -35,11 +36,6 @@ final class VisibleOutput extends OutputStream {
         CharBuffer decoded = CharBuffer.allocate(undecoded.remaining());
         decoder.decode(undecoded, decoded, false);
         String text = decoded.flip().toString().replace(System.lineSeparator(), "\n");
-        terminal.write(TerminalText.keepingLayout(text).getBytes(UTF_8));
-    }
-
-    @Override
-    public void flush() throws IOException {
-        terminal.flush();
+        out.write(TerminalText.keepingLayout(text).getBytes(UTF_8));
     }
 }

@@ -10,9 +10,13 @@ import java.util.function.Supplier;
 import org.apache.camel.util.TimeUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
 
-/** The ceilings and scratch space, for every command that calls the engine. */
-final class EngineFlags {
+/** A command that calls the engine, with the flags for its ceilings and scratch space. */
+abstract class EngineCommand implements Runnable {
+    @ParentCommand
+    Main main;
+
     private Limits limits = Limits.defaults();
 
     @Option(names = "--scratch-directory", paramLabel = "DIR", description = "Where temporary files go.")
@@ -46,12 +50,20 @@ final class EngineFlags {
         set("--threads", () -> limits.withThreads(threads));
     }
 
+    abstract void perform();
+
+    @Override
+    public final void run() {
+        Logging.warningsOnly();
+        perform();
+    }
+
     Limits limits() {
         return limits;
     }
 
     /** Calls the engine, with progress on a terminal. Ctrl-C cancels the call and removes its scratch files. */
-    <T> T call(Main main, Function<TransformEngine, T> work) {
+    <T> T withEngine(Function<TransformEngine, T> work) {
         // Not before now: the engine's class makes a logger, which fixes the settings of all of them.
         TransformEngine.Builder engine = TransformEngine.builder();
         if (scratchDirectory != null) {
