@@ -49,8 +49,24 @@ class DraftTest {
             02/13/2024 / 01/03/2024                    | date      | 2024-01-03 / 2024-02-13                     |
             01/02/2024 / 03/04/2024                    | string    | 01/02/2024 / 03/04/2024                     | day or the month
             2024-03-01 10:00 / n/a                     | timestamp | 2024-03-01T10:00Z / null                    | taken as UTC
-            2024-03-01T10:00:00+01:00 / n/a            | timestamp | 2024-03-01T09:00Z / null                    | nulls: ["", n/a, nil]
-            $1.50 / $2                                 | string    | $1.50 / $2                                  | carry a unit
+            2024-03-01T10:00:00+01:00 / n/a            | timestamp | 2024-03-01T09:00Z / null                    | nulls: ["", ND, n/a, nil]
+            $1.50 / €2                                 | string    | $1.50 / €2                                  | carry a unit
+            $1,200.50 / ($3.00)                        | decimal   | -3.00 / 1200.50                             | without the $
+            $1,200 / -$3                               | integer   | -3 / 1200                                   |
+            1.007,25- / 1,50                           | decimal   | -1007.25 / 1.50                             | such as '1.007,25-'
+            −1 200,5 € / +3 €                          | decimal   | -1200.5 / 3.0                               |
+            12.5% / 0                                  | decimal   | 0.0 / 12.5                                  | is 12.5
+            12.5% / 0.125                              | string    | 12.5% / 0.125                               |
+            +4930 / +4940                              | string    | +4930 / +4940                               |
+            64 / 65+                                   | string    | 64 / 65+                                    |
+            (1) / (2)                                  | string    | (1) / (2)                                   |
+            (-1.5) / 2                                 | string    | (-1.5) / 2                                  |
+            Dec 8, 2022 / May 10, 2023                 | date      | 2022-12-08 / 2023-05-10                     |
+            31-OCT-2023 / ND                           | date      | 2023-10-31 / null                           | 'ND' is taken
+            1 May 2023 / 30 June 2023                  | date      | 2023-05-01 / 2023-06-30                     |
+            31-NOV-2023 / 01-NOV-2023                  | string    | 31-NOV-2023 / 01-NOV-2023                   |
+            1/2/09 / 12/31/09                          | string    | 1/2/09 / 12/31/09                           | '%m/%d/%y')::date
+            20240301 / 20241231                        | integer   | 20240301 / 20241231                         | '%Y%m%d')::date
             TRUE / false                               | boolean   | false / true                                |
             12E3 / 1234                                | float     | 1234.0 / 12000.0                            | such as '12E3' are taken
             nil / 3                                    | integer   | 3 / null                                    | 'nil' is taken for no value, in 1 row
@@ -234,5 +250,13 @@ class DraftTest {
 
     private RunOptions options() {
         return RunOptions.defaults().withSourceRoot(directory);
+    }
+
+    @Test
+    void aCodeKeepsItsSpelling() throws IOException {
+        Recipe recipe = draft("t.csv", "service_id,ItemCode,id,paid\n17,12E3,1,17\n4.10,5,2,4.10\n", Map.of());
+
+        assertThat(Recipes.text(run(recipe))).endsWith("\n17,12E3,1,17.00\n4.10,5,2,4.10\n");
+        assertThat(recipe.text()).contains("{name: id, type: integer}", "named like an id");
     }
 }

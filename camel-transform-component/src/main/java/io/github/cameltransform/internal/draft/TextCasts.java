@@ -65,7 +65,14 @@ final class TextCasts {
                 : new Cast(column, reference, notesOnText(column, text));
     }
 
+    private static boolean isCode(ColumnSurvey column) {
+        return !column.numberSpellings().isEmpty() && column.changesAsNumber() && CodeNames.matches(column.name());
+    }
+
     private Optional<String> typed(ColumnSurvey column, String text) {
+        if (isCode(column)) {
+            return Optional.empty();
+        }
         return column.numberSpellings().isEmpty()
                 ? column.asTyped(text)
                 : spellingOf(column).flatMap(spelling -> column.asNumber(spelling, text));
@@ -74,6 +81,13 @@ final class TextCasts {
     // 1.234 and 1,234 are each a fraction in one country and a whole number in another.
     private Optional<Spelling> spellingOf(ColumnSurvey column) {
         Spelling first = column.numberSpellings().get(0);
+        // No price in dollars or pounds has three decimals after a comma.
+        if (column.unit().matches("[$£]") && first.decimalSeparator() == ',') {
+            return column.numberSpellings().stream()
+                    .filter(spelling -> spelling.decimalSeparator() == '.')
+                    .findFirst()
+                    .or(() -> Optional.of(first));
+        }
         boolean pointIsUsual = !decimalMarks.contains(',')
                 && (decimalMarks.contains('.')
                         || !file.dialect().path("delimiter").asText().equals(";"));
@@ -83,11 +97,21 @@ final class TextCasts {
 
     private List<String> notesOnCast(ColumnSurvey column, String text) {
         List<String> notes = new ArrayList<>();
-        column.numberSpellings().stream()
-                .findFirst()
+        column.amount()
+                .ifPresent(value -> notes.add("Values such as " + literal(value) + " are taken for numbers"
+                        + (column.unit().isEmpty()
+                                ? "."
+                                : column.unit().equals("%")
+                                        ? ": 12.5% is 12.5."
+                                        : ", without the " + column.unit() + ".")));
+        column.possibleDates(text)
+                .forEach(sql -> notes.addAll(List.of("If these are dates, declare a date and write:", "  " + sql)));
+        Optional.of(column)
+                .filter(any -> !column.numberSpellings().isEmpty())
+                .flatMap(this::spellingOf)
                 .flatMap(Spelling::thousandsSeparator)
                 .ifPresent(mark -> notes.add(literal(mark.toString()) + " is taken to group thousands."));
-        if (column.hasUnmarked()) {
+        if (column.hasUnmarked() && column.numberSpellings().contains(Spelling.PLAIN)) {
             column.numberSpellings().stream()
                     .filter(spelling -> spelling.decimalSeparator()
                             != column.numberSpellings().get(0).decimalSeparator())
@@ -114,7 +138,15 @@ final class TextCasts {
     private List<String> notesOnText(ColumnSurvey column, String text) {
         List<String> notes = new ArrayList<>();
         List<Spelling> spellings = column.numberSpellings();
-        if (!column.dateReadings(text).isEmpty()) {
+        if (isCode(column)) {
+            return List.of(
+                    "Stays text: it is named like an id or a code, and as numbers its values would be spelled otherwise.");
+        } else if (!column.possibleDates(text).isEmpty()) {
+            notes.add(
+                    "Stays text: its years have two digits. To read 69 to 99 as 19xx and the rest as 20xx, declare a date and write"
+                            + (column.possibleDates(text).size() > 1 ? " one of:" : ":"));
+            column.possibleDates(text).forEach(sql -> notes.add("  " + sql));
+        } else if (!column.dateReadings(text).isEmpty()) {
             notes.add("Stays text: no row says whether the day or the month comes first. Write one of:");
             column.dateReadings(text).forEach(sql -> notes.add("  " + sql));
         } else if (!spellings.isEmpty() && spellingOf(column).isEmpty()) {
@@ -131,8 +163,10 @@ final class TextCasts {
         }
         column.numberWithSign()
                 .filter(any -> column.nearMiss().isEmpty())
-                .ifPresent(value -> notes.add("Stays text: values such as " + literal(value)
-                        + " carry a unit. Take it off with replace(), and cast."));
+                .ifPresent(
+                        value -> notes.add(
+                                "Stays text: values such as " + literal(value)
+                                        + " carry a unit, but not all are amounts in that unit. Take it off with replace(), and cast."));
         column.nearMiss()
                 .ifPresent(miss -> notes.add("Stays text: " + miss.count() + " of its " + column.values() + " values "
                         + (miss.count() == 1 ? "is no plain number: " : "are no plain numbers, such as ")

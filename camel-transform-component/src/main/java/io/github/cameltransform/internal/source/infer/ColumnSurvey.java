@@ -3,29 +3,21 @@ package io.github.cameltransform.internal.source.infer;
 import static java.util.Objects.requireNonNull;
 
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.MissingValues;
 import io.github.cameltransform.internal.format.spi.Spelling;
-import io.github.cameltransform.internal.support.Names;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** What all the values of one column show: its type, the cells that stand for no value, and how its numbers are spelled. */
 public final class ColumnSurvey {
-    /** In lower case. One counts only in a column that has a type without it: M is also a size, and NA is Namibia. */
-    private static final Set<String> NULL_MARKERS = Set.of(
-            "", "na", "n/a", "n.a.", "#n/a", "nan", "null", "nil", "none", "missing", "m", "\\n", "-", "--", "–", "—",
-            "?", ".", "..", "...");
-
     private static final Pattern NUMBER_WITH_SIGN =
             Pattern.compile("(?=.*\\d)(?=.*[\\p{Sc}%])[\\p{Sc}\\p{Zs}%\\d.,+-]{2,40}");
 
     private static final Pattern BARE_EXPONENT = Pattern.compile("\\d+[eE]\\d+");
-
-    private static final int LONGEST_MARKER = 7;
 
     /** Past these, a column is text and no near miss. */
     private static final int MOST_MISFITS = 1000;
@@ -35,7 +27,11 @@ public final class ColumnSurvey {
     private final Map<Spelling, NumberEvidence> spellings = new LinkedHashMap<>();
     private final Map<String, Long> markers = new TreeMap<>();
     private final NumberEvidence eachNumber;
+    private final AmountEvidence amounts = new AmountEvidence();
+    private final DateSpellings dates = new DateSpellings();
     private long values;
+    private int decimals = -1;
+    private boolean respelled;
     private long misfits;
     private String firstMisfit = "";
     private String bareExponent = "";
@@ -58,7 +54,7 @@ public final class ColumnSurvey {
         boolean isText = cell.kind() == Cell.Kind.UNTYPED || cell.kind() == Cell.Kind.STRING;
         String text = isText ? TypeEvidence.withoutSpaces(cell.text()) : cell.text();
         padded |= text.length() != cell.text().length();
-        if (isText && text.length() <= LONGEST_MARKER && NULL_MARKERS.contains(Names.key(text))) {
+        if (isText && MissingValues.isMarker(text)) {
             markers.merge(text, 1L, Long::sum);
             return;
         }
@@ -73,7 +69,12 @@ public final class ColumnSurvey {
                 },
                 text));
         boolean mayBeNumber = cell.kind() == Cell.Kind.UNTYPED || cell.kind() == Cell.Kind.NUMBER;
-        spellings.values().removeIf(numbers -> !mayBeNumber || !numbers.accept(text));
+        dates.accept(text);
+        if (!spellings.isEmpty()) {
+            String digits = cell.kind() == Cell.Kind.UNTYPED ? amounts.accept(text) : text;
+            spellings.values().removeIf(numbers -> !mayBeNumber || !numbers.accept(digits));
+            respelled = respelled || !isAsDuckDbWritesIt(text);
+        }
         boolean hasMark = text.indexOf('.') >= 0 || text.indexOf(',') >= 0;
         marked |= hasMark;
         unmarked |= !hasMark;
@@ -85,6 +86,39 @@ public final class ColumnSurvey {
         if (misfits <= MOST_MISFITS && !(mayBeNumber && eachNumber.accept(text)) && misfits++ == 0) {
             firstMisfit = text;
         }
+    }
+
+    // The numbers of a column are written with as many decimals each.
+    private boolean isAsDuckDbWritesIt(String number) {
+        int point = number.indexOf('.');
+        int itsDecimals = point < 0 ? 0 : number.length() - point - 1;
+        decimals = decimals < 0 ? itsDecimals : decimals;
+        for (int i = number.startsWith("-") ? 1 : 0; i < number.length(); i++) {
+            if (i != point && !Character.isDigit(number.charAt(i))) {
+                return false;
+            }
+        }
+        return itsDecimals == decimals && point != 0 && !number.equals("-0");
+    }
+
+    /** Whether a value would be spelled otherwise as a number, as 12 is beside 12.5. */
+    public boolean changesAsNumber() {
+        return respelled;
+    }
+
+    /** A value such as $12.50 or (80.00), in a column of numbers. */
+    public Optional<String> amount() {
+        return amounts.example().filter(any -> !numberSpellings().isEmpty());
+    }
+
+    /** The currency or percent sign of its numbers; empty if they have none. */
+    public String unit() {
+        return amounts.unit();
+    }
+
+    /** SQL for each reading of dates such as 1/2/09 or 20240301, which need a person's word. */
+    public List<String> possibleDates(String text) {
+        return dates.readings(text);
     }
 
     public String name() {
@@ -120,7 +154,7 @@ public final class ColumnSurvey {
     /** The spellings in which every value is a number. If none has a point or a comma, one stands for all that fit. */
     public List<Spelling> numberSpellings() {
         return spellings.keySet().stream()
-                .limit(values == 0 ? 0 : marked ? Long.MAX_VALUE : 1)
+                .limit(values == 0 || !amounts.isSound() ? 0 : marked ? Long.MAX_VALUE : 1)
                 .toList();
     }
 
@@ -142,12 +176,14 @@ public final class ColumnSurvey {
     /** SQL for the numbers in one of their spellings; nothing, when every type would lose a digit. */
     public Optional<String> asNumber(Spelling spelling, String text) {
         NumberEvidence numbers = requireNonNull(spellings.get(spelling));
-        return numbers.type().map(type -> numbers.plainSql(text) + "::" + type);
+        return numbers.type().map(type -> numbers.plainSql(amounts.plainSql(text)) + "::" + type);
     }
 
-    /** SQL that gives the text the type that typed binding would; nothing, when it stays text. */
+    /** SQL that gives the text the type that typed binding would, or reads a date that names its month; nothing, when it stays text. */
     public Optional<String> asTyped(String text) {
-        return Optional.of(evidence.cast(text)).filter(cast -> !cast.equals(text));
+        return Optional.of(evidence.cast(text))
+                .filter(cast -> !cast.equals(text))
+                .or(() -> dates.cast(text));
     }
 
     /** Some values that keep a column of numbers text. */
