@@ -190,7 +190,7 @@ class DraftTest {
         Table table = run(recipe);
 
         assertItsSampleTestPasses(recipe);
-        assertThat(recipe.text()).contains(format == TableFormat.XLSX ? "--set xlsx.sheet=" : "from all of");
+        assertThat(recipe.text()).contains(format == TableFormat.XLSX ? "from the sheet" : "from all of");
         assertThat(Recipes.text(table)).isEqualTo(csv);
         assertThat(table.columns())
                 .extracting(column -> column.type().id())

@@ -12,8 +12,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
@@ -24,6 +26,7 @@ final class XlsxArchive implements Closeable {
     private final ZipFile zip;
     private final SourceErrors errors;
     private final Workspace workspace;
+    private final Map<String, Verified> opened = new HashMap<>();
     private long unpacked;
 
     XlsxArchive(Path file, SourceErrors errors, Workspace workspace) throws IOException {
@@ -54,12 +57,32 @@ final class XlsxArchive implements Closeable {
     }
 
     XlsxPart open(String part) throws IOException {
+        return new XlsxPart(part, bytes(part), this);
+    }
+
+    /** A part counts once against the limit: opening it again ends the earlier reading. */
+    InputStream bytes(String part) throws IOException {
         List<? extends ZipEntry> entries = entries(part);
         if (entries.size() != 1) {
             throw damaged(part + (entries.isEmpty() ? " is missing" : " is there twice"));
         }
+        Verified earlier = opened.remove(part);
+        if (earlier != null) {
+            unpacked -= earlier.size;
+            earlier.close();
+        }
         requireRoom(entries.get(0).getSize());
-        return new XlsxPart(part, new Verified(entries.get(0)), this);
+        Verified bytes = new Verified(entries.get(0));
+        opened.put(part, bytes);
+        return bytes;
+    }
+
+    int index(String part, String text) {
+        try {
+            return Integer.parseInt(text.strip());
+        } catch (NumberFormatException e) {
+            throw damaged(part + " has an index that is not a number");
+        }
     }
 
     TransformException damaged(String cause) {
@@ -103,6 +126,7 @@ final class XlsxArchive implements Closeable {
     private final class Verified extends CheckedInputStream {
         private final ZipEntry entry;
         private long size;
+        private boolean intact;
 
         Verified(ZipEntry entry) throws IOException {
             super(workspace.watched(zip.getInputStream(entry)), new CRC32());
@@ -111,6 +135,9 @@ final class XlsxArchive implements Closeable {
 
         @Override
         public int read(byte[] buffer, int offset, int length) {
+            if (intact) {
+                return -1;
+            }
             try {
                 int count;
                 // Past its declared size a part is lost. It is only unpacked further to tell which refusal fits.
@@ -124,6 +151,7 @@ final class XlsxArchive implements Closeable {
                 if (count < 0 && (size != entry.getSize() || getChecksum().getValue() != entry.getCrc())) {
                     throw damaged(entry.getName() + " does not match its checksum");
                 }
+                intact = count < 0;
                 return count;
             } catch (IOException e) {
                 throw damaged(entry.getName() + " cannot be unpacked");

@@ -1,11 +1,19 @@
 package io.github.cameltransform.internal.format.xlsx;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.format.lines.Header;
 import io.github.cameltransform.internal.format.spi.DraftedOptions;
 import io.github.cameltransform.internal.format.spi.FormatOptions;
+import io.github.cameltransform.internal.format.spi.Guess;
+import io.github.cameltransform.internal.format.spi.ReadReport;
 import io.github.cameltransform.internal.format.spi.RowFormat;
+import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceFile;
+import io.github.cameltransform.internal.support.Json;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -28,13 +36,49 @@ public final class XlsxFormat implements RowFormat {
 
     @Override
     public List<String> draftOptions() {
-        return List.of("xlsx.sheet", "xlsx.range");
+        return XlsxOptions.NAMES.stream()
+                .map(name -> XlsxOptions.MEMBER + "." + name)
+                .toList();
     }
 
     @Override
     public RowReader open(SourceFile file, ObjectNode firstPage) {
         Path workbook = file.bytes().onDisk(file.workspace());
-        return sink -> SheetRows.read(workbook, XlsxOptions.in(file.options()), sink, file.errors(), file.workspace());
+        XlsxOptions options = XlsxOptions.in(file.options());
+        return sink -> {
+            try (XlsxLines lines = XlsxLines.open(workbook, options, file.errors(), file.workspace())) {
+                return read(lines, options, file, sink);
+            }
+        };
+    }
+
+    /** Takes the first visible sheet, unless one is stated, and lists the others. */
+    @Override
+    public Guess guess(SourceFile file, ObjectNode stated) throws IOException {
+        List<XlsxWorkbook.Sheet> sheets;
+        try (XlsxArchive archive =
+                new XlsxArchive(file.bytes().onDisk(file.workspace()), file.errors(), file.workspace())) {
+            sheets = XlsxWorkbook.sheets(archive, file.errors());
+        }
+        Optional<String> chosen = XlsxOptions.in(file.options())
+                .sheet()
+                .or(() -> sheets.stream()
+                        .min(Comparator.comparing(XlsxWorkbook.Sheet::hidden))
+                        .map(XlsxWorkbook.Sheet::name));
+        if (chosen.isEmpty()) {
+            return Guess.nothing();
+        }
+        List<String> others = sheets.stream()
+                .filter(sheet -> !sheet.name().equalsIgnoreCase(chosen.get()))
+                .map(sheet -> "'" + sheet.name() + "'" + (sheet.hidden() ? " (hidden)" : ""))
+                .toList();
+        return Guess.of(
+                XlsxOptions.MEMBER,
+                Json.object().put("sheet", chosen.get()),
+                others.isEmpty()
+                        ? List.of()
+                        : List.of("Other sheets, which were not read: " + String.join(", ", others)
+                                + ". For one of them, run init with --set xlsx.sheet=NAME."));
     }
 
     @Override
@@ -47,7 +91,25 @@ public final class XlsxFormat implements RowFormat {
                 dialect,
                 range.map(cells -> cells + " in ").orElse("") + "the sheet "
                         + dialect.path("sheet").asText(),
-                List.of("No other sheet was read. For another, run init with --set xlsx.sheet=NAME."),
+                List.of(),
                 Optional.of("xlsx.range=A5:F15"));
+    }
+
+    private static ReadReport read(XlsxLines lines, XlsxOptions options, SourceFile file, RowSink sink)
+            throws IOException {
+        SheetRows rows = new SheetRows(lines, options, file.errors());
+        SheetCures cures = new SheetCures(lines, options, file);
+        Header header;
+        try {
+            header = rows.header();
+        } catch (TransformException e) {
+            throw cures.addedTo(e);
+        }
+        cures.requireColumnsIfElsewhere(header);
+        try {
+            return rows.read(header, sink);
+        } catch (TransformException e) {
+            throw cures.addedTo(e);
+        }
     }
 }

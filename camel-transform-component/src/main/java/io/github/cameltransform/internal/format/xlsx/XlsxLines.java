@@ -1,36 +1,24 @@
 package io.github.cameltransform.internal.format.xlsx;
 
+import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.format.lines.Line;
-import io.github.cameltransform.internal.format.spi.Cell;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.runtime.Workspace;
-import io.github.cameltransform.internal.support.SheetColumns;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.regex.Pattern;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one sheet. They are known to be intact only once {@link #next} has returned null. */
+/** The rows of one sheet, in the area that the options state. They are known to be intact only once {@link #next} has returned null. */
 final class XlsxLines implements Line.Reader {
-    private static final XlsxOptions.Range ALL = new XlsxOptions.Range(1, 1, Integer.MAX_VALUE, Line.MAX_CELLS, "");
-    private static final Pattern ZERO = Pattern.compile("\\s*+0(?:\\.0*+)?\\s*+");
-
-    // How deep these elements lie in a sheet.
-    private static final int SHEET_DATA = 2;
-    private static final int ROW = 3;
-    private static final int CELL = 4;
-
     private final XlsxArchive archive;
     private final XlsxStrings strings;
-    private final XlsxNumbers numbers;
-    private final XlsxPart sheet;
     private final XlsxWorkbook book;
-    private final XlsxOptions.Range range;
-    private final SourceErrors errors;
-    private long row;
+    private final XlsxCells meaning;
+
+    private SheetCursor sheet;
+    private Consumer<CellRange> mergedRanges = range -> {};
     private boolean ended;
 
     private XlsxLines(
@@ -38,10 +26,9 @@ final class XlsxLines implements Line.Reader {
             throws IOException {
         this.archive = archive;
         this.strings = strings;
-        this.errors = errors;
-        range = options.range().orElse(ALL);
+
         book = XlsxWorkbook.find(archive, options.sheet(), errors);
-        numbers = new XlsxNumbers(book.from1904());
+        XlsxNumbers numbers = new XlsxNumbers(book.from1904());
         if (book.styles() != null) {
             XlsxPart styles = archive.open(book.styles());
             numbers.loadStyles(styles, archive);
@@ -49,12 +36,10 @@ final class XlsxLines implements Line.Reader {
         }
         // Some writers list shared strings that they never wrote. A cell that needs one is refused.
         if (book.strings() != null && archive.has(book.strings())) {
-            strings.load(archive.open(book.strings()), workspace);
+            strings.load(book.strings(), workspace);
         }
-        sheet = archive.open(book.sheet());
-        if (!sheet.nextChild(1, "sheetData")) {
-            throw archive.damaged(book.sheet() + " is not a sheet");
-        }
+        meaning = new XlsxCells(book.sheet(), book.awaitsCalculation(), strings, numbers, archive, errors);
+        sheet = new SheetCursor(meaning, options.area(), MergedCells.none(errors));
     }
 
     static XlsxLines open(Path file, XlsxOptions options, SourceErrors errors, Workspace workspace) throws IOException {
@@ -74,24 +59,61 @@ final class XlsxLines implements Line.Reader {
         return book;
     }
 
+    /** The merged ranges that reach into these cells. A sheet lists them after its rows, so this takes a pass of its own. */
+    MergedCells mergedCells(CellRange cells) throws IOException {
+        MergedCells merged = new MergedCells(cells, meaning.errors());
+        SheetCursor pass = new SheetCursor(meaning, cells.inRows(1, 0), MergedCells.none(meaning.errors()));
+        pass.mergedRanges(merged::add);
+        pass.finish();
+        merged.sort();
+        return merged;
+    }
+
+    /**
+     * Starts again, at the first row of this area.
+     *
+     * @param merged is told the values of its ranges as they come by
+     * @param ranges is told all the sheet's merged ranges after the last row
+     */
+    void restart(CellRange area, MergedCells merged, Consumer<CellRange> ranges) throws IOException {
+        sheet = new SheetCursor(meaning, area, merged);
+        mergedRanges = ranges;
+        ended = false;
+    }
+
     @Override
     public @Nullable Line next() throws IOException {
-        if (ended) {
-            return null;
+        Line line = ended ? null : sheet.next();
+        if (line == null) {
+            finish();
         }
-        while (row < range.lastRow() && sheet.nextChild(SHEET_DATA, "row")) {
-            int number = sheet.number(sheet.attribute("r"), (int) row + 1);
-            if (number <= row) {
-                throw archive.damaged("row " + number + " is out of order");
-            }
-            row = number;
-            if (row >= range.firstRow() && row <= range.lastRow()) {
-                return new Line(row, cells());
+        return line;
+    }
+
+    /** Until the next restart, a bad cell is refused only by {@link #requireGoodCellsUpTo}. */
+    void deferBadCells() {
+        sheet.deferBadCells();
+    }
+
+    void requireGoodCellsUpTo(long lastRow) {
+        sheet.requireGoodCellsUpTo(lastRow);
+    }
+
+    /** Passes over the rows that are left, and checks that the sheet is intact. */
+    void finish() throws IOException {
+        if (ended) {
+            return;
+        }
+        ended = true;
+        try {
+            sheet.mergedRanges(mergedRanges);
+        } catch (TransformException e) {
+            // Bad XML after the table costs a warning at most. Damage is found again by the checksum.
+            if (e.error().code() != ErrorCode.TRANSFORM_SOURCE_INVALID) {
+                throw e;
             }
         }
         sheet.finish();
-        ended = true;
-        return null;
     }
 
     @Override
@@ -99,113 +121,5 @@ final class XlsxLines implements Line.Reader {
         try (archive) {
             strings.close();
         }
-    }
-
-    private List<@Nullable Cell> cells() {
-        List<@Nullable Cell> cells = new ArrayList<>();
-        int column = 0;
-        long characters = 0;
-        while (sheet.nextChild(ROW, "c")) {
-            column = columnAfter(column, sheet.attribute("r"));
-            Cell cell = column >= range.firstColumn() && column <= range.lastColumn() ? cell(column) : null;
-            if (cell != null) {
-                characters += cell.text().length();
-                if (characters > Line.MAX_CHARACTERS) {
-                    throw tooLong();
-                }
-                while (cells.size() < column - range.firstColumn()) {
-                    cells.add(null);
-                }
-                cells.add(cell);
-            }
-        }
-        return cells;
-    }
-
-    private int columnAfter(int previous, String reference) {
-        int column = reference.isEmpty() ? previous + 1 : 0;
-        for (int i = 0; i < reference.length() && column <= Line.MAX_CELLS; i++) {
-            char letter = Character.toUpperCase(reference.charAt(i));
-            if (letter >= 'A' && letter <= 'Z') {
-                column = column * 26 + letter - 'A' + 1;
-            }
-        }
-        if (column > Line.MAX_CELLS) {
-            throw errors.invalidAt(row, "the row has more than " + Line.MAX_CELLS + " cells. Remove some columns.");
-        } else if (column <= previous) {
-            throw archive.damaged("the cells of row " + row + " are out of order");
-        }
-        return column;
-    }
-
-    private @Nullable Cell cell(int column) {
-        String type = sheet.attribute("t");
-        int style = sheet.number(sheet.attribute("s"), 0);
-        boolean formula = false;
-        String value = null;
-        String inline = null;
-        while (sheet.nextChild(CELL)) {
-            if (sheet.is("f")) {
-                formula = true;
-            } else if (sheet.is("v")) {
-                value = sheet.text(this::tooLong);
-            } else if (sheet.is("is")) {
-                inline = sheet.richText(this::tooLong);
-            }
-        }
-        if (formula && book.awaitsCalculation() && isPlaceholder(type, inline != null ? inline : value)) {
-            throw neverCalculated(column);
-        } else if (inline != null) {
-            return new Cell(Cell.Kind.STRING, inline);
-        } else if (value != null && (type.equals("str") || type.equals("inlineStr"))) {
-            return new Cell(Cell.Kind.STRING, value);
-        } else if (value != null && !value.isBlank()) {
-            return typed(type, value.strip(), style, column);
-        } else if (formula) {
-            throw neverCalculated(column);
-        }
-        return null;
-    }
-
-    /** What a library that cannot calculate saves as a formula's value. */
-    private static boolean isPlaceholder(String type, @Nullable String value) {
-        return value == null
-                || value.isEmpty()
-                || ((type.isEmpty() || type.equals("n")) && ZERO.matcher(value).matches());
-    }
-
-    private TransformException neverCalculated(int column) {
-        return errors.invalidAt(
-                row,
-                "cell " + SheetColumns.letters(column) + row + " has a formula that was never calculated."
-                        + " Open the workbook in a spreadsheet program, recalculate all of it and save it; or leave the cell out with xlsx.range.");
-    }
-
-    private Cell typed(String type, String value, int style, int column) {
-        Cell cell = switch (type) {
-            case "", "n" -> numbers.number(value, style);
-            case "d" -> numbers.iso(value, style);
-            case "s" -> new Cell(Cell.Kind.STRING, strings.get(sheet.number(value, -1)));
-            case "e" -> new Cell(Cell.Kind.STRING, value);
-            case "b" ->
-                switch (value) {
-                    case "1", "true" -> new Cell(Cell.Kind.BOOLEAN, "true");
-                    case "0", "false" -> new Cell(Cell.Kind.BOOLEAN, "false");
-                    default -> null;
-                };
-            default -> null;
-        };
-        if (cell == null) {
-            throw errors.invalidAt(
-                    row,
-                    "cell " + SheetColumns.letters(column) + row + " has a value that does not fit its type."
-                            + " Correct it, or fetch or save the workbook again.");
-        }
-        return cell;
-    }
-
-    private TransformException tooLong() {
-        return errors.invalidAt(
-                row, "the row has more than " + Line.MAX_CHARACTERS + " characters. Shorten it, or narrow xlsx.range.");
     }
 }

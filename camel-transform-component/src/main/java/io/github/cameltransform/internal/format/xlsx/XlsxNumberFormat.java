@@ -71,6 +71,15 @@ record XlsxNumberFormat(List<Section> sections, Shown usual) {
                         .orElse(Shown.NUMBER));
     }
 
+    boolean showsOnlyNumbers() {
+        for (int i = 0; i < sections.size(); i++) {
+            if (sections.get(i).shown().orElse(usual) != Shown.NUMBER) {
+                return false;
+            }
+        }
+        return usual == Shown.NUMBER;
+    }
+
     Shown shown(double value) {
         for (Section section : sections) {
             if (section.applies().test(value)) {

@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.format.xlsx;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.github.cameltransform.internal.format.spi.Cell;
 import io.github.cameltransform.internal.format.xlsx.XlsxNumberFormat.Shown;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class XlsxNumbers {
     private static final int MAX_STYLES = 1 << 18;
     private static final long DAY = 86_400_000;
+    /** A double keeps any decimal of so many digits. */
+    private static final int EXACT_DIGITS = 15;
     /** 1900-03-01. The 1900 system counts a 29 February before it, which never was. */
     private static final long FIRST_TRUE_DAY = 61;
 
@@ -66,22 +69,54 @@ final class XlsxNumbers {
     /** Null if it is no number. */
     @Nullable
     Cell number(String stored, int style) {
-        Matcher whole = WHOLE.matcher(stored);
-        boolean isWhole = whole.matches();
-        double value = isWhole || DECIMAL.matcher(stored).matches() ? Double.parseDouble(stored) : Double.NaN;
+        boolean canonical = isCanonical(stored);
+        XlsxNumberFormat format = format(style);
+        if (canonical && stored.length() <= EXACT_DIGITS && format.showsOnlyNumbers()) {
+            return new Cell(Cell.Kind.NUMBER, stored);
+        }
+        double value =
+                canonical || DECIMAL.matcher(stored).matches() ? NumberInput.parseDouble(stored, true) : Double.NaN;
         if (!Double.isFinite(value)) {
             return null;
         }
-        Shown shown = format(style).shown(value);
+        Shown shown = format.shown(value);
         Cell temporal = shown == Shown.NUMBER || Math.abs(value) > 1e7 ? null : serial(Math.round(value * DAY), shown);
-        if (temporal != null) {
-            return temporal;
-        } else if (isWhole) {
-            return new Cell(Cell.Kind.NUMBER, (value < 0 ? "-" : "") + whole.group(2));
+        return temporal != null ? temporal : new Cell(Cell.Kind.NUMBER, spelled(stored, value));
+    }
+
+    /** A whole number keeps all its digits. Any other has the fewest that give its value. */
+    private static String spelled(String stored, double value) {
+        if (value == Math.rint(value)) {
+            Matcher whole = WHOLE.matcher(stored);
+            if (whole.matches()) {
+                return (value < 0 ? "-" : "") + whole.group(2);
+            }
         }
-        BigDecimal shortest = new BigDecimal(NumberOutput.toString(value, true)).stripTrailingZeros();
+        String digits = NumberOutput.toString(value, true);
+        if (isCanonical(digits)) {
+            return digits;
+        }
+        BigDecimal shortest = new BigDecimal(digits).stripTrailingZeros();
         boolean plain = Math.abs(shortest.precision() - shortest.scale() - 1) <= 20;
-        return new Cell(Cell.Kind.NUMBER, plain ? shortest.toPlainString() : shortest.toString());
+        return plain ? shortest.toPlainString() : shortest.toString();
+    }
+
+    /** Digits, with a minus and a point at most, and no zero that could be left out. */
+    private static boolean isCanonical(String number) {
+        int start = number.startsWith("-") ? 1 : 0;
+        int end = number.length();
+        int point = end;
+        for (int i = start; i < end; i++) {
+            char c = number.charAt(i);
+            if (c == '.' && point == end) {
+                point = i;
+            } else if (c < '0' || c > '9') {
+                return false;
+            }
+        }
+        return point > start
+                && (number.charAt(start) != '0' || end == 1 || (point == start + 1 && point < end))
+                && (point == end || (point < end - 1 && number.charAt(end - 1) != '0'));
     }
 
     /** Null if it is no ISO date, time or duration. */

@@ -40,6 +40,7 @@ final class XlsxPart {
     private final XlsxArchive archive;
     private final Set<String> names = new HashSet<>();
     private final XMLStreamReader xml;
+    private final @Nullable String version;
     private int depth;
     private int tokenLength;
 
@@ -48,6 +49,7 @@ final class XlsxPart {
         this.part = part;
         this.bytes = bytes;
         this.archive = archive;
+        // The JDK's own, whichever others are on the class path: the limits here are made for how it holds its input.
         XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
@@ -69,6 +71,7 @@ final class XlsxPart {
         } catch (XMLStreamException e) {
             throw malformed();
         }
+        version = xml.getVersion();
         while (depth == 0) {
             advance();
         }
@@ -93,6 +96,10 @@ final class XlsxPart {
         return false;
     }
 
+    boolean isXml10() {
+        return version == null || version.equals("1.0");
+    }
+
     boolean is(String name) {
         return xml.getLocalName().equals(name);
     }
@@ -103,11 +110,7 @@ final class XlsxPart {
     }
 
     int number(String text, int ifEmpty) {
-        try {
-            return text.isEmpty() ? ifEmpty : Integer.parseInt(text.strip());
-        } catch (NumberFormatException e) {
-            throw archive.damaged(part + " has an index that is not a number");
-        }
+        return text.isEmpty() ? ifEmpty : archive.index(part, text);
     }
 
     /** The text of this element. */

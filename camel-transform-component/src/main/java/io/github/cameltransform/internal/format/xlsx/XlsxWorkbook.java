@@ -24,13 +24,25 @@ record XlsxWorkbook(
         Optional<String> warning) {
     private static final int MAX_LISTED_SHEETS = 50;
 
-    static XlsxWorkbook find(XlsxArchive archive, Optional<String> wanted, SourceErrors errors) throws IOException {
-        String main = related(archive, "", "officeDocument", null);
-        main = main == null ? "xl/workbook.xml" : main;
-        XlsxPart book = archive.has(main) && !main.endsWith(".bin") ? archive.open(main) : null;
-        if (book == null || !book.is("workbook")) {
-            throw errors.invalid("is a zip file with no xlsx workbook in it. Save it as .xlsx.");
+    record Sheet(String name, boolean hidden) {}
+
+    /** The sheets of cells, without charts, among the first that an error would list. */
+    static List<Sheet> sheets(XlsxArchive archive, SourceErrors errors) throws IOException {
+        String main = mainPart(archive);
+        XlsxPart book = open(main, archive, errors);
+        List<Sheet> sheets = new ArrayList<>();
+        boolean listed = book.nextChild(1, "sheets");
+        for (int i = 0; listed && i < MAX_LISTED_SHEETS && book.nextChild(2, "sheet"); i++) {
+            if (related(archive, main, "worksheet", book.attribute("id")) != null) {
+                sheets.add(new Sheet(XlsxPart.unescape(book.attribute("name")), isHidden(book)));
+            }
         }
+        return sheets;
+    }
+
+    static XlsxWorkbook find(XlsxArchive archive, Optional<String> wanted, SourceErrors errors) throws IOException {
+        String main = mainPart(archive);
+        XlsxPart book = open(main, archive, errors);
         List<String> names = new ArrayList<>();
         String name = null;
         String id = "";
@@ -46,7 +58,7 @@ record XlsxWorkbook(
             } else if (book.is("sheets")) {
                 while (book.nextChild(2, "sheet")) {
                     String candidate = XlsxPart.unescape(book.attribute("name"));
-                    boolean isHidden = List.of("hidden", "veryHidden").contains(book.attribute("state"));
+                    boolean isHidden = isHidden(book);
                     if (name == null && wanted.map(candidate::equalsIgnoreCase).orElse(true)) {
                         name = candidate;
                         id = book.attribute("id");
@@ -79,6 +91,23 @@ record XlsxWorkbook(
                 from1904,
                 awaitsCalculation,
                 hidden && wanted.isEmpty() ? Optional.of(hiddenWarning(name, visible)) : Optional.empty());
+    }
+
+    private static String mainPart(XlsxArchive archive) throws IOException {
+        String main = related(archive, "", "officeDocument", null);
+        return main == null ? "xl/workbook.xml" : main;
+    }
+
+    private static XlsxPart open(String main, XlsxArchive archive, SourceErrors errors) throws IOException {
+        XlsxPart book = archive.has(main) && !main.endsWith(".bin") ? archive.open(main) : null;
+        if (book == null || !book.is("workbook")) {
+            throw errors.invalid("is a zip file with no xlsx workbook in it. Save it as .xlsx.");
+        }
+        return book;
+    }
+
+    private static boolean isHidden(XlsxPart sheet) {
+        return List.of("hidden", "veryHidden").contains(sheet.attribute("state"));
     }
 
     private static String hiddenWarning(String name, List<String> visible) {

@@ -155,8 +155,8 @@ class XlsxLinesTest {
         assertRefused(
                 () -> read("<row r='2'><c><v>0</v></c><c><f>1+1</f><v>2</v></c>" + cell + "</row>"),
                 "cell C2 has a formula");
-        XlsxOptions leftOfIt =
-                new XlsxOptions(Optional.empty(), Optional.of(new XlsxOptions.Range(1, 1, 2, 2, "A1:B2")));
+        XlsxOptions leftOfIt = new XlsxOptions(
+                Optional.empty(), Optional.of(new XlsxOptions.Range(new CellRange(1, 1, 2, 2), "A1:B2")));
         assertThat(XlsxReading.lines(file, leftOfIt, Limits.defaults())).containsExactly("2: NUMBER 0|NUMBER 2");
     }
 
@@ -197,7 +197,8 @@ class XlsxLinesTest {
     void keepsToTheRangeYetChecksTheWholeSheet() throws IOException {
         write("<row><c><f>1</f></c></row><row r='3'><c><v>1</v></c><c r='C3'><v>2</v></c><c><v>3</v></c></row>"
                 + "<row><c r='B4'><v>4</v></c></row>" + "<row/>".repeat(20_000));
-        XlsxOptions range = new XlsxOptions(Optional.empty(), Optional.of(new XlsxOptions.Range(2, 2, 4, 3, "B2:C4")));
+        XlsxOptions range = new XlsxOptions(
+                Optional.empty(), Optional.of(new XlsxOptions.Range(new CellRange(2, 2, 4, 3), "B2:C4")));
         assertThat(XlsxReading.lines(file, range, Limits.defaults()))
                 .containsExactly("3: null|NUMBER 2", "4: NUMBER 4");
         declare(16, 0);
