@@ -54,6 +54,11 @@
       <version>3.20.0</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <version>0.19.0</version>
+    </dependency>
     <!-- The real Zeta. Keep these last: they hold old copies of other libraries, JSqlParser among them. -->
     <dependency>
       <groupId>org.apache.seatunnel</groupId>

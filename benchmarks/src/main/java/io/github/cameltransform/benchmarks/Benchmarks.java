@@ -40,6 +40,8 @@ public final class Benchmarks {
                             ReadCleanCsv.unverified(ROWS),
                             ReadCleanCsv.verified(ROWS),
                             ReadXml.comparison(STREAM_ROWS),
+                            ReadWorkbook.inline(STREAM_ROWS),
+                            ReadWorkbook.saved(STREAM_ROWS),
                             UnchangedRefresh.comparison(ROWS),
                             OneRowMessages.besideDuckDb(MESSAGES),
                             OneRowMessages.besideZeta(MESSAGES),

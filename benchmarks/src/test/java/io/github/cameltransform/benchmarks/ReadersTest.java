@@ -27,6 +27,16 @@ class ReadersTest {
     }
 
     @Test
+    void aWorkbookAsTheEngineWritesIt() throws Exception {
+        assertAgreesUntilACellChanges(ReadWorkbook.inline(ROWS));
+    }
+
+    @Test
+    void aWorkbookAsASpreadsheetSavesIt() throws Exception {
+        assertAgreesUntilACellChanges(ReadWorkbook.saved(ROWS));
+    }
+
+    @Test
     void aCollection() throws Exception {
         assertAgreesUntilACellChanges(Growth.ofPages(ROWS / SalesPages.ROWS));
     }
