@@ -125,6 +125,22 @@ class XmlSourceTest {
     }
 
     @Test
+    void csvUnderAnXmlNameOrContentTypeIsReadDraftedAndRecordedAsCsv() throws IOException {
+        Path file = Files.writeString(directory.resolve("export.xml"), "k,v\n1,2\n");
+        Recipes recipe = select("from t", "k:string v:string").source("t");
+        for (SourceData data :
+                List.of(SourceData.file(file), SourceData.text("k,v\n1,2\n").withContentType("text/xml"))) {
+            Table table = recipe.run(with(data));
+            assertThat(Recipes.text(table)).isEqualTo("k,v\n1,2\n");
+            assertThat(table.runRecord().toJson()).doesNotContain("\"xml\"", "decoded");
+        }
+        assertThat(Recipes.ENGINE
+                        .draft(file, Map.of("csv.skip", "0"), RunOptions.defaults())
+                        .text())
+                .contains("format: csv");
+    }
+
+    @Test
     void aDocumentThatIsCutAnywhereIsRefused() {
         String whole = "<!DOCTYPE a [<!-- c -->]><a><p k='&#233;'><v><![CDATA[x]]></v></p></a>";
         Recipes recipe = reading("k:string v:string", Map.of());

@@ -13,6 +13,8 @@ import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.format.spi.DraftedOptions;
 import io.github.cameltransform.internal.format.spi.Guess;
 import io.github.cameltransform.internal.format.spi.RowFormat;
+import io.github.cameltransform.internal.format.spi.SourceErrors;
+import io.github.cameltransform.internal.format.spi.StoredFile;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.recipe.StatedOptions;
 import io.github.cameltransform.internal.runtime.Workspace;
@@ -66,7 +68,7 @@ public final class Drafts {
         SourceData data = SourceData.file(file);
         Guess known = new Guess(StatedOptions.membersOf(stated), List.of());
         SourceDefinition source = StatedOptions.sourceOf(name, known.members());
-        InputFormat format = source.format().orElseGet(() -> Formats.of(data, options));
+        InputFormat format = formatOf(source, file, options, workspace);
         requireFit(stated.keySet(), format);
         if (Formats.reader(format) instanceof RowFormat) {
             known = known.and(FileSurvey.guess(source, known.members(), data, format, workspace));
@@ -77,6 +79,15 @@ public final class Drafts {
         Draft draft = Formats.reader(format) instanceof RowFormat rows ? drafts.ofRows(rows) : drafts.ofSchema();
         return Recipe.of(
                 new DraftWriter(table, source.name(), RecipePath.of(file, options.sourceRoot()), known, draft).write());
+    }
+
+    private static InputFormat formatOf(SourceDefinition source, Path file, RunOptions options, Workspace workspace) {
+        return source.format()
+                .or(options::inputFormat)
+                .orElseGet(() -> Formats.of(
+                        SourceData.file(file),
+                        StoredFile.inPlace(file, new SourceErrors(source.name()), workspace),
+                        source.options()));
     }
 
     private Draft ofRows(RowFormat reader) {

@@ -5,14 +5,17 @@ import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.internal.format.csv.CsvFormat;
+import io.github.cameltransform.internal.format.csv.CsvOptions;
 import io.github.cameltransform.internal.format.csv.CsvTableWriter;
 import io.github.cameltransform.internal.format.fixed.FixedFormat;
 import io.github.cameltransform.internal.format.json.JsonFormat;
 import io.github.cameltransform.internal.format.json.JsonTableWriter;
+import io.github.cameltransform.internal.format.lines.Layout;
 import io.github.cameltransform.internal.format.parquet.ParquetFormat;
 import io.github.cameltransform.internal.format.parquet.ParquetTableWriter;
 import io.github.cameltransform.internal.format.spi.FormatOptions;
 import io.github.cameltransform.internal.format.spi.SourceFormat;
+import io.github.cameltransform.internal.format.spi.StoredFile;
 import io.github.cameltransform.internal.format.spi.TableWriter;
 import io.github.cameltransform.internal.format.xlsx.XlsxFormat;
 import io.github.cameltransform.internal.format.xlsx.XlsxWriter;
@@ -67,6 +70,25 @@ public final class Formats {
 
     public static InputFormat of(SourceData data) {
         return named(data).orElse(InputFormat.CSV);
+    }
+
+    /** As {@link #of(SourceData)}, but a name is not enough to make data XML: other text is often saved under one. */
+    public static InputFormat of(SourceData data, StoredFile bytes, FormatOptions options) {
+        Optional<InputFormat> named = named(data);
+        if (XmlFormat.isStatedIn(options)) {
+            return named.orElseGet(() -> XmlFormat.startsWithMarkup(bytes) ? InputFormat.XML : InputFormat.CSV);
+        }
+        if (!named.equals(Optional.of(InputFormat.XML))) {
+            return named.orElse(InputFormat.CSV);
+        }
+        Layout lines = CsvOptions.in(options).layout();
+        boolean readsAnyLines = !lines.hasHeader() || lines.skip().orElse(0) > 0;
+        return !readsAnyLines && XmlFormat.startsWithMarkup(bytes)
+                ? InputFormat.XML
+                : data.contentType()
+                        .flatMap(Formats::ofContentType)
+                        .filter(other -> other != InputFormat.XML)
+                        .orElse(InputFormat.CSV);
     }
 
     /** What the data's file name says, or else its content type. */

@@ -1,18 +1,29 @@
 package io.github.cameltransform.internal.format.xml;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.internal.format.spi.DraftedOptions;
 import io.github.cameltransform.internal.format.spi.FormatOptions;
 import io.github.cameltransform.internal.format.spi.Guess;
 import io.github.cameltransform.internal.format.spi.RowFormat;
 import io.github.cameltransform.internal.format.spi.SourceFile;
+import io.github.cameltransform.internal.format.spi.StoredFile;
 import io.github.cameltransform.internal.support.Json;
+import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
 
 /** XML, whose elements at one path are the rows. */
 public final class XmlFormat implements RowFormat {
+    private static final int PEEKED_BYTES = 8 << 10;
+    private static final Pattern MARKUP =
+            Pattern.compile("\\uFEFF?\\s*+<(?![\\w ]*+>[,;|])(?![\\w ]*+>\t(?:<[\\w ]*+>\t?)++[\r\n]++[^<\\s])");
+
     @Override
     public Signature signature() {
         return new Signature(List.of("xml"), List.of(), ".*[/+]xml");
@@ -61,6 +72,30 @@ public final class XmlFormat implements RowFormat {
                 xml.statesRecords() ? "the elements at " + xml.recordsPath() : "all",
                 List.of(),
                 Optional.empty());
+    }
+
+    public static boolean isStatedIn(FormatOptions options) {
+        return options.find(XmlOptions.class).isPresent();
+    }
+
+    /** Whether the bytes, or those in their gzip, start as XML does. A header such as {@code <date>,<close>} does not. */
+    public static boolean startsWithMarkup(StoredFile file) {
+        try (InputStream stored = new BufferedInputStream(file.open())) {
+            stored.mark(2);
+            boolean isGzip = stored.read() + (stored.read() << 8) == GZIPInputStream.GZIP_MAGIC;
+            stored.reset();
+            try (InputStream bytes = isGzip ? new GZIPInputStream(stored) : stored) {
+                byte[] start = bytes.readNBytes(PEEKED_BYTES);
+                return MARKUP.matcher(new String(
+                                start,
+                                XmlEncoding.marked(new String(start, ISO_8859_1))
+                                        .orElse(ISO_8859_1)))
+                        .lookingAt();
+            }
+        } catch (IOException e) {
+            // Every reader reports that in the same words.
+            return true;
+        }
     }
 
     private static void requireParser(SourceFile file) {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Settles how one source reads what was found for it: which files or entries, and in which format.
@@ -123,15 +124,19 @@ record SupplyReading(
         return choice.archive(bytes, file.data())
                 .map(archive -> choice.entries(archive).stream()
                         .map(entry -> new LocatedFile(
-                                bytes, Optional.of(entry), readAs(file.data().withFileName(entry.name()))))
+                                bytes, Optional.of(entry), readAs(file.data().withFileName(entry.name()), Formats::of)))
                         .toList())
-                .orElseGet(() -> List.of(new LocatedFile(bytes, Optional.empty(), readAs(file.data()))));
+                .orElseGet(() -> List.of(new LocatedFile(
+                        bytes,
+                        Optional.empty(),
+                        readAs(file.data(), data -> Formats.of(data, bytes, source.options())))));
     }
 
-    private ReadAs readAs(SourceData data) {
+    private ReadAs readAs(SourceData data, Function<SourceData, InputFormat> unstated) {
         return LocatedFile.ofDecoded(
                 data,
-                recorded.orElseGet(() -> LocatedFile.readAs(data, format.orElseGet(() -> Formats.of(data)), source)));
+                recorded.orElseGet(
+                        () -> LocatedFile.readAs(data, format.orElseGet(() -> unstated.apply(data)), source)));
     }
 
     private SourceErrors errors() {
