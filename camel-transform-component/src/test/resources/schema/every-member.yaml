@@ -33,6 +33,7 @@ sources:
   - {name: feed, format: xml, xml: {records: /orders/order/line, carry: {order_id: ../@id}, encoding: UTF-8}}
   - {name: book, xlsx: {sheet: Sheet2, range: "A5:F15"}}
   - {name: report, xlsx: {skip: 4, footer: 2, header: true, header_rows: 2, names: [a, b], fill_merged: true}}
+  - {name: answer, json: {records: "$.data[*]", carry: {day: $.day}, names: [a, b]}}
   - {name: rates, rows: [{rate: 1}]}
   - {name: events, kind: stream, binding: text}
   - {name: found, kind: collection, glob: "*.csv", union_columns: true}

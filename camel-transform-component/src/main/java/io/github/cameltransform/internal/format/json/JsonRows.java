@@ -1,140 +1,173 @@
 package io.github.cameltransform.internal.format.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import io.github.cameltransform.api.InputFormat;
-import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.format.lines.Line;
 import io.github.cameltransform.internal.format.spi.Cell;
 import io.github.cameltransform.internal.format.spi.KeyedRows;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
-import io.github.cameltransform.internal.format.spi.TextFile;
-import io.github.cameltransform.internal.support.Json;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Texts;
 import java.io.IOException;
-import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads JSON and NDJSON a token at a time, so that numbers keep their spelling and the heap holds one row. */
+/** Makes rows of objects, or of arrays whose names are stated or come first. */
 final class JsonRows {
-    private static final int MAX_DEPTH = 500;
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(MAX_DEPTH)
-                    .maxStringLength(Line.MAX_CHARACTERS)
-                    .build())
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-            .build();
+    /** Past these, a table that is nearly all NULL takes DuckDB gigabytes, and its keys are surely data. */
+    private static final int MOST_SPARSE_COLUMNS = 8_192;
 
-    private final JsonParser json;
-    private final SourceErrors errors;
-    private final KeyedRows rows;
-    private long rowStart;
+    private static final long MOST_SPARSE_CELLS = 10_000_000;
 
-    private JsonRows(JsonParser json, SourceErrors errors, RowSink sink) {
-        this.json = json;
-        this.errors = errors;
-        this.rows = new KeyedRows(sink, errors);
+    private final RowSink sink;
+    private final KeyedRows keyed;
+    private final List<String> statedNames;
+    private final List<String> warnings = new ArrayList<>();
+    private List<String> names = List.of();
+    private int[] places = {};
+    private int width;
+    private long objects;
+    private long members;
+    private long arrays;
+    private long shortArrays;
+
+    JsonRows(List<String> statedNames, RowSink sink, SourceErrors errors) {
+        this.statedNames = statedNames;
+        this.sink = sink;
+        this.keyed = new KeyedRows(sink, errors);
     }
 
-    static void read(TextFile file, InputFormat format, RowSink sink) throws IOException {
-        try (JsonParser json = JSON.createParser(file.open())) {
-            JsonRows reader = new JsonRows(json, file.errors(), sink);
-            try {
-                reader.document(format);
-            } catch (StreamConstraintsException e) {
-                throw reader.tooLarge();
-            } catch (JsonProcessingException e) {
-                throw reader.invalid("it is not valid " + format + ": " + Json.plainWords(e)
-                        + ". Mend the file, or state its format.");
+    /** Takes the value that the input stands at. */
+    void add(JsonInput input) throws IOException {
+        input.startRow();
+        if (input.token() == JsonToken.START_OBJECT && arrays == 0) {
+            object(input);
+        } else if (input.token() == JsonToken.START_ARRAY && objects == 0) {
+            array(input);
+        } else {
+            throw new Misfit(input.line(), "a row is not an " + (arrays > 0 ? "array" : "object") + ".");
+        }
+    }
+
+    long count() {
+        return objects + arrays;
+    }
+
+    /** Once the rows have ended. */
+    List<String> finish() {
+        if (!statedNames.isEmpty() && arrays == 0) {
+            name(statedNames);
+        }
+        if (shortArrays > 0) {
+            warnings.add(Names.counted(shortArrays, "row") + " had fewer than " + names.size()
+                    + " values; the last columns are NULL there");
+        }
+        return warnings;
+    }
+
+    private void object(JsonInput input) throws IOException {
+        if (!statedNames.isEmpty()) {
+            throw input.invalid(
+                    "a row is an object, whose keys name its columns. Leave json.names out: it is for arrays.");
+        }
+        for (String key = input.nextKey(); key != null; key = input.nextKey()) {
+            long line = input.line();
+            input.next();
+            keyed.put(key, input.cell(), line);
+            members++;
+        }
+        keyed.endRow();
+        long cells = ++objects * keyed.width();
+        if (keyed.width() > MOST_SPARSE_COLUMNS && cells > MOST_SPARSE_CELLS && cells > 10 * members) {
+            throw input.invalid(
+                    "its rows have more than " + MOST_SPARSE_COLUMNS + " different keys, and each has few of them."
+                            + " If the keys are data, make them the values of one column.");
+        }
+    }
+
+    private void array(JsonInput input) throws IOException {
+        long line = input.line();
+        boolean isFirstItem = input.isFirstItem();
+        List<@Nullable Cell> cells = new ArrayList<>();
+        while (input.next() != JsonToken.END_ARRAY) {
+            if (input.token().isStructStart() && arrays == 0 && statedNames.isEmpty() && cells.isEmpty()) {
+                throw new Misfit(line, "a row is not an object, nor an array of names.");
             }
+            if (cells.size() == Line.MAX_CELLS) {
+                throw new Misfit(line, "a row has more than " + Line.MAX_CELLS + " values.");
+            }
+            cells.add(input.storableCell());
         }
-    }
-
-    private void document(InputFormat format) throws IOException {
-        if (json.nextToken() == null) {
-            throw errors.invalid("cannot be read: the file is empty. It needs at least one object, or [].");
-        }
-        if (format == InputFormat.NDJSON) {
-            do {
-                row("State format: json for an array of objects.");
-            } while (json.nextToken() != null);
+        if (arrays++ == 0) {
+            name(statedNames.isEmpty() ? header(cells, input) : statedNames);
+            if (statedNames.isEmpty()) {
+                return;
+            }
+        } else if (isFirstItem && statedNames.isEmpty() && isHeaderAgain(cells)) {
+            name(namesIn(cells));
             return;
         }
-        String shapes = "Send an array of objects, or one object.";
-        if (json.currentToken() == JsonToken.START_ARRAY) {
-            while (json.nextToken() != JsonToken.END_ARRAY) {
-                row(shapes);
-            }
-        } else {
-            row(shapes);
+        if (cells.size() > names.size()) {
+            throw input.invalid(
+                    "a row has " + cells.size() + " values, but there are " + Names.counted(names.size(), "name") + ". "
+                            + (statedNames.isEmpty()
+                                    ? "Mend the row or the first one, which holds the names."
+                                    : "Give json.names one for each value."));
         }
-        if (json.nextToken() != null) {
-            throw invalid("there is more after the first JSON value. State format: ndjson for an object a line.");
+        shortArrays += cells.size() < names.size() ? 1 : 0;
+        @Nullable Cell[] row = new Cell[width];
+        for (int i = 0; i < cells.size(); i++) {
+            row[places[i]] = cells.get(i);
         }
+        sink.add(Arrays.asList(row));
     }
 
-    private void row(String cure) throws IOException {
-        if (json.currentToken() != JsonToken.START_OBJECT) {
-            throw invalid("a row is not an object. " + cure);
+    private List<String> header(List<@Nullable Cell> cells, JsonInput input) {
+        String cure = "If it is data, name the columns in json.names, as in "
+                + numbered(Math.max(1, Math.min(cells.size(), 60))) + ".";
+        long strings = cells.stream()
+                .filter(cell -> cell != null && cell.kind() == Cell.Kind.STRING)
+                .count();
+        long numbers = cells.stream()
+                .filter(cell -> cell != null && cell.kind() == Cell.Kind.NUMBER)
+                .count();
+        List<String> found = namesIn(cells);
+        if (strings == 0 || strings + numbers < cells.size() || !found.stream().allMatch(Texts::isStorable)) {
+            throw input.invalid("the first row is an array, but not of names. " + cure);
         }
-        rowStart = json.currentTokenLocation().getCharOffset();
-        while (json.nextToken() != JsonToken.END_OBJECT) {
-            String name = json.currentName();
-            long line = json.currentTokenLocation().getLineNr();
-            rows.put(name, cell(json.nextToken()), line);
-            requireBounded();
+        for (String name : Names.repeated(found)) {
+            throw input.invalid("two columns are named " + name + " in the first row. Rename one. " + cure);
         }
-        rows.endRow();
-    }
-
-    private @Nullable Cell cell(JsonToken token) throws IOException {
-        return switch (token) {
-            case VALUE_NULL -> null;
-            case VALUE_TRUE, VALUE_FALSE -> new Cell(Cell.Kind.BOOLEAN, json.getText());
-            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> new Cell(Cell.Kind.NUMBER, json.getText());
-            case START_OBJECT, START_ARRAY -> new Cell(Cell.Kind.JSON, nested());
-            default -> new Cell(Cell.Kind.STRING, json.getText());
-        };
-    }
-
-    /** The value without white space, which is not data. */
-    private String nested() throws IOException {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator copy = JSON.createGenerator(text)) {
-            int depth = 0;
-            do {
-                JsonToken token = depth == 0 ? json.currentToken() : json.nextToken();
-                if (token.isNumeric()) {
-                    copy.writeNumber(json.getText());
-                } else {
-                    copy.copyCurrentEvent(json);
-                }
-                depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-                requireBounded();
-            } while (depth > 0);
+        if (numbers > 0) {
+            warnings.add("the first row names the columns, though it holds numbers. If it is data, state json.names");
         }
-        return text.toString();
+        return found;
     }
 
-    private void requireBounded() {
-        if (json.currentLocation().getCharOffset() - rowStart > Line.MAX_CHARACTERS) {
-            throw tooLarge();
+    // Under a wildcard, and in NDJSON, each table may start with the names.
+    private boolean isHeaderAgain(List<@Nullable Cell> cells) {
+        return cells.size() == names.size() && Names.keys(namesIn(cells)).equals(Names.keys(names));
+    }
+
+    private void name(List<String> columns) {
+        names = columns;
+        places = columns.stream().mapToInt(sink::column).toArray();
+        width = IntStream.of(places).max().orElseThrow() + 1;
+    }
+
+    private static List<String> namesIn(List<@Nullable Cell> cells) {
+        List<String> found = new ArrayList<>();
+        for (Cell cell : cells) {
+            found.add(cell == null || cell.text().isEmpty() ? "column" + found.size() : cell.text());
         }
+        return found;
     }
 
-    private TransformException tooLarge() {
-        return invalid(
-                "the row passes a ceiling: " + Line.MAX_CHARACTERS + " characters, " + MAX_DEPTH
-                        + " levels of nesting or 1,000 digits in a number. Send the rows as the top-level array, or as NDJSON.");
-    }
-
-    private TransformException invalid(String cause) {
-        return errors.invalidAt(json.currentLocation().getLineNr(), cause);
+    static List<String> numbered(int count) {
+        return namesIn(Collections.nCopies(count, null));
     }
 }

@@ -12,6 +12,12 @@ public final class KeyedRows {
     private final SourceErrors errors;
     private final List<@Nullable Cell> row = new ArrayList<>();
     private final BitSet given = new BitSet();
+    // Rows mostly repeat the names of the one before, in order, which saves checking each and looking it up.
+    private final List<Placed> lastNames = new ArrayList<>();
+    private int position;
+    private int width;
+
+    private record Placed(String name, int place) {}
 
     public KeyedRows(RowSink sink, SourceErrors errors) {
         this.sink = sink;
@@ -19,16 +25,23 @@ public final class KeyedRows {
     }
 
     public void put(String name, @Nullable Cell cell, long line) {
-        if (name.isEmpty() || name.indexOf('\0') >= 0) {
+        boolean isKnown =
+                position < lastNames.size() && lastNames.get(position).name().equals(name);
+        if (!isKnown && (name.isEmpty() || name.indexOf('\0') >= 0)) {
             throw errors.invalidAt(
                     line, "a key is empty or holds a NUL character, so it cannot name a column. Rename it.");
         }
-        if (Texts.hasLoneSurrogate(name) || (cell != null && Texts.hasLoneSurrogate(cell.text()))) {
+        if ((!isKnown && Texts.hasLoneSurrogate(name)) || (cell != null && Texts.hasLoneSurrogate(cell.text()))) {
             throw errors.invalidAt(
                     line,
                     "the text of " + name + " holds half of a surrogate pair, which no encoding can store. Mend it.");
         }
-        int place = sink.column(name);
+        if (!isKnown) {
+            lastNames.subList(position, lastNames.size()).clear();
+            lastNames.add(new Placed(name, sink.column(name)));
+        }
+        int place = lastNames.get(position++).place();
+        width = Math.max(width, place + 1);
         if (given.get(place)) {
             throw errors.invalidAt(
                     line, "two columns are named " + name + ". Names are compared without regard to case; rename one.");
@@ -40,7 +53,13 @@ public final class KeyedRows {
         row.set(place, cell);
     }
 
+    /** How many columns the rows have had so far. */
+    public int width() {
+        return width;
+    }
+
     public void endRow() {
+        position = 0;
         sink.add(row);
         row.clear();
         given.clear();

@@ -70,7 +70,18 @@ public final class CarriedRows implements RowSink, AutoCloseable {
                     .withColumn(name)
                     .exception();
         }
+        declare();
         return sink.column(name);
+    }
+
+    // Not at the start: a document without rows or names has no columns.
+    private void declare() {
+        if (width == 0) {
+            for (int i = 0; i < places.length; i++) {
+                places[i] = sink.trailingColumn(columns.get(i).name());
+                width = Math.max(width, places[i] + 1);
+            }
+        }
     }
 
     @Override
@@ -79,13 +90,7 @@ public final class CarriedRows implements RowSink, AutoCloseable {
             sink.add(own);
             return;
         }
-        // Not before the first row: a document without rows names no columns.
-        if (width == 0) {
-            for (int i = 0; i < places.length; i++) {
-                places[i] = sink.trailingColumn(columns.get(i).name());
-                width = Math.max(width, places[i] + 1);
-            }
-        }
+        declare();
         row.clear();
         for (int i = 0; i < Math.max(width, own.size()); i++) {
             row.add(i < own.size() ? own.get(i) : null);
