@@ -43,6 +43,8 @@ public final class Benchmarks {
                             ReadWorkbook.inline(STREAM_ROWS),
                             ReadWorkbook.saved(STREAM_ROWS),
                             UnchangedRefresh.comparison(ROWS),
+                            ReadJsonPath.comparison(STREAM_ROWS),
+                            Growth.ofJsonPath(ROWS),
                             OneRowMessages.besideDuckDb(MESSAGES),
                             OneRowMessages.besideZeta(MESSAGES),
                             ZetaFile.comparison(STREAM_ROWS),

@@ -1,6 +1,7 @@
 package io.github.cameltransform.benchmarks;
 
 import io.github.cameltransform.TransformEngine;
+import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,7 +27,11 @@ final class Growth implements Comparison.Contest {
     private String largeOutput = "";
 
     private Growth(Path directory, String workload, Input small, Input large) {
-        this.options = RunOptions.defaults().withoutVerification().withSourceRoot(directory);
+        // A large -Drows stages more than the default ceiling allows.
+        this.options = RunOptions.defaults()
+                .withoutVerification()
+                .withSourceRoot(directory)
+                .withLimits(Limits.defaults().withScratchBytes(32L << 30));
         this.workload = workload;
         this.small = small;
         this.large = large;
@@ -45,6 +50,20 @@ final class Growth implements Comparison.Contest {
                         file(directory, kind, fewer * FACTOR)));
     }
 
+    /** Every row waits for a value at the document's end. */
+    static Comparison ofJsonPath(int rows) {
+        int fewer = Math.max(1, rows / FACTOR);
+        return new Comparison(
+                "json-path-growth",
+                TARGET,
+                true,
+                directory -> new Growth(
+                        directory,
+                        String.format(Locale.ROOT, "%,d rows beside %,d", fewer * FACTOR, fewer),
+                        jsonPath(directory, fewer),
+                        jsonPath(directory, fewer * FACTOR)));
+    }
+
     static Comparison ofPages(int pages) {
         int fewer = Math.max(1, pages / FACTOR);
         return new Comparison(
@@ -61,6 +80,11 @@ final class Growth implements Comparison.Contest {
 
     private static Input file(Path directory, SalesFile kind, int rows) throws IOException {
         return new Input("path: " + kind.in(directory, rows).getFileName(), SalesCsv.in(directory, rows));
+    }
+
+    private static Input jsonPath(Path directory, int rows) throws IOException {
+        return new Input(
+                ReadJsonPath.source(ReadJsonPath.document(directory, rows), true), SalesCsv.in(directory, rows));
     }
 
     private static Input collection(Path directory, int pages) throws IOException {

@@ -48,6 +48,7 @@ public final class RecipeSchema {
             "which Java does not know",
             "holds a NUL",
             "xml\\.carry\\..* (root element|within the row|holds the rows)",
+            "json\\.carry\\..* (needs json\\.records|several values|holds the rows)",
             "is not valid (JSON|YAML)",
             "ceiling"));
 

@@ -44,7 +44,7 @@ final class EnclosingValues {
             others.add(path);
         } else if (node.values() == node.count()) {
             carried.add(path);
-        } else if (node.children().isEmpty()) {
+        } else if (node.children().stream().noneMatch(child -> stepOf(child) instanceof JsonPath.Key)) {
             others.add(path);
         } else {
             node.children().forEach(child -> add(child, path.then(stepOf(child))));
