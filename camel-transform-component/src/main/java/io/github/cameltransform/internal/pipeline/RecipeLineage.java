@@ -30,7 +30,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Traces the steps of a sound recipe, as they are once DuckDB has bound them. No row is computed. */
 record RecipeLineage(RecipePlan plan, Arguments arguments, Workspace workspace) {
@@ -54,8 +53,7 @@ record RecipeLineage(RecipePlan plan, Arguments arguments, Workspace workspace) 
         Contract contract = binding.contract().orElseThrow(() -> unknownColumns(known));
         Map<String, TracedRelation> traced = new LinkedHashMap<>();
         List<Relation> visible = new ArrayList<>();
-        for (Relation relation :
-                Stream.concat(known.stream(), binding.steps().stream()).toList()) {
+        for (Relation relation : binding.relations(known)) {
             visible.add(relation);
             Query describe = new Query().with(visible).describeAsRead(relation);
             List<SqlType.Field> columns = Contract.Returned.fields(Contract.Returned.of(describe.runIn(sandbox)));

@@ -66,7 +66,7 @@ public record QueryPlan(RowQuery query, Snippet snippet, PlannedStep step, Set<S
                 StepBinder.columnsOf((Relation.Step) relations.get(relations.size() - 1), relations, sandbox));
     }
 
-    private static Relation.Source withTypes(Relation.Source input, List<SqlType.Field> columns) {
+    static Relation.Source withTypes(Relation.Source input, List<SqlType.Field> columns) {
         if (columns.isEmpty()) {
             return input;
         }

@@ -10,7 +10,6 @@ import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.RowOrder;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.source.stage.OpenSources;
-import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.LruCache;
 import io.github.cameltransform.internal.support.Problems;
@@ -18,7 +17,6 @@ import io.github.cameltransform.internal.table.DeclaredTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The plan of a recipe. Of one with problems, it holds only the sound parts.
@@ -75,9 +73,6 @@ public record RecipePlan(
                 new Shape(sources.shapes(), arguments.values()),
                 () -> Problems.strictly(problems -> new Binder(this, sandbox, problems).bind(sources.relations())));
         return new BoundPlan(
-                Stream.<Relation>concat(sources.relations().stream(), binding.steps().stream())
-                        .toList(),
-                binding.contract().orElseThrow(),
-                checks);
+                binding.relations(sources.relations()), binding.contract().orElseThrow(), checks);
     }
 }
