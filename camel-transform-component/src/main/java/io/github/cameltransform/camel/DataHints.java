@@ -144,7 +144,7 @@ record DataHints(Optional<String> fileName, Optional<String> contentType, Option
     }
 
     // The getters are those of camel-file's GenericFile, which an application need not have.
-    private static Optional<String> ofFile(@Nullable Object value, String getter) {
+    static Optional<String> ofFile(@Nullable Object value, String getter) {
         if (!(value instanceof WrappedFile<?>)) {
             return Optional.empty();
         }

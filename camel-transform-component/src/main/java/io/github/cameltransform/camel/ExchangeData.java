@@ -26,8 +26,10 @@ import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.camel.Exchange;
@@ -35,6 +37,7 @@ import org.apache.camel.StreamCache;
 import org.apache.camel.WrappedFile;
 import org.apache.camel.spi.Resource;
 import org.apache.camel.support.DefaultExchange;
+import org.jspecify.annotations.Nullable;
 
 /** Takes recipes and data from an exchange. */
 final class ExchangeData {
@@ -144,6 +147,15 @@ final class ExchangeData {
 
     // The hints can only choose among the strict readers.
     private static SourceData data(Object value, DataHints hints, Exchange exchange) {
+        if (value instanceof SourceData described) {
+            return described;
+        }
+        if (value instanceof Collection<?> list
+                && !list.isEmpty()
+                && list.stream().allMatch(ExchangeData::isPage)) {
+            return SourceData.pages(
+                    list.stream().map(page -> page(page, hints, exchange)).toList());
+        }
         SourceData data = content(value, hints, exchange);
         if (data.rows().isPresent()) {
             return data;
@@ -151,6 +163,24 @@ final class ExchangeData {
         SourceData named =
                 data.fileName().or(hints::fileName).map(data::withFileName).orElse(data);
         return hints.contentType().map(named::withContentType).orElse(named);
+    }
+
+    private static boolean isPage(@Nullable Object value) {
+        Object content =
+                value instanceof Exchange grouped ? grouped.getMessage().getBody() : value;
+        return content instanceof SourceData data
+                ? data.path().isPresent() || data.opener().isPresent()
+                : content != null && isBytesOrTable(content) && !(content instanceof Table);
+    }
+
+    // One file name cannot be that of every page.
+    private static SourceData page(Object value, DataHints ofList, Exchange exchange) {
+        return value instanceof Exchange grouped
+                ? body(Objects.requireNonNull(grouped.getMessage().getBody()), grouped)
+                : data(
+                        value,
+                        new DataHints(DataHints.ofFile(value, "getFileName"), ofList.contentType(), ofList.charset()),
+                        exchange);
     }
 
     private static SourceData content(Object value, DataHints hints, Exchange exchange) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StreamRecorder extends ServiceSupport implements AggregationStrategy, CamelContextAware {
     /** They describe the first message's bytes, and would have the recording's misread or misnamed. */
-    private static final List<String> BODY_HEADERS = List.of(
+    static final List<String> BODY_HEADERS = List.of(
             Exchange.FILE_NAME,
             Exchange.FILE_LENGTH,
             Exchange.CHARSET_NAME,
@@ -186,7 +186,7 @@ public final class StreamRecorder extends ServiceSupport implements AggregationS
                 + " and with a repository that keeps bodies as they are.");
     }
 
-    private static Path scratchDirectory(Exchange exchange) {
+    static Path scratchDirectory(Exchange exchange) {
         String directory = exchange.getContext().hasComponent("transform") instanceof TransformComponent component
                 ? component.getScratchDirectory()
                 : null;

@@ -43,7 +43,11 @@ public final class FileBackedBytes {
     }
 
     public InputStream open() {
-        return buffer.open(size);
+        return openFrom(0);
+    }
+
+    public InputStream openFrom(long start) {
+        return buffer.open(start, size);
     }
 
     /** These bytes and then more. They are copied only if another caller has appended to them already, or they are a file's. */
@@ -118,13 +122,13 @@ public final class FileBackedBytes {
             }
         }
 
-        synchronized InputStream open(long size) {
+        synchronized InputStream open(long start, long size) {
             RandomAccessFile handle = file;
             if (handle == null) {
-                return new ByteArrayInputStream(memory, 0, (int) size);
+                return new ByteArrayInputStream(memory, (int) start, (int) (size - start));
             }
             InputStream unbuffered = new InputStream() {
-                private long position;
+                private long position = start;
 
                 @Override
                 public int read() throws IOException {
