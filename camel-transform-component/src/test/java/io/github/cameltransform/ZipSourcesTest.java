@@ -8,6 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Table;
@@ -267,5 +268,19 @@ class ZipSourcesTest {
                         .runRecord()
                         .changed())
                 .isFalse();
+    }
+
+    @ParameterizedTest
+    @EnumSource(TableFormat.class)
+    void initTakesTheLargestEntryOrTheStatedOne(TableFormat format, @TempDir Path root) throws IOException {
+        Path zip = Files.write(
+                root.resolve("download"),
+                Zips.of("a." + format.id(), table(format), "x/b[1].csv", TWO + "\n".repeat(9999)));
+        RunOptions options = RunOptions.defaults().withSourceRoot(root);
+        Recipe largest = ENGINE.draft(zip, Map.of(), options);
+        assertThat(largest.text()).contains("other entries were not read: a." + format.id());
+        assertThat(text(ENGINE.run(largest, options))).isEqualTo(TWO);
+        assertThat(text(ENGINE.run(ENGINE.draft(zip, Map.of("entry", "a.*"), options), options)))
+                .isEqualTo(ONE);
     }
 }

@@ -101,7 +101,7 @@ class PageCollectorTest extends RouteFixture {
             r.from("direct:in").to(run);
             r.from("direct:grouped")
                     .split(r.body(), AggregationStrategies.groupedExchange())
-                    .log("")
+                    .setHeader("seen", r.constant(true))
                     .end()
                     .to(run);
         });

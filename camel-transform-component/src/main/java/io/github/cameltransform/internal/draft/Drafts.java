@@ -21,6 +21,7 @@ import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.source.locate.DraftedEntry;
 import io.github.cameltransform.internal.source.locate.FileSurvey;
 import io.github.cameltransform.internal.source.locate.Sources;
 import io.github.cameltransform.internal.source.stage.OpenSources;
@@ -65,10 +66,14 @@ public final class Drafts {
         }
         String table = tableName(file);
         String name = table + "_raw";
-        SourceData data = SourceData.file(file);
+
         Guess known = new Guess(StatedOptions.membersOf(stated), List.of());
         SourceDefinition source = StatedOptions.sourceOf(name, known.members());
-        InputFormat format = formatOf(source, file, options, workspace);
+        Optional<DraftedEntry> entry =
+                DraftedEntry.of(source, SourceData.file(file), source.format().or(options::inputFormat), workspace);
+        SourceData data = entry.map(DraftedEntry::data).orElse(SourceData.file(file));
+        known = entry.map(DraftedEntry::guess).map(known::and).orElse(known);
+        InputFormat format = formatOf(source, data, options, workspace);
         requireFit(stated.keySet(), format);
         if (Formats.reader(format) instanceof RowFormat) {
             known = known.and(FileSurvey.guess(source, known.members(), data, format, workspace));
@@ -81,12 +86,13 @@ public final class Drafts {
                 new DraftWriter(table, source.name(), RecipePath.of(file, options.sourceRoot()), known, draft).write());
     }
 
-    private static InputFormat formatOf(SourceDefinition source, Path file, RunOptions options, Workspace workspace) {
+    private static InputFormat formatOf(
+            SourceDefinition source, SourceData data, RunOptions options, Workspace workspace) {
         return source.format()
                 .or(options::inputFormat)
                 .orElseGet(() -> Formats.of(
-                        SourceData.file(file),
-                        StoredFile.inPlace(file, new SourceErrors(source.name()), workspace),
+                        data,
+                        StoredFile.inPlace(data.path().orElseThrow(), new SourceErrors(source.name()), workspace),
                         source.options()));
     }
 
@@ -127,7 +133,9 @@ public final class Drafts {
 
     private Draft ofSchema() {
         Sources found = Sources.of(
-                source, RunOptions.defaults().withSource(source.name(), data).withInputFormat(format), workspace);
+                source.reading(Optional.empty(), source.format()),
+                RunOptions.defaults().withSource(source.name(), data).withInputFormat(format),
+                workspace);
         OpenSources sources = Problems.strictly(problems -> found.open(workspace, problems));
         String select = sources.relations().get(0).sql();
         Sandbox sandbox = workspace.sandboxes().open(sources.fileAccess());

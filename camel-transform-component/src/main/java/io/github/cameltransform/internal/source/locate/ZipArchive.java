@@ -41,7 +41,7 @@ record ZipArchive(StoredFile zip, Workspace workspace) {
         }
 
         String names() {
-            List<String> shown = entries.stream().limit(20).map(Entry::name).toList();
+            List<String> shown = entries.stream().limit(50).map(Entry::name).toList();
             return Names.list(shown) + (count > shown.size() ? " and " + (count - shown.size()) + " more" : "");
         }
     }
