@@ -1,14 +1,12 @@
 package io.github.cameltransform.camel;
 
 import io.github.cameltransform.TransformEngine;
-import io.github.cameltransform.api.RunOptions;
 import java.nio.file.Path;
 import org.apache.camel.Exchange;
 
 /** {@code transform:execute}. */
 final class ExecuteProducer extends TransformProducer {
     private Path database = Path.of("");
-    private RunOptions options = RunOptions.defaults();
 
     ExecuteProducer(TransformEndpoint endpoint) {
         super(endpoint);
@@ -18,9 +16,7 @@ final class ExecuteProducer extends TransformProducer {
     protected void doStart() throws Exception {
         super.doStart();
         database = getEndpoint().databaseFile();
-        TransformConfiguration configuration = getEndpoint().getConfiguration();
-        RunOptions reading = configuration.toRunOptions();
-        options = configuration.isAllowWrites() ? reading.withWrites() : reading;
+        options = getEndpoint().getConfiguration().isAllowWrites() ? options.withWrites() : options;
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.github.cameltransform.camel;
 
 import io.github.cameltransform.TransformEngine;
 import io.github.cameltransform.api.ErrorCode;
-import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.SourceData;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,7 +11,6 @@ import org.apache.camel.Exchange;
 final class InsertProducer extends TransformProducer {
     private Path database = Path.of("");
     private String table = "";
-    private RunOptions options = RunOptions.defaults();
 
     InsertProducer(TransformEndpoint endpoint) {
         super(endpoint);
@@ -24,7 +22,6 @@ final class InsertProducer extends TransformProducer {
         TransformEndpoint endpoint = getEndpoint();
         database = endpoint.databaseFile();
         table = endpoint.required("table", endpoint.getTable());
-        options = endpoint.getConfiguration().toRunOptions();
     }
 
     @Override

@@ -1,8 +1,10 @@
 package io.github.cameltransform.camel;
 
+import io.github.cameltransform.api.TransformStatus;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
+import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.util.List;
@@ -13,12 +15,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
 
-/** A component's Micrometer meters. Only it and {@link LagGauges} may name Micrometer, which is optional. */
+/** A component's Micrometer meters. Only it may name Micrometer, which is optional. */
 final class Meters implements Outcomes.Listener {
     private final MeterRegistry registry;
     private final Tags tags;
     private final List<Gauge> gauges;
-    private final LagGauges lags;
+    private final MultiGauge lags;
+    private final TransformComponent component;
     private final Map<Outcomes.Kind, Timer> timers = new ConcurrentHashMap<>();
 
     private Meters(TransformComponent component, String name) {
@@ -29,7 +32,11 @@ final class Meters implements Outcomes.Listener {
         this.gauges = List.of(
                 gauge("camel.transform.runs.active", "The runs that have their turn", component::getActiveRuns),
                 gauge("camel.transform.runs.waiting", "The runs that wait for a turn", component::getWaitingRuns));
-        this.lags = new LagGauges(registry, tags, component::transforms);
+        this.lags = MultiGauge.builder("camel.transform.lag")
+                .description("The changes of a continuous transform's source that its target does not yet reflect")
+                .tags(tags)
+                .register(registry);
+        this.component = component;
     }
 
     static Outcomes.Listener register(TransformComponent component, String name) {
@@ -42,15 +49,27 @@ final class Meters implements Outcomes.Listener {
     }
 
     @Override
-    public void refresh() {
-        lags.refresh();
+    public synchronized void refresh() {
+        lags.register(component.transforms().stream()
+                .map(transform -> MultiGauge.Row.of(
+                        Tags.of("database", transform.database().toString(), "transform", transform.name()),
+                        () -> lagOf(transform)))
+                .toList());
     }
 
     // A registry keeps the first gauge of a name, which would hide a restarted context's. Timers just count on.
     @Override
-    public void close() {
+    public synchronized void close() {
         gauges.forEach(registry::remove);
-        lags.close();
+        lags.register(List.of());
+    }
+
+    private long lagOf(TransformStatus earlier) {
+        return component.transforms().stream()
+                .filter(now ->
+                        now.database().equals(earlier.database()) && now.name().equals(earlier.name()))
+                .mapToLong(TransformStatus::lag)
+                .sum();
     }
 
     private Gauge gauge(String name, String description, Supplier<Number> value) {

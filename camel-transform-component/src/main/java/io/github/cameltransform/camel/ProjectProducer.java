@@ -10,7 +10,7 @@ import org.apache.camel.Message;
 /** {@code transform:models}, and {@code transform:check} of a project. The body is ignored, and the files are read anew each time. */
 final class ProjectProducer extends TransformProducer {
     private Path project = Path.of("");
-    private BuildOptions options = BuildOptions.defaults();
+    private BuildOptions build = BuildOptions.defaults();
 
     ProjectProducer(TransformEndpoint endpoint) {
         super(endpoint);
@@ -21,17 +21,17 @@ final class ProjectProducer extends TransformProducer {
         super.doStart();
         ProjectConfiguration configuration = getEndpoint().getProjectConfiguration();
         project = configuration.directory();
-        options = configuration.toBuildOptions(getEndpoint().getConfiguration().toRunOptions());
+        build = configuration.toBuildOptions(options);
     }
 
     @Override
     void perform(TransformEngine engine, Exchange exchange) {
         Message message = exchange.getMessage();
         if (getEndpoint().getOperation() == TransformOperation.CHECK) {
-            Replies.report(engine.check(project, options), message);
+            Replies.report(engine.check(project, build), message);
             return;
         }
-        BuildReport report = engine.build(project, options);
+        BuildReport report = engine.build(project, build);
         message.setHeader(TransformHeaders.CHANGED, report.changed());
         Replies.json(report, message);
     }

@@ -7,7 +7,6 @@ import io.github.cameltransform.api.Dialect;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RowQuery;
-import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.io.FileInUseException;
 import java.io.IOException;
@@ -23,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** {@code transform:query}: the rows go out in the shape in which they came. */
 final class QueryProducer extends TransformProducer {
 
-    private RunOptions options = RunOptions.defaults();
     private RowQuery query = RowQuery.of("");
 
     QueryProducer(TransformEndpoint endpoint) {
@@ -34,7 +32,7 @@ final class QueryProducer extends TransformProducer {
     protected void doStart() throws Exception {
         super.doStart();
         TransformEndpoint endpoint = getEndpoint();
-        options = endpoint.getConfiguration().toRunOptions();
+
         RowQuery given = RowQuery.of(sql(endpoint.getQuery())).withDialect(Dialect.named(endpoint.getEngine()));
         given = given.withInput(requireNonNullElse(endpoint.getPluginInput(), given.input()))
                 .withOutput(requireNonNullElse(endpoint.getPluginOutput(), given.output()));

@@ -1,6 +1,7 @@
 package io.github.cameltransform.camel;
 
 import io.github.cameltransform.TransformEngine;
+import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
@@ -8,29 +9,25 @@ import io.github.cameltransform.api.TransformException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.camel.Exchange;
-import org.apache.camel.Message;
 import org.apache.camel.spi.Resource;
 import org.apache.camel.support.ResourceHelper;
 import org.jspecify.annotations.Nullable;
 
-/** What the operations on a recipe share: finding the recipe and its data. */
-abstract sealed class RecipeProducer extends TransformProducer permits RunProducer, CheckProducer {
-
-    private RunOptions options = RunOptions.defaults();
+/** {@code transform:run}, and {@code transform:check} of a recipe. */
+final class RecipeProducer extends TransformProducer {
     private @Nullable Recipe fixedRecipe;
 
     RecipeProducer(TransformEndpoint endpoint) {
         super(endpoint);
     }
 
-    abstract void perform(TransformEngine engine, Supplier<Recipe> recipe, RunOptions options, Message message);
-
     @Override
     protected void doStart() throws Exception {
-        options = getEndpoint().getConfiguration().toRunOptions();
+        super.doStart();
         // Even without a recipe to vet, so that a bad component option stops the start.
         TransformEngine engine = getEndpoint().engine();
         String location = getEndpoint().getRecipe();
@@ -49,14 +46,27 @@ abstract sealed class RecipeProducer extends TransformProducer permits RunProduc
     }
 
     @Override
-    final void perform(TransformEngine engine, Exchange exchange) {
-        RunOptions supplied = ExchangeData.withVariables(options, exchange);
+    void perform(TransformEngine engine, Exchange exchange) {
         Recipe fixed = fixedRecipe;
-        if (fixed == null) {
-            perform(engine, () -> ExchangeData.recipe(exchange), supplied, exchange.getMessage());
+        RunOptions variables = ExchangeData.withVariables(options, exchange);
+        RunOptions supplied = fixed == null ? variables : ExchangeData.withBody(variables, exchange);
+        Supplier<Recipe> recipe = () -> fixed == null ? ExchangeData.recipe(exchange) : fixed;
+        if (getEndpoint().getOperation() == TransformOperation.CHECK) {
+            Replies.report(check(engine, recipe, supplied), exchange.getMessage());
         } else {
-            perform(engine, () -> fixed, ExchangeData.withBody(supplied, exchange), exchange.getMessage());
+            Replies.table(engine.run(recipe.get(), supplied), exchange.getMessage());
         }
+    }
+
+    /** A report of problems is a result, not a failure. */
+    private static CheckReport check(TransformEngine engine, Supplier<Recipe> body, RunOptions options) {
+        Recipe recipe;
+        try {
+            recipe = body.get();
+        } catch (TransformException notARecipe) {
+            return new CheckReport(List.of(notARecipe.error()), List.of(), List.of());
+        }
+        return engine.check(recipe, options);
     }
 
     private Resource resolve(String location) {

@@ -2,14 +2,12 @@ package io.github.cameltransform.camel;
 
 import io.github.cameltransform.TransformEngine;
 import io.github.cameltransform.api.ErrorCode;
-import io.github.cameltransform.api.RunOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.camel.Exchange;
 
 /** {@code transform:replay}. */
 final class ReplayProducer extends TransformProducer {
-    private RunOptions options = RunOptions.defaults();
 
     ReplayProducer(TransformEndpoint endpoint) {
         super(endpoint);
@@ -22,7 +20,6 @@ final class ReplayProducer extends TransformProducer {
             throw new IllegalArgumentException(
                     "transform:replay takes its recipe from the record. Remove the recipe option.");
         }
-        options = getEndpoint().getConfiguration().toRunOptions();
     }
 
     @Override

@@ -101,9 +101,9 @@ public class TransformEndpoint extends ScheduledPollEndpoint {
     @Override
     public Producer createProducer() {
         return switch (operation) {
-            case RUN -> new RunProducer(this);
+            case RUN -> new RecipeProducer(this);
             case CHECK ->
-                projectConfiguration.getProject() == null ? new CheckProducer(this) : new ProjectProducer(this);
+                projectConfiguration.getProject() == null ? new RecipeProducer(this) : new ProjectProducer(this);
             case REPLAY -> new ReplayProducer(this);
             case QUERY -> new QueryProducer(this);
             case MODELS -> new ProjectProducer(this);

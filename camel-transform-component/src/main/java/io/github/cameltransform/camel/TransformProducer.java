@@ -1,6 +1,7 @@
 package io.github.cameltransform.camel;
 
 import io.github.cameltransform.TransformEngine;
+import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TransformException;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -22,6 +23,9 @@ abstract class TransformProducer extends DefaultProducer {
     /** Each call shares it, so that a stop can wait for them all. */
     private final ReadWriteLock inUse = new ReentrantReadWriteLock();
 
+    /** The endpoint's, from the start on. */
+    RunOptions options = RunOptions.defaults();
+
     TransformProducer(TransformEndpoint endpoint) {
         super(endpoint);
         this.endpoint = endpoint;
@@ -35,6 +39,11 @@ abstract class TransformProducer extends DefaultProducer {
     @Override
     public TransformEndpoint getEndpoint() {
         return endpoint;
+    }
+
+    @Override
+    protected void doStart() throws Exception {
+        options = endpoint.getConfiguration().toRunOptions();
     }
 
     @Override
