@@ -89,23 +89,15 @@ final class LenientCast {
                             .orElse(tryCast("null", wanted.type())));
         }
         // Anything else is taken apart as text first: as JSON if it is that, else as DuckDB writes it.
-        SqlType ofText = withTextLeaves(to);
+        SqlType ofText = to.withLeaves(leaf -> SqlType.VARCHAR);
         String asJson = "from_json(" + JsonDigits.guarded(tryCast(value, SqlType.JSON)) + ", "
-                + literal(structureOf(ofText)) + ")";
+                + literal(Json.text(ofText.sql())) + ")";
         String parts = from.equals(SqlType.VARCHAR)
                 ? "coalesce(try(" + asJson + "), " + tryCast(value, ofText) + ")"
                 : "try(" + asJson + ")";
         String restored = Leaves.eachElement(
                 "[" + parts + "]", part -> Leaves.map(part, ofText, (leaf, type) -> JsonDigits.restored(leaf)));
         return Leaves.eachElement(restored, part -> of(part, ofText, to)) + "[1]";
-    }
-
-    private static SqlType withTextLeaves(SqlType type) {
-        return type.withLeaves(leaf -> SqlType.VARCHAR);
-    }
-
-    private static String structureOf(SqlType type) {
-        return Json.MAPPER.valueToTree(type.sql()).toString();
     }
 
     private static String tryCast(String value, SqlType to) {

@@ -14,14 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Builds the tree of a JSON document from Jackson's tokens. */
-final class JsonTree {
-    private final Document document;
-    private final JsonParser parser;
-
-    private JsonTree(Document document, JsonParser parser) {
-        this.document = document;
-        this.parser = parser;
-    }
+record JsonTree(Document document, JsonParser parser) {
 
     static Node parse(Document document) {
         try (JsonParser parser = Json.MAPPER.createParser(document.text())) {

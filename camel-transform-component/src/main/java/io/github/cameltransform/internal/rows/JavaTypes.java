@@ -153,11 +153,7 @@ final class JavaTypes {
         if (one.isInteger() && other.isInteger()) {
             return one.widerInteger(other);
         }
-        return new SqlType.Decimal(SqlType.Decimal.MAX_PRECISION, Math.max(scaleOf(one), scaleOf(other)));
-    }
-
-    private static int scaleOf(SqlType exact) {
-        return exact instanceof SqlType.Decimal decimal ? decimal.scale() : 0;
+        return new SqlType.Decimal(SqlType.Decimal.MAX_PRECISION, Math.max(one.scale(), other.scale()));
     }
 
     private static SqlType commonStruct(SqlType.Struct one, SqlType.Struct other) {

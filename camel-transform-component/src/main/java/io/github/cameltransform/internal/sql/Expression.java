@@ -1,7 +1,6 @@
 package io.github.cameltransform.internal.sql;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.internal.support.Names;
 import java.util.List;
 import java.util.Set;
@@ -22,11 +21,7 @@ public record Expression(Select select) {
                 && tree.path("select_list").size() == 1
                 && !tree.path("select_list").path(0).has("alias");
         if (!single) {
-            throw select.snippet()
-                    .error(
-                            ErrorCode.TRANSFORM_PLAN_INVALID,
-                            "is not one expression. Put a name with spaces in double quotes.")
-                    .exception();
+            throw select.snippet().invalid("is not one expression. Put a name with spaces in double quotes.");
         }
         return new Expression(select);
     }

@@ -3,7 +3,6 @@ package io.github.cameltransform.internal.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayList;
@@ -40,11 +39,8 @@ public final class RowSelect {
     }
 
     public static TransformException refusal(Snippet snippet, String construct) {
-        return snippet.error(
-                        ErrorCode.TRANSFORM_PLAN_INVALID,
-                        "holds " + construct
-                                + ", but a transform only projects and filters the rows of one table. Write that in a model.")
-                .exception();
+        return snippet.invalid("holds " + construct
+                + ", but a transform only projects and filters the rows of one table. Write that in a model.");
     }
 
     public Select select() {

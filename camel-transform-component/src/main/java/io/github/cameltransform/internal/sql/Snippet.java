@@ -2,6 +2,7 @@ package io.github.cameltransform.internal.sql;
 
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import java.util.Optional;
 
@@ -37,6 +38,10 @@ public record Snippet(String subject, Optional<String> step, String text, Origin
 
     public TransformError error(ErrorCode code, String predicate) {
         return own(code.error(subject + " " + predicate));
+    }
+
+    public TransformException invalid(String predicate) {
+        return error(ErrorCode.TRANSFORM_PLAN_INVALID, predicate).exception();
     }
 
     public TransformError failed(DuckDbException failure) {

@@ -63,8 +63,7 @@ public final class SqlParser implements AutoCloseable {
             throw notSerialisable(snippet, text, parse.path("error_message").asText());
         }
         if (parse.path("statements").size() != 1) {
-            throw snippet.error(ErrorCode.TRANSFORM_PLAN_INVALID, "is empty. Write a SELECT.")
-                    .exception();
+            throw snippet.invalid("is empty. Write a SELECT.");
         }
         Select select =
                 new Select(snippet, text, parse.path("statements").path(0).path("node"));
@@ -156,10 +155,7 @@ public final class SqlParser implements AutoCloseable {
             return notSelect(snippet, write.get());
         }
         String cure = message.startsWith("Only SELECT") ? "A PIVOT needs an IN list that names its columns." : message;
-        return snippet.error(
-                        ErrorCode.TRANSFORM_PLAN_INVALID,
-                        "has a parse that cannot be serialised, so it cannot be vetted. " + cure)
-                .exception();
+        return snippet.invalid("has a parse that cannot be serialised, so it cannot be vetted. " + cure);
     }
 
     private static TransformException notSelect(Snippet snippet, String kind) {

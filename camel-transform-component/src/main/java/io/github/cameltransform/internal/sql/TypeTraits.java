@@ -20,6 +20,11 @@ public sealed interface TypeTraits permits SqlType {
         return ladder.get(Math.max(ladder.indexOf((SqlType) this), ladder.indexOf(other)));
     }
 
+    /** The digits that an exact number has after the point. */
+    default int scale() {
+        return 0;
+    }
+
     /** A decimal without whole digits. */
     default boolean isFraction() {
         return this instanceof SqlType.Decimal decimal && decimal.precision() == decimal.scale();

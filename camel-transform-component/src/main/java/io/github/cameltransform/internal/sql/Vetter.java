@@ -88,8 +88,10 @@ public final class Vetter {
         return PinnedClock.WORDS.contains(Names.key(name)) || FunctionRules.SESSION_WORDS.contains(Names.key(name));
     }
 
-    /** The type of a vetted expression that reads nothing, as DESCRIBE spells it. */
-    public String typeOf(Expression constant) {
+    /** Vets an expression that may read nothing, and gives its type as DESCRIBE spells it. */
+    public String typeOf(Snippet written, VettingPolicy.Clock clock) {
+        Expression constant = Expression.parse(written, parser);
+        vet(constant.select(), VettingPolicy.outsideRecipe(List.of(), clock)).readsOrThrow(new Problems());
         try {
             return parser.query("describe select " + constant.sql()).get(0).get(1);
         } catch (DuckDbException e) {

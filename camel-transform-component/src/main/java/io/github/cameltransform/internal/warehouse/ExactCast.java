@@ -23,8 +23,7 @@ public record ExactCast(String column) {
 
     private String scalar(String text, SqlType to) {
         if (to.isInteger() || to instanceof SqlType.Decimal) {
-            return unless(
-                    isFinerThan(to instanceof SqlType.Decimal decimal ? decimal.scale() : 0, text), "round", text, to);
+            return unless(isFinerThan(to.scale(), text), "round", text, to);
         }
         if (to.isFloating()) {
             return unless(

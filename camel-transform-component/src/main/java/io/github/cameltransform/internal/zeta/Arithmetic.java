@@ -53,8 +53,8 @@ final class Arithmetic {
     }
 
     private static Value decimal(Value left, String operator, Value right) {
-        int leftScale = Numbers.scale(left.type());
-        int rightScale = Numbers.scale(right.type());
+        int leftScale = left.type().scale();
+        int rightScale = right.type().scale();
         if (operator.equals("/")) {
             return Decimals.divide(left, right);
         }

@@ -169,8 +169,7 @@ final class Casts {
                     number,
                     Comparison.compare(number, "=", Literals.number("1")));
         }
-        if (target instanceof SqlType.Decimal decimal
-                && (source.isFloating() || Numbers.scale(source) > decimal.scale())) {
+        if (target instanceof SqlType.Decimal decimal && (source.isFloating() || source.scale() > decimal.scale())) {
             return Decimals.parse(
                     number.as(VARCHAR),
                     decimal,

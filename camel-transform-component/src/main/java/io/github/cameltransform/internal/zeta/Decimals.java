@@ -88,8 +88,8 @@ final class Decimals {
 
     /** As in Zeta, the quotient has the larger of the two scales, and is rounded away from zero. */
     static Value divide(Value dividend, Value divisor) {
-        int scale = Math.max(Numbers.scale(dividend.type()), Numbers.scale(divisor.type()));
-        int shift = scale - Numbers.scale(dividend.type()) + Numbers.scale(divisor.type());
+        int scale = Math.max(dividend.type().scale(), divisor.type().scale());
+        int shift = scale - dividend.type().scale() + divisor.type().scale();
         Value quotient = let("divided", unscaled(dividend), unscaled(divisor), (top, bottom) -> {
             if (shift <= LONGEST_SHIFT_AT_ONCE) {
                 return sql(
@@ -115,7 +115,7 @@ final class Decimals {
     }
 
     private static Value unscaled(Value exact) {
-        return Numbers.scale(exact.type()) == 0
+        return exact.type().scale() == 0
                 ? exact.as(HUGEINT)
                 : sql(HUGEINT, "replace(#1::VARCHAR, '.', '')::HUGEINT", exact);
     }

@@ -55,14 +55,16 @@ final class NumberFunctions {
         return sql(
                 type,
                 "round(#1, #2)::#3",
-                number.as(Numbers.widestDecimal(Numbers.scale(number.type()))),
+                number.as(Numbers.widestDecimal(number.type().scale())),
                 written,
                 type);
     }
 
     // The shift gives NULL for NaN and for a number with no digits that far down: both are left as they are.
     private static Value roundAsText(Value operand, Value digits) {
-        SqlType type = operand.type().isFloating() ? DOUBLE : Numbers.widestDecimal(Numbers.scale(operand.type()));
+        SqlType type = operand.type().isFloating()
+                ? DOUBLE
+                : Numbers.widestDecimal(operand.type().scale());
         return let(
                 "rounded",
                 operand,

@@ -51,10 +51,6 @@ final class Numbers {
         return (isLong ? number.as(VARCHAR) : number).as(DOUBLE);
     }
 
-    static int scale(SqlType exact) {
-        return exact instanceof SqlType.Decimal decimal ? decimal.scale() : 0;
-    }
-
     /** How many digits it can have before the point. */
     static int wholeDigits(SqlType exact) {
         return exact instanceof SqlType.Decimal decimal
@@ -68,7 +64,7 @@ final class Numbers {
 
     /** The precision that holds every value of both exact types. It may be more than a decimal can have. */
     static int commonPrecision(SqlType one, SqlType other) {
-        return Math.max(wholeDigits(one), wholeDigits(other)) + Math.max(scale(one), scale(other));
+        return Math.max(wholeDigits(one), wholeDigits(other)) + Math.max(one.scale(), other.scale());
     }
 
     /** The type that numbers of two signed types are brought to. */
@@ -81,6 +77,6 @@ final class Numbers {
         }
         return new SqlType.Decimal(
                 Math.min(commonPrecision(one, other), SqlType.Decimal.MAX_PRECISION),
-                Math.max(scale(one), scale(other)));
+                Math.max(one.scale(), other.scale()));
     }
 }

@@ -1,6 +1,5 @@
 package io.github.cameltransform.internal.zeta;
 
-import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.internal.sql.FrontEnd;
 import io.github.cameltransform.internal.sql.Snippet;
 
@@ -20,11 +19,8 @@ public final class ZetaQuery {
         try {
             Class.forName("net.sf.jsqlparser.parser.CCJSqlParser", false, ZetaQuery.class.getClassLoader());
         } catch (ClassNotFoundException absent) {
-            throw query.error(
-                            ErrorCode.TRANSFORM_PLAN_INVALID,
-                            "is a Zeta query, and the parser for those is not on the class path. Add the dependency"
-                                    + " com.github.jsqlparser:jsqlparser:5.4, or use engine=duckdb.")
-                    .exception();
+            throw query.invalid("is a Zeta query, and the parser for those is not on the class path. Add the dependency"
+                    + " com.github.jsqlparser:jsqlparser:5.4, or use engine=duckdb.");
         }
     }
 }

@@ -179,11 +179,8 @@ public record ContinuousOperations(Warehouses warehouses, ChangeLogAccess access
     private static TableName tableIn(Path file, String table, Snippet subject) {
         DatabaseName.requireFile(file);
         if (!Files.exists(file)) {
-            throw subject.error(
-                            ErrorCode.TRANSFORM_PLAN_INVALID,
-                            "names the table " + table + ", but there is no database at " + file
-                                    + ". Check the path, or CREATE TABLE first.")
-                    .exception();
+            throw subject.invalid("names the table " + table + ", but there is no database at " + file
+                    + ". Check the path, or CREATE TABLE first.");
         }
         TokenCursor tokens = new TokenCursor(Fragment.of(table), subject);
         return tokens.ending(tokens.table());

@@ -2,7 +2,6 @@ package io.github.cameltransform.internal.warehouse.continuous;
 
 import static io.github.cameltransform.internal.support.Quote.literal;
 
-import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformError;
@@ -32,10 +31,8 @@ record ResultTables(Vetter vetter, Sandbox session, RunOptions options, Workspac
     Table to(Statement statement, Snippet subject, Registry registry) {
         if (statement instanceof Statement.ShowCreate show) {
             Transform transform = registry.transform(show.transform())
-                    .orElseThrow(() -> subject.error(
-                                    ErrorCode.TRANSFORM_PLAN_INVALID,
-                                    "names transform " + show.transform() + ", which does not exist. Check the name.")
-                            .exception());
+                    .orElseThrow(() -> subject.invalid(
+                            "names transform " + show.transform() + ", which does not exist. Check the name."));
             return ofOurs(
                     "select " + literal(SystemTransforms.createStatement(transform, registry)) + " as statement",
                     subject);

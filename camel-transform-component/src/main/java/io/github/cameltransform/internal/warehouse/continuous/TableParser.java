@@ -1,14 +1,12 @@
 package io.github.cameltransform.internal.warehouse.continuous;
 
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.sql.Expression;
 import io.github.cameltransform.internal.sql.Fragment;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.TableName;
 import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.sql.VettingPolicy;
 import io.github.cameltransform.internal.support.Names;
-import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.Contract;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,11 +83,8 @@ record TableParser(TokenCursor tokens, Snippet statement, Vetter vetter) {
             spelled = Fragment.of(spelled).replace(Pattern.compile(type.getKey()), type.getValue());
         }
         try {
-            Expression typed = Expression.parse(
-                    StatementParser.snippet(statement, "cast(null as " + spelled + ")"), vetter.parser());
-            vetter.vet(typed.select(), VettingPolicy.outsideRecipe(List.of(), VettingPolicy.Clock.REFUSED))
-                    .readsOrThrow(new Problems());
-            return vetter.typeOf(typed);
+            return vetter.typeOf(
+                    StatementParser.snippet(statement, "cast(null as " + spelled + ")"), VettingPolicy.Clock.REFUSED);
         } catch (TransformException e) {
             throw tokens.invalid("gives " + column + " the type '" + written
                     + "', which is not known. Write a type, and after it at most NOT NULL or PRIMARY KEY.");

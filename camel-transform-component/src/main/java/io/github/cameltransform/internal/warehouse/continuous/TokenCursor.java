@@ -1,6 +1,5 @@
 package io.github.cameltransform.internal.warehouse.continuous;
 
-import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.sql.Fragment;
 import io.github.cameltransform.internal.sql.Snippet;
@@ -144,7 +143,7 @@ final class TokenCursor {
     }
 
     TransformException invalid(String predicate) {
-        return statement.error(ErrorCode.TRANSFORM_PLAN_INVALID, predicate).exception();
+        return statement.invalid(predicate);
     }
 
     private TransformException expected(String wanted) {

@@ -2,7 +2,6 @@ package io.github.cameltransform.internal.warehouse.continuous;
 
 import static io.github.cameltransform.internal.support.Quote.identifier;
 
-import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.sql.Fragment;
 import io.github.cameltransform.internal.sql.RowSelect;
@@ -39,8 +38,7 @@ record TransformBody(RowSelect written, TableName source, Select numbered) {
         Matcher table = TABLE.matcher(text.masked())
                 .region(written.tableOffset(), text.masked().length());
         if (!start.lookingAt() || !table.lookingAt()) {
-            throw snippet.error(ErrorCode.TRANSFORM_PLAN_INVALID, "must be written SELECT … FROM table.")
-                    .exception();
+            throw snippet.invalid("must be written SELECT … FROM table.");
         }
         Select numbered = vetter.parser()
                 .parse(snippet.compiledTo("select " + LoggedTable.POSITION + " as " + FROM_POSITION + ", "

@@ -3,9 +3,7 @@ package io.github.cameltransform.internal.warehouse.continuous;
 import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 
-import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
-import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.api.TransformStatus;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
@@ -55,7 +53,7 @@ record WriteExecutor(ChangeLog changeLog, Snippet statement, List<Relation> syst
             String predicate = "names the table " + name
                     + ", which does not exist or was not made by CREATE TABLE here. Those that were: "
                     + Names.list(made) + ".";
-            return subject.error(ErrorCode.TRANSFORM_PLAN_INVALID, predicate).exception();
+            return subject.invalid(predicate);
         });
     }
 
@@ -130,7 +128,7 @@ record WriteExecutor(ChangeLog changeLog, Snippet statement, List<Relation> syst
                 .map(Transform::name)
                 .toList();
         if (!users.isEmpty()) {
-            throw invalid("would drop " + table.shown() + ", which these transforms use: " + Names.list(users)
+            throw statement.invalid("would drop " + table.shown() + ", which these transforms use: " + Names.list(users)
                     + ". Drop them first.");
         }
         changeLog.registry().all(Subscriber.class).stream()
@@ -167,7 +165,7 @@ record WriteExecutor(ChangeLog changeLog, Snippet statement, List<Relation> syst
     private long delete(Statement.Delete delete) {
         LoggedTable table = table(changeLog.registry(), delete.table(), statement);
         if (!table.isKeyed()) {
-            throw invalid(
+            throw statement.invalid(
                     "deletes from " + table.shown() + ", which only appends. Rows can be deleted from a keyed table.");
         }
         Query staging = new Query()
@@ -220,7 +218,7 @@ record WriteExecutor(ChangeLog changeLog, Snippet statement, List<Relation> syst
 
     private boolean isTaken(boolean exists, String thing, Statement.Guard guard) {
         if (exists && guard == Statement.Guard.NONE) {
-            throw invalid("would create " + thing
+            throw statement.invalid("would create " + thing
                     + ", but that name is in use: it already exists. Choose another, or write IF NOT EXISTS.");
         }
         return exists;
@@ -228,16 +226,12 @@ record WriteExecutor(ChangeLog changeLog, Snippet statement, List<Relation> syst
 
     private <T> Optional<T> find(Optional<T> found, String thing, Statement.Guard guard) {
         if (found.isEmpty() && guard == Statement.Guard.NONE) {
-            throw invalid("names " + thing + ", which does not exist. Check the name.");
+            throw statement.invalid("names " + thing + ", which does not exist. Check the name.");
         }
         return found;
     }
 
     private Sandbox session() {
         return changeLog.session();
-    }
-
-    private TransformException invalid(String predicate) {
-        return statement.error(ErrorCode.TRANSFORM_PLAN_INVALID, predicate).exception();
     }
 }

@@ -10,7 +10,6 @@ import io.github.cameltransform.internal.check.Check;
 import io.github.cameltransform.internal.check.CheckCompiler;
 import io.github.cameltransform.internal.recipe.CheckDefinition;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sql.Expression;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.sql.Vetter;
@@ -125,11 +124,9 @@ record Expectations(Model model, Macros macros, Vetter vetter, Sandbox session) 
             return Contract.accepts(tableType.get(), actual.sql());
         }
         Snippet snippet = Snippet.of("the type " + wanted, "null::" + wanted);
-        Expression typed = Expression.parse(snippet, vetter.parser());
-        vetter.vet(typed.select(), VettingPolicy.outsideRecipe(List.of(), VettingPolicy.Clock.REAL))
-                .readsOrThrow(new Problems());
+
         // Elsewhere, since an unknown type would abort the session's transaction.
-        return SqlType.parse(vetter.typeOf(typed)).equals(actual);
+        return SqlType.parse(vetter.typeOf(snippet, VettingPolicy.Clock.REAL)).equals(actual);
     }
 
     private TransformError missing(String wanter, String column, List<SqlType.Field> columns) {
