@@ -42,6 +42,7 @@ public final class Benchmarks {
                             ReadXml.comparison(STREAM_ROWS),
                             ReadWorkbook.inline(STREAM_ROWS),
                             ReadWorkbook.saved(STREAM_ROWS),
+                            ReadFixedWidth.comparison(ROWS),
                             UnchangedRefresh.comparison(ROWS),
                             ReadJsonPath.comparison(STREAM_ROWS),
                             Growth.ofJsonPath(ROWS),

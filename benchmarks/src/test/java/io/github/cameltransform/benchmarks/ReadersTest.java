@@ -37,6 +37,11 @@ class ReadersTest {
     }
 
     @Test
+    void fixedWidth() throws Exception {
+        assertAgreesUntilACellChanges(ReadFixedWidth.comparison(ROWS));
+    }
+
+    @Test
     void aCollection() throws Exception {
         assertAgreesUntilACellChanges(Growth.ofPages(ROWS / SalesPages.ROWS));
     }

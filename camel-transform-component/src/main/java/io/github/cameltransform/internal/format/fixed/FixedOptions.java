@@ -57,7 +57,8 @@ record FixedOptions(List<Column> columns, Layout layout, Optional<Charset> encod
                 return new Column(name, first, last);
             }
         }
-        throw member.invalid("is " + member.text() + ", but must be a first and a last position from 1 to "
-                + MAX_POSITION + ", as in 8-15.");
+        throw member.invalid(
+                "is " + member.text() + ", which is no range of positions. Write the first and the last, from 1 to "
+                        + MAX_POSITION + ", as in 8-15.");
     }
 }
