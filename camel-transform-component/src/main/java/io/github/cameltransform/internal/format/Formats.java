@@ -7,6 +7,7 @@ import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.internal.format.csv.CsvFormat;
 import io.github.cameltransform.internal.format.csv.CsvOptions;
 import io.github.cameltransform.internal.format.csv.CsvTableWriter;
+import io.github.cameltransform.internal.format.csv.NotCsv;
 import io.github.cameltransform.internal.format.fixed.FixedFormat;
 import io.github.cameltransform.internal.format.json.JsonFormat;
 import io.github.cameltransform.internal.format.json.JsonTableWriter;
@@ -72,8 +73,18 @@ public final class Formats {
         return named(data).orElse(InputFormat.CSV);
     }
 
-    /** As {@link #of(SourceData)}, but a name is not enough to make data XML: other text is often saved under one. */
+    /** As {@link #of(SourceData)}, but a name is not enough to make data XML: other text is often saved under one. Data that is CSV only by default is refused if it is plainly something else. */
     public static InputFormat of(SourceData data, StoredFile bytes, FormatOptions options) {
+        InputFormat format = apparent(data, bytes, options);
+        boolean saysCsv = named(data).equals(Optional.of(InputFormat.CSV))
+                || options.find(CsvOptions.class).isPresent();
+        if (format == InputFormat.CSV && !saysCsv) {
+            NotCsv.refuse(bytes);
+        }
+        return format;
+    }
+
+    private static InputFormat apparent(SourceData data, StoredFile bytes, FormatOptions options) {
         Optional<InputFormat> named = named(data);
         if (XmlFormat.isStatedIn(options)) {
             return named.orElseGet(() -> XmlFormat.startsWithMarkup(bytes) ? InputFormat.XML : InputFormat.CSV);

@@ -73,6 +73,7 @@ record CsvDialect(CsvOptions options, long lastLine, Header header, Optional<Str
                 }
             }
         }
+        layout.requireCertain(chosen.header(), chosen.head(), file.errors());
         chosen.header().requireSoundNames(file.errors(), "state all the names as csv.names.");
         return new CsvDialect(
                 options.with(syntax.withDelimiter(chosen.delimiter())),

@@ -6,6 +6,8 @@ import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.support.Names;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Where a table is among the lines of a text file or the rows of a sheet, as a recipe states it.
@@ -139,9 +141,30 @@ public record Layout(
         return narrowHeader ? titles - 1 : titles;
     }
 
-    private static boolean isRow(Head head, int index) {
+    private boolean isRow(Head head, int index) {
         List<Line> lines = head.rowsFrom(index).limit(2).toList();
-        return lines.get(0).isLike(lines.get(lines.size() - 1));
+        return !hasAName(lines.get(0)) && lines.get(0).isLike(lines.get(lines.size() - 1));
+    }
+
+    private boolean hasAName(Line line) {
+        Set<String> keys = Set.copyOf(Names.keys(names));
+        return IntStream.range(0, line.cells().size())
+                .anyMatch(i -> keys.contains(Names.key(line.text(i).strip())));
+    }
+
+    /** Under stated names, refuses a header that could as well be the first row, with the title above it for a header. */
+    public void requireCertain(Header header, Head head, SourceErrors errors) {
+        int titles = header.titles().size();
+        if (!names.isEmpty()
+                && headerRows == 1
+                && head.endsInBareLine(titles)
+                && !hasAName(header.line())
+                && head.rowsFrom(titles).skip(1).noneMatch(Line::hasNumber)) {
+            long title = header.titles().get(titles - 1).number();
+            throw errors.invalid("has a line " + title + " that could be a title, or the header that " + option("names")
+                    + " replaces. State " + option("skip") + ": " + (header.firstLine() - 1) + " if it is a title, or "
+                    + option("skip") + ": " + (title - 1) + " if it is the header.");
+        }
     }
 
     static String lineStart(Member member) {

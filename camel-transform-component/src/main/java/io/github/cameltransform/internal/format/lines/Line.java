@@ -45,13 +45,27 @@ public record Line(long number, List<@Nullable Cell> cells) {
         return cell == null ? "" : cell.text();
     }
 
-    /** Whether it has numbers or dates wherever the row below has them, as a header does not. */
+    /** Whether it has numbers, dates or codes wherever the row below has them, as a header does not. */
     public boolean isLike(Line below) {
-        IntPredicate isNumber = i -> NUMBER_OR_DATE.matcher(text(i)).matches();
-        return IntStream.range(0, cells.size()).anyMatch(isNumber)
+        IntPredicate alike = i -> isNumber(i) || isCodeLike(text(i), below.text(i));
+        return IntStream.range(0, cells.size()).anyMatch(alike)
                 && IntStream.range(0, below.cells.size())
-                        .filter(i -> NUMBER_OR_DATE.matcher(below.text(i)).matches())
-                        .allMatch(isNumber);
+                        .filter(below::isNumber)
+                        .allMatch(this::isNumber);
+    }
+
+    boolean hasNumber() {
+        return IntStream.range(0, cells.size()).anyMatch(this::isNumber);
+    }
+
+    private boolean isNumber(int place) {
+        return NUMBER_OR_DATE.matcher(text(place)).matches();
+    }
+
+    /** Such as. */
+    private static boolean isCodeLike(String text, String other) {
+        String shape = text.replaceAll("\\d++", "0");
+        return shape.contains("0") && shape.equals(other.replaceAll("\\d++", "0"));
     }
 
     /** That of the first cell that holds anything. */

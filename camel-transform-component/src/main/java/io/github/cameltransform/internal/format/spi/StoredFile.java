@@ -157,6 +157,18 @@ public final class StoredFile {
                 : Files.newInputStream(((OnDisk) place).path());
     }
 
+    /** The first bytes of the file, or of what its gzip holds. */
+    public byte[] peek(int count) throws IOException {
+        try (InputStream stored = new BufferedInputStream(open())) {
+            stored.mark(2);
+            boolean isGzip = stored.read() + (stored.read() << 8) == GZIPInputStream.GZIP_MAGIC;
+            stored.reset();
+            try (InputStream bytes = isGzip ? new GZIPInputStream(stored) : stored) {
+                return bytes.readNBytes(count);
+            }
+        }
+    }
+
     /** This file; or, when it is gzip, a scratch copy of what it holds. No other format starts with gzip's two bytes. */
     public StoredFile unpacked(Workspace workspace) {
         try (InputStream bytes = new BufferedInputStream(open())) {

@@ -10,13 +10,10 @@ import io.github.cameltransform.internal.format.spi.RowFormat;
 import io.github.cameltransform.internal.format.spi.SourceFile;
 import io.github.cameltransform.internal.format.spi.StoredFile;
 import io.github.cameltransform.internal.support.Json;
-import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPInputStream;
 
 /** XML, whose elements at one path are the rows. */
 public final class XmlFormat implements RowFormat {
@@ -80,18 +77,12 @@ public final class XmlFormat implements RowFormat {
 
     /** Whether the bytes, or those in their gzip, start as XML does. A header such as {@code <date>,<close>} does not. */
     public static boolean startsWithMarkup(StoredFile file) {
-        try (InputStream stored = new BufferedInputStream(file.open())) {
-            stored.mark(2);
-            boolean isGzip = stored.read() + (stored.read() << 8) == GZIPInputStream.GZIP_MAGIC;
-            stored.reset();
-            try (InputStream bytes = isGzip ? new GZIPInputStream(stored) : stored) {
-                byte[] start = bytes.readNBytes(PEEKED_BYTES);
-                return MARKUP.matcher(new String(
-                                start,
-                                XmlEncoding.marked(new String(start, ISO_8859_1))
-                                        .orElse(ISO_8859_1)))
-                        .lookingAt();
-            }
+        try {
+            byte[] start = file.peek(PEEKED_BYTES);
+            return MARKUP.matcher(new String(
+                            start,
+                            XmlEncoding.marked(new String(start, ISO_8859_1)).orElse(ISO_8859_1)))
+                    .lookingAt();
         } catch (IOException e) {
             // Every reader reports that in the same words.
             return true;
