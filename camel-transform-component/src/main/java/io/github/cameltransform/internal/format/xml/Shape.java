@@ -32,6 +32,7 @@ final class Shape {
     /** The first attribute with this one's local name, which counts the occurrences of them all. */
     private Shape namesake = this;
 
+    private int nextMember;
     private long occurrences;
     private long lastParent = -1;
     private boolean repeats;
@@ -53,30 +54,44 @@ final class Shape {
     /** Another element of this shape starts. */
     void occur() {
         occurrences++;
+        nextMember = 0;
     }
 
     /** The current element has a child of this name. */
     Shape child(String name) {
-        Shape child = children.get(name);
+        Shape child = expected("", name, false);
+        child = child == null ? children.get(name) : child;
         if (child == null) {
             child = add("", name, false);
             children.put(name, child);
         }
         child.occurIn(this);
+        nextMember = child.index + 1;
         return child;
     }
 
     /** The current element has this attribute. */
     Shape attribute(String prefix, String name) {
         String key = prefix.isEmpty() ? name : prefix + ":" + name;
-        Shape attribute = attributes.get(key);
+        Shape attribute = expected(prefix, name, true);
+        attribute = attribute == null ? attributes.get(key) : attribute;
         if (attribute == null) {
             attribute = add(prefix, name, true);
             attributes.put(key, attribute);
             attribute.namesake = requireNonNullElse(attributes.putIfAbsent("*:" + name, attribute), attribute);
         }
         attribute.namesake.occurIn(this);
+        nextMember = attribute.index + 1;
         return attribute;
+    }
+
+    // Members mostly come in the order in which they first did, which saves looking them up.
+    private @Nullable Shape expected(String prefix, String name, boolean attribute) {
+        if (nextMember == members.size()) {
+            return null;
+        }
+        Shape next = members.get(nextMember);
+        return next.isAttribute == attribute && next.localName.equals(name) && next.prefix.equals(prefix) ? next : null;
     }
 
     private void occurIn(Shape parent) {

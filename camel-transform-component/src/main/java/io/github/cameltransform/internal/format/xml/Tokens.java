@@ -2,7 +2,10 @@ package io.github.cameltransform.internal.format.xml;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** A buffer of small numbers and texts, seven bits to a byte. A text ends with 0, which is no character in XML. */
@@ -14,6 +17,8 @@ final class Tokens {
     static final int FIRST_MEMBER = 2;
 
     private static final int MOST_BYTES_PER_CHARACTER = 3;
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private byte[] bytes = new byte[256];
     private int size;
@@ -38,14 +43,18 @@ final class Tokens {
         reserve(MOST_BYTES_PER_CHARACTER * length);
         byte[] to = bytes;
         int at = size;
-        for (int i = start; i < start + length; i++) {
-            int c = characters[i];
-            for (; c > 0x7F; c >>>= 7) {
-                to[at++] = (byte) (c | 0x80);
-            }
-            to[at++] = (byte) c;
+        int all = 0;
+        for (int i = 0; i < length; i++) {
+            all |= characters[start + i];
+            to[at + i] = (byte) characters[start + i];
         }
-        size = at;
+        if (all <= 0x7F) {
+            size += length;
+            return;
+        }
+        for (int i = 0; i < length; i++) {
+            putReserved(characters[start + i]);
+        }
     }
 
     void putText(String text) {
@@ -85,7 +94,7 @@ final class Tokens {
     }
 
     int next() {
-        return (int) nextLong();
+        return bytes[position] >= 0 ? bytes[position++] : (int) nextLong();
     }
 
     long nextLong() {
@@ -102,6 +111,15 @@ final class Tokens {
     String nextText() {
         int start = position;
         int end = start;
+        // Eight bytes at a time, up to the first that is 0 or not ASCII.
+        while (end + Long.BYTES <= size) {
+            long word = (long) WORDS.get(bytes, end);
+            long stops = ((word - 0x0101010101010101L) | word) & 0x8080808080808080L;
+            end += Long.numberOfTrailingZeros(stops) >>> 3;
+            if (stops != 0) {
+                break;
+            }
+        }
         int continued = 0;
         for (; bytes[end] != 0; end++) {
             continued += bytes[end] >>> 31;

@@ -21,6 +21,7 @@ import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 import org.codehaus.stax2.XMLInputFactory2;
+import org.jspecify.annotations.Nullable;
 
 /** A document's elements and text, read by Woodstox in bounded memory. No DTD is read, so none can declare an entity. */
 final class XmlCursor implements AutoCloseable {
@@ -44,6 +45,7 @@ final class XmlCursor implements AutoCloseable {
     private final XMLStreamReader parser;
     private final SourceErrors errors;
     private final Set<String> names = new HashSet<>();
+    private final @Nullable String[] recentNames = new String[256];
     private int nameCharacters;
     private int depth;
 
@@ -72,6 +74,7 @@ final class XmlCursor implements AutoCloseable {
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
         factory.setProperty(XMLInputFactory.IS_COALESCING, false);
+        factory.setProperty(WstxInputProperties.P_INPUT_BUFFER_LENGTH, 16 << 10);
         factory.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
         factory.setProperty(WstxInputProperties.P_MAX_ATTRIBUTE_SIZE, Integer.MAX_VALUE);
         factory.setProperty(WstxInputProperties.P_MAX_ATTRIBUTES_PER_ELEMENT, Line.MAX_CELLS);
@@ -143,13 +146,18 @@ final class XmlCursor implements AutoCloseable {
         }
         for (int i = parser.getNamespaceCount() - 1; i >= 0; i--) {
             count(Objects.toString(parser.getNamespacePrefix(i), ""));
+            count(Objects.toString(parser.getNamespaceURI(i), ""));
         }
     }
 
-    // The parser keeps every name that it has met.
+    // The parser keeps every name that it has met, and many of the namespaces.
     private void count(String name) {
-        if (!names.contains(name)) {
-            names.add(name);
+        int slot = name.hashCode() & (recentNames.length - 1);
+        if (name.equals(recentNames[slot])) {
+            return;
+        }
+        recentNames[slot] = name;
+        if (names.add(name)) {
             nameCharacters += name.length();
             if (names.size() > MAX_NAMES || nameCharacters > MAX_NAME_CHARACTERS) {
                 throw invalid("the XML passes a ceiling: " + MAX_NAMES + " different names, or " + MAX_NAME_CHARACTERS

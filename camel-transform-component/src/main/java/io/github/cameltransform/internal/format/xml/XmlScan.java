@@ -3,9 +3,7 @@ package io.github.cameltransform.internal.format.xml;
 import io.github.cameltransform.internal.support.Names;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import javax.xml.stream.XMLStreamReader;
 
 /** One pass over a document, which writes its rows and carried values to the spool in the order in which they come. */
@@ -24,7 +22,7 @@ final class XmlScan {
     private final ElementRecorder rowRecorder;
     private final List<String> path = new ArrayList<>();
     private final List<Capture> captures = new ArrayList<>();
-    private final Set<String> rowNames = new LinkedHashSet<>();
+    private final List<String> rowNames = new ArrayList<>();
 
     /** How many of the open elements are on the way to the rows. */
     private int matched;
@@ -84,7 +82,7 @@ final class XmlScan {
     List<String> warnings() {
         return rowNames.size() < 2
                 ? List.of()
-                : List.of("the rows are elements of different names, such as " + Names.list(List.copyOf(rowNames))
+                : List.of("the rows are elements of different names, such as " + Names.list(rowNames)
                         + ". To read those of one name, state its path as xml.records");
     }
 
@@ -136,7 +134,7 @@ final class XmlScan {
     }
 
     private void row(String name) throws IOException {
-        if (rowNames.size() < MOST_ROW_NAMES) {
+        if (rowNames.size() < MOST_ROW_NAMES && !rowNames.contains(name)) {
             rowNames.add(name);
         }
         out.put(XmlPages.ROW);
