@@ -109,11 +109,14 @@ final class ElementRecorder {
             return;
         }
         XMLStreamReader text = cursor.event();
-        element.hasText = element.hasText || !text.isWhiteSpace();
+        char[] characters = text.getTextCharacters();
+        int first = text.getTextStart();
+        int length = text.getTextLength();
+        element.hasText = element.hasText || (length > 0 && characters[first] > ' ') || !text.isWhiteSpace();
         if (out.size() == afterLastTag) {
             out.put(Tokens.TEXT);
         }
-        out.putCharacters(text.getTextCharacters(), text.getTextStart(), text.getTextLength());
+        out.putCharacters(characters, first, length);
     }
 
     // White space alone is layout, unless it is all that an element has.

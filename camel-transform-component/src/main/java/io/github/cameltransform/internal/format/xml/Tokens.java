@@ -34,8 +34,12 @@ final class Tokens {
     }
 
     void put(long number) {
-        reserve(10);
-        putReserved(number);
+        if (number <= 0x7F && size < bytes.length) {
+            bytes[size++] = (byte) number;
+        } else {
+            reserve(10);
+            putReserved(number);
+        }
     }
 
     /** Without the closing 0. */
