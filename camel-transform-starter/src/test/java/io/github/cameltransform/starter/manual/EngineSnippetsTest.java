@@ -96,7 +96,8 @@ class EngineSnippetsTest {
     }
 
     @Test
-    void listedPages(@From(page = "docs/sources.md", holding = "fetched_at") String sources) throws IOException {
+    void listedPages(@From(page = "docs/collections.md", holding = "fetched_at: 2024") String sources)
+            throws IOException {
         write("p1.csv", "n\n7\n");
 
         assertThat(run(sources + selecting("concat_ws(' ', page_id, n, page_revision)", "listed")))

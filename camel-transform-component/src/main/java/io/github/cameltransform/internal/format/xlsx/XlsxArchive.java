@@ -2,8 +2,6 @@ package io.github.cameltransform.internal.format.xlsx;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.github.cameltransform.api.ErrorCode;
-import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.runtime.Workspace;
@@ -113,13 +111,7 @@ final class XlsxArchive implements Closeable {
     private void requireRoom(long bytes) {
         long limit = workspace.limits().scratchBytes();
         if (bytes > limit - unpacked) {
-            throw ErrorCode.RUN_EXECUTION_FAILED
-                    .error("OUT_OF_MEMORY_ERROR: source " + errors.source() + " unpacks to more than " + limit
-                            + " bytes. Raise scratchLimit (--scratch-limit).")
-                    .withReason("OUT_OF_MEMORY_ERROR")
-                    .withStage(Stage.SOURCE)
-                    .withSource(errors.source())
-                    .exception();
+            throw errors.unpacksPast(limit);
         }
     }
 

@@ -32,6 +32,8 @@ import java.util.stream.IntStream;
 record LocatedPages(
         SourceDefinition source, List<Page> pages, List<LocatedFile> files, boolean fromCaller, Optional<Glob> glob)
         implements LocatedSource {
+    /** A scratch file costs more than a small entry does, but all of the entries need not fit the heap. */
+    private static final int MOST_BYTES_IN_MEMORY = 2 << 20;
 
     @Override
     public List<StoredFile> originals() {
@@ -82,9 +84,13 @@ record LocatedPages(
                 files.stream().flatMap(file -> file.entry().stream()).toList(),
                 new SourceErrors(source.name()),
                 workspace);
-        List<StoredFile> contents = files.stream()
-                .map(file -> file.content(workspace).offHeap(workspace))
-                .toList();
+        List<StoredFile> contents = new ArrayList<>();
+        long bytes = 0;
+        for (LocatedFile file : files) {
+            StoredFile content = file.content(workspace);
+            bytes += content.size();
+            contents.add(bytes > MOST_BYTES_IN_MEMORY ? content.offHeap(workspace) : content);
+        }
         List<SourceFile> unpacked = IntStream.range(0, files.size())
                 .mapToObj(i -> files.get(i).unpack(contents.get(i), source, workspace))
                 .toList();
