@@ -1,5 +1,7 @@
 package io.github.cameltransform.examples;
 
+import static java.util.Objects.requireNonNull;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.github.cameltransform.camel.PageCollector;
@@ -29,13 +31,11 @@ public final class PagingRoute extends RouteBuilder {
 
     @Override
     public void configure() {
-        // spotless:off
         from("direct:stations")
                 .loopDoWhile(header("next").isNotEqualTo(""))
                 .enrich("direct:page", new PageCollector())
                 .end()
                 .to("transform:run?recipe=file:stations.yaml");
-        // spotless:on
 
         from("direct:page").process(this::fetch);
     }
@@ -43,7 +43,7 @@ public final class PagingRoute extends RouteBuilder {
     /** Any HTTP component would do. The JDK's client keeps the example to one file and no other library. */
     private void fetch(Exchange exchange) throws IOException, InterruptedException {
         Message message = exchange.getMessage();
-        URI url = URI.create(message.getHeader("next", String.class));
+        URI url = URI.create(requireNonNull(message.getHeader("next", String.class)));
         HttpResponse<byte[]> answer = client.send(
                 HttpRequest.newBuilder(url).timeout(Duration.ofSeconds(30)).build(),
                 HttpResponse.BodyHandlers.ofByteArray());
