@@ -43,7 +43,7 @@ final class JsonInput {
     /** The line of a value that is read again from its text; 0 for the file itself. */
     private final long fixedLine;
 
-    private long start;
+    private long characters;
 
     private JsonInput(JsonParser json, SourceErrors errors, long fixedLine) {
         this.json = json;
@@ -103,7 +103,9 @@ final class JsonInput {
     /** Null at the object's end. */
     @Nullable
     String nextKey() throws IOException {
-        return json.nextFieldName();
+        String key = json.nextFieldName();
+        characters += key == null ? 0 : key.length();
+        return key;
     }
 
     String text() throws IOException {
@@ -122,7 +124,7 @@ final class JsonInput {
 
     /** What is read from here on counts against the ceiling of one row. */
     void startRow() {
-        start = json.currentTokenLocation().getCharOffset();
+        characters = 0;
     }
 
     @Nullable
@@ -137,7 +139,8 @@ final class JsonInput {
             case START_OBJECT, START_ARRAY -> new Cell(Cell.Kind.JSON, nested());
             default -> new Cell(Cell.Kind.STRING, json.getText());
         };
-        requireBounded();
+        characters += cell == null ? 0 : cell.text().length();
+        requireBounded(characters);
         return cell;
     }
 
@@ -175,7 +178,7 @@ final class JsonInput {
                     copy.writeString(json.getText());
                 }
                 depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-                requireBounded();
+                requireBounded(characters + text.getBuffer().length());
             } while (depth > 0);
         }
         return text.toString();
@@ -185,8 +188,8 @@ final class JsonInput {
         return number.charAt(number.length() - 1) <= '9';
     }
 
-    private void requireBounded() {
-        if (json.currentLocation().getCharOffset() - start > Line.MAX_CHARACTERS) {
+    private void requireBounded(long length) {
+        if (length > Line.MAX_CHARACTERS) {
             throw new Misfit(
                     line(), "a row or a carried value passes the ceiling of " + Line.MAX_CHARACTERS + " characters.");
         }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,10 +75,11 @@ final class JsonRows {
             throw input.invalid(
                     "a row is an object, whose keys name its columns. Leave json.names out: it is for arrays.");
         }
+        LongSupplier line = input::line;
         for (String key = input.nextKey(); key != null; key = input.nextKey()) {
-            long line = input.line();
+            keyed.name(key, line);
             input.next();
-            keyed.put(key, input.cell(), line);
+            keyed.value(input.cell(), line);
             members++;
         }
         keyed.endRow();
