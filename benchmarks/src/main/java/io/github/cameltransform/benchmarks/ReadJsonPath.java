@@ -98,19 +98,24 @@ final class ReadJsonPath implements Comparison.Contest {
     public void baseline() throws IOException, SQLException {
         try (JsonParser json = JSON.createParser(source.toFile());
                 CsvWriter csv = CsvWriter.builder().build(converted)) {
-            csv.writeRecord(COLUMNS);
+            String batch = "";
             for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
-                if (token == JsonToken.START_ARRAY && "sales".equals(json.currentName())) {
-                    copySales(json, csv);
+                if (token.isNumeric() && "batch".equals(json.currentName())) {
+                    batch = json.getText();
+                } else if (token == JsonToken.START_ARRAY && "sales".equals(json.currentName())) {
+                    copySales(json, batch, csv);
                 }
             }
         }
-        baselineOutput = SalesDigest.byHand(converted);
+        baselineOutput = SalesDigest.ofRelation(
+                "read_csv(%s, auto_detect = false, header = false, columns = {%s: 'varchar', batch: 'varchar'})"
+                        .formatted(SalesCsv.literal(converted), String.join(": 'varchar', ", COLUMNS)));
     }
 
-    private static void copySales(JsonParser json, CsvWriter csv) throws IOException {
+    private static void copySales(JsonParser json, String batch, CsvWriter csv) throws IOException {
         while (json.nextToken() == JsonToken.START_OBJECT) {
-            String[] row = new String[COLUMNS.size()];
+            String[] row = new String[COLUMNS.size() + 1];
+            row[COLUMNS.size()] = batch;
             for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
                 json.nextToken();
                 row[COLUMNS.indexOf(key)] = json.getText();

@@ -35,10 +35,14 @@ final class SalesDigest {
     }
 
     static String byHand(Path csv) throws SQLException {
+        return ofRelation(SalesCsv.pinnedReader(csv));
+    }
+
+    static String ofRelation(String relation) throws SQLException {
         try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = duckDb.createStatement()) {
             statement.execute("set threads = 1");
-            try (ResultSet row = statement.executeQuery("select " + DIGEST + " from " + SalesCsv.pinnedReader(csv))) {
+            try (ResultSet row = statement.executeQuery("select " + DIGEST + " from " + relation)) {
                 row.next();
                 return row.getString(1);
             }

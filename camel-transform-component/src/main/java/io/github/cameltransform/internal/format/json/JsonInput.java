@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.TransformException;
@@ -19,11 +20,14 @@ import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Texts;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** JSON or NDJSON a token at a time, so that numbers keep their spelling and the heap holds one row. */
 final class JsonInput {
     private static final int MAX_DEPTH = 500;
+    private static final int MOST_USUAL_KEYS = 64;
     private static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(MAX_DEPTH)
@@ -43,6 +47,7 @@ final class JsonInput {
     /** The line of a value that is read again from its text; 0 for the file itself. */
     private final long fixedLine;
 
+    private final List<SerializedString> usualKeys = new ArrayList<>();
     private long characters;
 
     private JsonInput(JsonParser json, SourceErrors errors, long fixedLine) {
@@ -103,8 +108,26 @@ final class JsonInput {
     /** Null at the object's end. */
     @Nullable
     String nextKey() throws IOException {
-        String key = json.nextFieldName();
-        characters += key == null ? 0 : key.length();
+        return json.nextFieldName();
+    }
+
+    /** The same, for the key at this place in a row. Jackson is quicker to confirm the one that the first row had than to look one up. */
+    @Nullable
+    String nextKey(int place) throws IOException {
+        boolean isUsual = place < usualKeys.size();
+        if (isUsual) {
+            json.nextFieldName(usualKeys.get(place));
+        } else {
+            json.nextFieldName();
+        }
+        if (json.currentToken() == JsonToken.END_OBJECT) {
+            return null;
+        }
+        String key = json.currentName();
+        if (!isUsual && place < MOST_USUAL_KEYS) {
+            usualKeys.add(new SerializedString(key));
+        }
+        characters += key.length();
         return key;
     }
 

@@ -76,12 +76,13 @@ final class JsonRows {
                     "a row is an object, whose keys name its columns. Leave json.names out: it is for arrays.");
         }
         LongSupplier line = input::line;
-        for (String key = input.nextKey(); key != null; key = input.nextKey()) {
+        int place = 0;
+        for (String key = input.nextKey(place); key != null; key = input.nextKey(++place)) {
             keyed.name(key, line);
             input.next();
             keyed.value(input.cell(), line);
-            members++;
         }
+        members += place;
         keyed.endRow();
         long cells = ++objects * keyed.width();
         if (keyed.width() > MOST_SPARSE_COLUMNS && cells > MOST_SPARSE_CELLS && cells > 10 * members) {

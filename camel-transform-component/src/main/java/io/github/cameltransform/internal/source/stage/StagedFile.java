@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Lines of text in a scratch CSV whose dialect leaves no doubt: text is always quoted and NULL never is. */
+/** Lines of text in a scratch CSV whose dialect leaves no doubt: NULL is nothing, and text is quoted unless it is plain. */
 final class StagedFile implements AutoCloseable {
     private static final int SMALLEST_LINE_LIMIT = 256 << 10;
     private static final int PIECE = 16 << 10;
@@ -32,7 +32,7 @@ final class StagedFile implements AutoCloseable {
         long bytes = 0;
         for (int i = 0; i < line.size(); i++) {
             String cell = line.get(i);
-            if (cell != null) {
+            if (cell != null && !putPlain(cell)) {
                 putQuoted(cell);
             }
             put(i == line.size() - 1 ? '\n' : ',');
@@ -60,6 +60,25 @@ final class StagedFile implements AutoCloseable {
         try (out) {
             flush();
         }
+    }
+
+    /** Writes the cell if it is ASCII that needs no quotes, without which DuckDB reads faster. */
+    private boolean putPlain(String cell) {
+        int length = cell.length();
+        if (length == 0 || length > pending.remaining() || cell.charAt(0) == ' ' || cell.charAt(length - 1) == ' ') {
+            return false;
+        }
+        byte[] bytes = pending.array();
+        int start = pending.position();
+        for (int i = 0; i < length; i++) {
+            char c = cell.charAt(i);
+            if (c < ' ' || c > '~' || c == ',' || c == '"') {
+                return false;
+            }
+            bytes[start + i] = (byte) c;
+        }
+        pending.position(start + length);
+        return true;
     }
 
     // In pieces, so that a cell of megabytes is not copied whole. A piece ends after a surrogate pair, never inside it.
