@@ -213,7 +213,7 @@ class DraftTest {
                 ".");
 
         assertThat(Recipes.text(run(draft(file, stated)))).isEqualTo("column0,column1\nGröße,1234\n");
-        assertThat(draft("u.csv", "a,1.5\nb,2\n", Map.of()).text()).contains("csv.header=false");
+        assertThat(draft("u.csv", "a,10\nb,2\n", Map.of()).text()).contains("csv.header=false");
         assertThat(Recipes.errorOf(() -> draft(file, Map.of())).detail()).contains("encoding");
         assertThat(Recipes.errorOf(() -> draft(file, Map.of("encoding", "x"))).detail())
                 .contains("nearest is csv.encoding");

@@ -78,7 +78,7 @@ record DraftWriter(String table, String source, RecipePath path, Guess known, Dr
         return members;
     }
 
-    private static void addMember(List<String> lines, String indent, String name, JsonNode value) {
+    private void addMember(List<String> lines, String indent, String name, JsonNode value) {
         String key = indent + Yaml.scalar(name) + ":";
         if (value.isObject() && !value.isEmpty()) {
             lines.add(key);
@@ -134,9 +134,11 @@ record DraftWriter(String table, String source, RecipePath path, Guess known, Dr
                 "#     expect: [" + row + "]");
     }
 
-    private static String meaningOf(String member) {
+    private String meaningOf(String member) {
         return switch (member) {
-            case "skip" -> "  # lines above the header";
+            case "skip" ->
+                known.members().has("fixed") ? "  # lines above the first row" : "  # lines above the header";
+            case "footer" -> "  # what follows the table: how it starts, or its number of lines";
             case "nulls" -> "  # cells that mean no value";
             default -> "";
         };

@@ -21,6 +21,7 @@ import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.source.infer.ColumnSurvey;
 import io.github.cameltransform.internal.source.locate.DraftedEntry;
 import io.github.cameltransform.internal.source.locate.FileSurvey;
 import io.github.cameltransform.internal.source.locate.Sources;
@@ -81,7 +82,15 @@ public final class Drafts {
             format = source.format().orElse(format);
         }
         Drafts drafts = new Drafts(source, data, format, workspace);
-        Draft draft = Formats.reader(format) instanceof RowFormat rows ? drafts.ofRows(rows) : drafts.ofSchema();
+        Draft draft = Formats.reader(format) instanceof RowFormat rows
+                ? drafts.ofRows(
+                        rows,
+                        known.members().path(format.id()).has("names")
+                                || !known.members()
+                                        .path(format.id())
+                                        .path("header")
+                                        .asBoolean(true))
+                : drafts.ofSchema();
         return Recipe.of(
                 new DraftWriter(table, source.name(), RecipePath.of(file, options.sourceRoot()), known, draft).write());
     }
@@ -96,7 +105,13 @@ public final class Drafts {
                         source.options()));
     }
 
-    private Draft ofRows(RowFormat reader) {
+    private static boolean isMargin(ColumnSurvey column) {
+        return column.name().matches("column\\d+")
+                && column.values() == 0
+                && column.markers().keySet().stream().allMatch(String::isEmpty);
+    }
+
+    private Draft ofRows(RowFormat reader, boolean namesAreStated) {
 
         FileSurvey survey = FileSurvey.of(source, data, format, workspace);
         DraftedOptions options = reader.draft(survey.dialect(), source.options());
@@ -104,7 +119,12 @@ public final class Drafts {
                 new TextCasts(source.name(), survey, options.values().has("nulls"));
         chooser.markersOfFile()
                 .forEach(marker -> options.values().withArrayProperty("nulls").add(marker));
-        List<TextCasts.Cast> casts = survey.columns().stream().map(chooser::of).toList();
+        int margin = (int) survey.columns().stream()
+                .limit(survey.columns().size() - 1L)
+                .takeWhile(column -> survey.rows() > 0 && isMargin(column))
+                .count();
+        List<TextCasts.Cast> casts =
+                survey.columns().stream().skip(margin).map(chooser::of).toList();
         String standIn = Contract.Returned.standIn(survey.columns().stream()
                 .map(column -> new Contract.Returned(column.name(), SqlType.VARCHAR.sql()))
                 .toList());
@@ -125,7 +145,13 @@ public final class Drafts {
         return new Draft(
                 format,
                 options,
-                Stream.concat(survey.warnings().stream(), doubtAboutHeader(options, columns).stream())
+                Stream.of(
+                                survey.warnings().stream(),
+                                Stream.of(Names.counted(margin, "column") + " at the left, without a name or a value, "
+                                                + (margin == 1 ? "is" : "are") + " left out")
+                                        .filter(any -> margin > 0),
+                                doubtAboutHeader(options, columns).stream().filter(any -> !namesAreStated))
+                        .flatMap(notes -> notes)
                         .toList(),
                 survey.rows(),
                 columns);

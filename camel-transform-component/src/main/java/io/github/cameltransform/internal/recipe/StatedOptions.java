@@ -37,6 +37,9 @@ public final class StatedOptions {
     /** As the members of a source. One key of a mapping is stated as in {@code json.carry.id}. */
     public static ObjectNode membersOf(Map<String, String> stated) {
         ObjectNode members = Json.object();
+        if (stated.keySet().stream().anyMatch(path -> path.startsWith("fixed."))) {
+            members.put("format", "fixed");
+        }
         stated.forEach((path, value) -> {
             String[] steps = path.split("\\.", 3);
             String option = steps.length == 3 && MAPPINGS.contains(steps[1]) ? steps[0] + "." + steps[1] : path;
@@ -62,7 +65,12 @@ public final class StatedOptions {
     /** A source that the caller supplies. Its binding is typed, under which the spelling of numbers may be stated. */
     public static SourceDefinition sourceOf(String name, ObjectNode members) {
         ObjectNode source =
-                Json.object().put("name", name).put("binding", "typed").setAll(members);
+                Json.object().put("name", name).put("binding", "typed").setAll(members.deepCopy());
+        if (source.path("format").asText().equals("fixed")) {
+            // Until they are found, one column stands in for those that a recipe must state.
+            source.withObjectProperty("fixed")
+                    .putIfAbsent("columns", Json.object().put("line", "1"));
+        }
         Document document = new Document(source.toString(), "the source");
         try {
             return Problems.strictly(

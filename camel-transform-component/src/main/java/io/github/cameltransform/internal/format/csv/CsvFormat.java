@@ -7,6 +7,7 @@ import io.github.cameltransform.internal.format.lines.Layout;
 import io.github.cameltransform.internal.format.lines.TotalsRow;
 import io.github.cameltransform.internal.format.spi.DraftedOptions;
 import io.github.cameltransform.internal.format.spi.FormatOptions;
+import io.github.cameltransform.internal.format.spi.Guess;
 import io.github.cameltransform.internal.format.spi.ReadReport;
 import io.github.cameltransform.internal.format.spi.RowFormat;
 import io.github.cameltransform.internal.format.spi.RowSink;
@@ -43,6 +44,15 @@ public final class CsvFormat implements RowFormat {
                 "csv.skip",
                 "csv.header",
                 "csv.encoding",
+                "csv.comment",
+                "csv.footer",
+                "csv.only",
+                "csv.header_rows",
+                "csv.names",
+                "csv.escape",
+                "csv.short_rows",
+                "csv.trim",
+                "csv.unwrap_formulas",
                 "csv.nulls",
                 "csv.decimal_separator",
                 "csv.thousands_separator");
@@ -70,7 +80,19 @@ public final class CsvFormat implements RowFormat {
     }
 
     @Override
+    public Guess guess(SourceFile file, ObjectNode stated) throws IOException {
+        if (!file.formatStated()) {
+            JsonAsCsv.refuse(file.text(), CsvOptions.in(file.options()));
+        }
+        return CsvGuess.of(
+                file, stated, Optional.of("\t").filter(tab -> file.readAs().namedTsv()));
+    }
+
+    @Override
     public DraftedOptions draft(ObjectNode dialect, FormatOptions options) {
+        // Comments above the header may be more or fewer in the next file.
+        Layout layout = CsvOptions.in(options).layout();
+        layout.skip().filter(lines -> layout.comment().isPresent()).ifPresent(lines -> dialect.put("skip", lines));
         return DraftedOptions.ofWholeFile(
                 "csv",
                 dialect.retain("delimiter", "quote", "encoding", "skip", "header", "nulls"),

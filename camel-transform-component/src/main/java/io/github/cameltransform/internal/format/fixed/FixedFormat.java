@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.internal.format.lines.Layout;
 import io.github.cameltransform.internal.format.spi.DraftedOptions;
 import io.github.cameltransform.internal.format.spi.FormatOptions;
+import io.github.cameltransform.internal.format.spi.Guess;
 import io.github.cameltransform.internal.format.spi.ReadReport;
 import io.github.cameltransform.internal.format.spi.RowFormat;
 import io.github.cameltransform.internal.format.spi.RowSink;
@@ -52,6 +53,20 @@ public final class FixedFormat implements RowFormat {
                         .invalid("is fixed-width, but nothing says where its columns are."
                                 + " State fixed.columns in the recipe's source, as in {id: 1-6, name: 7-30}."));
         return new Reader(file.text(), options);
+    }
+
+    @Override
+    public Guess guess(SourceFile file, ObjectNode stated) throws IOException {
+        ObjectNode options = stated.deepCopy().withObjectProperty("fixed");
+        if (options.has("columns")) {
+            return Guess.nothing();
+        }
+        Layout layout = file.options().find(FixedOptions.class).orElseThrow().layout();
+        return AlignedGuess.of(file.text(), options, layout)
+                .orElseThrow(
+                        () -> file.errors()
+                                .invalid(
+                                        "has no spaces that run through its rows, so its columns cannot be found. State each, as in fixed.columns.id=1-6."));
     }
 
     @Override

@@ -196,7 +196,7 @@ final class SheetRows {
     }
 
     /** A sheet leaves out its empty rows, and its empty cells at the end of a row. A head expects both, as CSV has them. */
-    private static Line.Reader withBlankLines(Line.Reader lines) {
+    static Line.Reader withBlankLines(Line.Reader lines) {
         return new Line.Reader() {
             private long expected = 1;
             private int widest;

@@ -10,9 +10,9 @@ import io.github.cameltransform.internal.format.spi.ReadReport;
 import io.github.cameltransform.internal.format.spi.RowFormat;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceFile;
-import io.github.cameltransform.internal.support.Json;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -52,7 +52,7 @@ public final class XlsxFormat implements RowFormat {
         };
     }
 
-    /** Takes the first visible sheet, unless one is stated, and lists the others. */
+    /** Takes the first visible sheet, unless one is stated, finds its table, and lists the others. */
     @Override
     public Guess guess(SourceFile file, ObjectNode stated) throws IOException {
         List<XlsxWorkbook.Sheet> sheets;
@@ -72,13 +72,15 @@ public final class XlsxFormat implements RowFormat {
                 .filter(sheet -> !sheet.name().equalsIgnoreCase(chosen.get()))
                 .map(sheet -> "'" + sheet.name() + "'" + (sheet.hidden() ? " (hidden)" : ""))
                 .toList();
-        return Guess.of(
-                XlsxOptions.MEMBER,
-                Json.object().put("sheet", chosen.get()),
-                others.isEmpty()
-                        ? List.of()
-                        : List.of("Other sheets, which were not read: " + String.join(", ", others)
-                                + ". For one of them, run init with --set xlsx.sheet=NAME."));
+        ObjectNode options =
+                stated.deepCopy().withObjectProperty(XlsxOptions.MEMBER).put("sheet", chosen.get());
+        List<String> notes = new ArrayList<>();
+        SheetGuess.addTo(options, notes, file, chosen.get());
+        if (!others.isEmpty()) {
+            notes.add("Other sheets, which were not read: " + String.join(", ", others)
+                    + ". For one of them, run init with --set xlsx.sheet=NAME.");
+        }
+        return Guess.of(XlsxOptions.MEMBER, options, notes);
     }
 
     @Override
