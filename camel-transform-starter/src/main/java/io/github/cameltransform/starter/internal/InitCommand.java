@@ -21,7 +21,7 @@ final class InitCommand extends EngineCommand {
     @Parameters(
             index = "0",
             paramLabel = "FILE",
-            description = "CSV, JSON, NDJSON, Parquet, xlsx or XML, also in gzip.")
+            description = "CSV, aligned text, JSON, NDJSON, Parquet, xlsx or XML, also in gzip or a zip.")
     private Path file = Path.of("");
 
     @Option(
@@ -46,7 +46,8 @@ final class InitCommand extends EngineCommand {
             TransformError error = failure.error();
             // The readers name the members of a recipe, and there is none yet.
             throw error.source().isPresent()
-                            && error.detail().matches("(?s).*( (csv|xml|xlsx)\\.[a-z]|[Ss]tate (its )?format).*")
+                            && error.detail()
+                                    .matches("(?s).*( (csv|fixed|json|xml|xlsx)\\.[a-z]|[Ss]tate (its )?format).*")
                     ? error.withDetail(error.detail() + " Here, state it with --set OPTION=VALUE.")
                             .exception()
                     : failure;
