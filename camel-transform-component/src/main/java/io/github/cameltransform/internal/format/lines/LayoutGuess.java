@@ -14,7 +14,9 @@ import java.util.stream.Stream;
 public final class LayoutGuess {
     private LayoutGuess() {}
 
-    /**
+    /** Adds the options and notes for the table's start, header and end.
+     *
+     *
      * @param options those stated so far, to which the guesses are added
      * @param usualStart the line at which the reader starts unless it is told
      * @return the number of columns

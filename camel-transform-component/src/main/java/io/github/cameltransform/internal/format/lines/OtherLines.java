@@ -74,7 +74,9 @@ public final class OtherLines {
         }
     }
 
-    /*
+    /**
+     * Sorts the lines, in a pass of its own.
+     *
      * @param comment how the comments start, which were not among the lines in which the table was found
      * @param member the format's. Fixed-width text has its header skipped, and a sheet has no comments
      */
@@ -94,7 +96,8 @@ public final class OtherLines {
                 header = line.number() == table.firstLine() && table.rows().repeatedHeaders() > 0 ? text : header;
                 if (line.filledWidth() == 0) {
                     continue;
-                } else if (comment.filter(text::startsWith).isPresent()) {
+                }
+                if (comment.filter(text::startsWith).isPresent()) {
                     comments.add(line);
                     lastComment = line.number() == table.firstLine() - 1
                             ? text.substring(comment.get().length()).strip()
