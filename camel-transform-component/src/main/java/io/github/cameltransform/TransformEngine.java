@@ -9,6 +9,7 @@ import io.github.cameltransform.api.Lineage;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.RunResult;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.api.Table;
@@ -126,6 +127,13 @@ public final class TransformEngine implements AutoCloseable {
         return logged(supervisor.run(options.limits(), workspace -> pipeline.run(recipe, options, workspace)));
     }
 
+    /** As {@link #run}, for any recipe: one with several tables or with partitions too. They are derived and published together, or not at all. */
+    public RunResult runAll(Recipe recipe, RunOptions options) {
+        RunResult result = supervisor.run(options.limits(), workspace -> pipeline.runAll(recipe, options, workspace));
+        result.tableNames().forEach(name -> logged(result.table(name)));
+        return result;
+    }
+
     /**
      * Derives the table of a stored run record again, and throws unless its bytes are the recorded ones. The record decides the recipe,
      * its parameters and the format; the options give the data and the ceilings. Nothing is published. The stream is left open.
@@ -136,7 +144,7 @@ public final class TransformEngine implements AutoCloseable {
     }
 
     private static Table logged(Table table) {
-        if (table.runRecord().changed()) {
+        if (table.batch().isPresent()) {
             table.runRecord().warnings().forEach(warning -> LOG.warn("table {}: {}", table.name(), warning));
         }
         return table;

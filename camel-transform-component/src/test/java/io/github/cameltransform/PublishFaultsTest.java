@@ -97,7 +97,7 @@ class PublishFaultsTest {
     @Test
     void twoProcessesTakeTurnsAndOneIsKilledWhileItWrites() throws Exception {
         Path tables = directory.resolve("tables");
-        Path partial = tables.resolve(".table.csv.part");
+        Path partial = tables.resolve(".table.staged");
         publish(tables, "0");
         Process first = start(tables, "a", "b");
         Process second = start(tables, "c", "d");
@@ -156,7 +156,7 @@ class PublishFaultsTest {
 
             assertUnavailable(errorOf(() -> publish(tables, "b")));
             assertThat(wholeEdition(tables)).isEqualTo("a");
-            assertThat(tables).isDirectoryNotContaining("glob:**.part");
+            assertThat(tables).isDirectoryNotContaining("glob:**.{staged,commit}");
         }
     }
 

@@ -41,6 +41,14 @@ public final class RunOptions {
 
         @Nullable
         List<String> allowedTables;
+
+        @Nullable
+        String batchId;
+
+        @Nullable
+        String version;
+
+        boolean fullRefresh;
     }
 
     private final Fields fields;
@@ -114,6 +122,33 @@ public final class RunOptions {
     /** Refuses to publish a table of any other name. For recipes that the operator did not write. */
     public RunOptions withAllowedTables(Collection<String> names) {
         return with(copy -> copy.allowedTables = List.copyOf(names));
+    }
+
+    /** Names the batch, so that a published table which remembers takes it only once. */
+    public RunOptions withBatchId(String id) {
+        return with(copy -> copy.batchId = id);
+    }
+
+    /** A whole number, or an instant such as {@code 2024-03-01T10:00:00Z}. A published table with a higher one stays as it is. */
+    public RunOptions withVersion(String version) {
+        return with(copy -> copy.version = version);
+    }
+
+    /** Starts the published tables again from this batch, and forgets their batch ids and versions. */
+    public RunOptions withFullRefresh() {
+        return with(copy -> copy.fullRefresh = true);
+    }
+
+    public Optional<String> batchId() {
+        return Optional.ofNullable(fields.batchId);
+    }
+
+    public Optional<String> version() {
+        return Optional.ofNullable(fields.version);
+    }
+
+    public boolean fullRefresh() {
+        return fields.fullRefresh;
     }
 
     /** Lets statements on a database write. Without it only SELECT and SHOW run. */
@@ -195,6 +230,9 @@ public final class RunOptions {
         copy.publishTo = fields.publishTo;
         copy.allowedTables = fields.allowedTables;
         copy.writes = fields.writes;
+        copy.batchId = fields.batchId;
+        copy.version = fields.version;
+        copy.fullRefresh = fields.fullRefresh;
         change.accept(copy);
         return new RunOptions(copy);
     }

@@ -11,6 +11,11 @@ public interface RunRecord {
     /** False when the published table was found up to date. The rest of the record is then that of the run that built it. */
     boolean changed();
 
+    /** True when the run changed nothing because the published table has a later version. */
+    default boolean stale() {
+        return false;
+    }
+
     List<String> warnings();
 
     /** The files that the run read where they lie, so that a caller can avoid writing over one. */

@@ -139,7 +139,7 @@ public final class Assertions {
     }
 
     // Computed in a select list, where a window may stand.
-    private String brokenRows(Check check) {
+    String brokenRows(Check check) {
         String flag = identifier(subject.flag());
         return "(" + beside(check, check.broken() + " as " + flag) + ") where " + flag;
     }

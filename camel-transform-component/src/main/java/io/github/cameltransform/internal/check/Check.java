@@ -36,7 +36,7 @@ public record Check(
                 .toList();
     }
 
-    boolean rejects() {
+    public boolean rejects() {
         return definition.onFailure() == CheckDefinition.OnFailure.REJECT;
     }
 

@@ -4,26 +4,24 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 import static io.github.cameltransform.internal.support.Quote.literal;
 import static java.util.stream.Collectors.joining;
 
-import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.internal.recipe.CheckDefinition;
 import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.support.Quote;
 import io.github.cameltransform.internal.table.Contract;
+import io.github.cameltransform.internal.table.DeclaredColumn;
 import io.github.cameltransform.internal.table.FinishedRows;
-import io.github.cameltransform.internal.table.Output;
+import io.github.cameltransform.internal.table.Role;
 import io.github.cameltransform.internal.table.TableSql;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** Evaluates a recipe's checks in one sandbox. Those that reject go first; the others see the rows that are left. */
+/** Evaluates one table's checks in a sandbox. Those that reject go first; the others see the rows that are left. */
 public final class Checker {
     private final List<Check> checks;
     private final Contract contract;
@@ -31,11 +29,23 @@ public final class Checker {
     private final Assertions assertions;
     private final String flag;
 
-    /** The rows that stay, those that were rejected if any check can reject, and how each check fared. */
-    public record Outcome(
-            FinishedRows kept, Optional<FinishedRows> rejected, List<Check.Result> results, List<String> warnings) {}
+    /**
+     * What the rejecting checks made of the rows.
+     *
+     * @param problems a SELECT for each check that rejected a row, with the columns of a problems table
+     * @param relations those that the SELECTs read
+     */
+    public record Rejection(
+            FinishedRows kept,
+            FinishedRows rejected,
+            List<Check.Result> results,
+            List<String> warnings,
+            List<String> problems,
+            List<Relation> relations) {}
 
-    /** The relations are the sources and steps, which a check's subqueries may read. */
+    public record Verdict(List<Check.Result> results, List<String> warnings) {}
+
+    /** The relations are the sources, the steps and the other tables, which a check's subqueries may read. */
     public Checker(List<Check> checks, List<Relation> relations, Contract contract, Sandbox sandbox) {
         this.checks = checks;
         this.contract = contract;
@@ -64,49 +74,61 @@ public final class Checker {
         }
     }
 
-    /** Throws if a check that must hold is broken. */
-    public Outcome apply(FinishedRows all) {
-        List<Check.Result> results = new ArrayList<>(count(Check::rejects, all));
-        long rejectedCount = 0;
-        FinishedRows kept = all;
-        Optional<FinishedRows> rejected = Optional.empty();
-        if (!results.isEmpty()) {
-            rejected = Optional.of(
-                    write(contract.of(Output.Role.REJECTS), "* from " + judged() + " is not null", all, "rejected"));
-            rejectedCount = rejected.get().rowCount();
-            kept = rejectedCount == 0
-                    ? all
-                    : write(contract, "* exclude (" + flag + ") from " + judged() + " is null", all, "kept");
-        }
-        results.addAll(count(check -> !check.rejects(), kept));
-        results.sort(Comparator.comparingInt(result -> checks.indexOf(result.check())));
-        assertions.requireUnbroken(results, rowsOf(kept));
-        List<String> warnings =
-                new ArrayList<>(Assertions.breaches(results, CheckDefinition.OnFailure.WARN, rowsOf(kept)));
-        if (rejectedCount > 0) {
-            warnings.add(Names.counted(rejectedCount, "row") + " rejected: "
-                    + String.join("; ", Assertions.breaches(results, CheckDefinition.OnFailure.REJECT, rowsOf(kept))));
-        }
-        return new Outcome(kept, rejected, results, warnings);
+    /** The rows have the origin's columns too, if there is one. Those that stay have only the table's. */
+    public Rejection reject(FinishedRows all, Optional<RowOrigin> origin) {
+        Assertions.Rows rows = new Assertions.Rows(all.select(), all.rowCount());
+        List<Check.Result> results = count(Check::rejects, rows);
+        String own = "select " + contract.selectList();
+        FinishedRows rejected = write(
+                Role.REJECTS.contractOf(contract),
+                own + ", " + flag + " from " + judged() + " is not null",
+                all,
+                "-rejected");
+        FinishedRows kept = rejected.rowCount() == 0 && origin.isEmpty()
+                ? all
+                : write(contract, own + " from " + judged() + " is null", all, "-kept");
+        List<String> warnings = rejected.rowCount() == 0
+                ? List.of()
+                : List.of(Names.counted(rejected.rowCount(), "row") + " rejected: "
+                        + String.join(
+                                "; ",
+                                Assertions.breaches(
+                                        results,
+                                        CheckDefinition.OnFailure.REJECT,
+                                        new Assertions.Rows(kept.select(), kept.rowCount()))));
+        return new Rejection(
+                kept,
+                rejected,
+                results,
+                warnings,
+                results.stream()
+                        .filter(result -> result.failures() > 0)
+                        .map(result -> problems(result.check(), origin))
+                        .toList(),
+                assertions.visible(all.select()));
     }
 
-    private List<Check.Result> count(Predicate<Check> which, FinishedRows rows) {
+    /** Throws if a check that must hold is broken. */
+    public Verdict verify(Assertions.Rows rows) {
+        List<Check.Result> results = count(check -> !check.rejects(), rows);
+        assertions.requireUnbroken(results, rows);
+        return new Verdict(results, Assertions.breaches(results, CheckDefinition.OnFailure.WARN, rows));
+    }
+
+    private List<Check.Result> count(Predicate<Check> which, Assertions.Rows rows) {
         return checks.stream()
                 .filter(which)
-                .map(check -> assertions.count(check, rowsOf(rows)))
+                .map(check -> assertions.count(check, rows))
                 .toList();
     }
 
-    private static Assertions.Rows rowsOf(FinishedRows rows) {
-        return new Assertions.Rows(rows.select(), rows.rowCount());
-    }
-
-    private FinishedRows write(Contract shape, String selection, FinishedRows from, String name) {
-        Path file = sandbox.file(name);
-        Query query = new TableSql(shape)
-                .sorted(assertions.visible(from.select()), "select " + selection, TableFormat.PARQUET, file);
-        return new FinishedRows(
-                shape, file, Long.parseLong(query.runIn(sandbox).get(0).get(0)));
+    private FinishedRows write(Contract shape, String rows, FinishedRows from, String suffix) {
+        return FinishedRows.of(
+                shape,
+                assertions.visible(from.select()),
+                rows,
+                sandbox.file(from.file().getFileName() + suffix),
+                sandbox);
     }
 
     /** The rows with the first rejecting check that each breaks, up to the test of that column. */
@@ -116,5 +138,26 @@ public final class Checker {
                 .map(check -> "when " + check.broken() + " then " + literal(check.text()))
                 .collect(joining(" ", "case ", " end"));
         return "(select *, " + first + " as " + flag + " from " + assertions.table() + ") where " + flag;
+    }
+
+    private String problems(Check check, Optional<RowOrigin> origin) {
+        TableSql sql = new TableSql(contract);
+        Optional<String> column = check.definition()
+                .column()
+                .or(check::column)
+                .flatMap(contract.table()::column)
+                .map(DeclaredColumn::name);
+        return Stream.of(
+                        origin.flatMap(RowOrigin::source).map(Quote::literal),
+                        origin.flatMap(RowOrigin::page).map(Quote::identifier),
+                        origin.map(known -> identifier(known.line())),
+                        column.map(Quote::literal),
+                        column.map(sql::text),
+                        Optional.of(literal(check.text())),
+                        Optional.of(literal(
+                                check.definition().message().orElse("The row breaks the rule " + check.text() + "."))),
+                        Optional.of(sql.jsonObject()))
+                .map(cell -> cell.orElse("null"))
+                .collect(joining(", ", "select ", " from " + assertions.brokenRows(check)));
     }
 }

@@ -1,90 +1,101 @@
 package io.github.cameltransform.internal.derive;
 
+import static java.util.stream.Collectors.joining;
+
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Stage;
-import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.check.Check;
-import io.github.cameltransform.internal.check.Checker;
 import io.github.cameltransform.internal.plan.BoundPlan;
-import io.github.cameltransform.internal.plan.ChainMemory;
+import io.github.cameltransform.internal.plan.BoundTable;
+import io.github.cameltransform.internal.recipe.RejectionLimit;
+import io.github.cameltransform.internal.recipe.TableOptions;
 import io.github.cameltransform.internal.runtime.Workspace;
-import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.scratch.ScratchSpace;
 import io.github.cameltransform.internal.source.stage.OpenSources;
-import io.github.cameltransform.internal.sql.Query;
+import io.github.cameltransform.internal.source.stage.RowAccount;
+import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.table.Encoder;
 import io.github.cameltransform.internal.table.FinishedRows;
-import io.github.cameltransform.internal.table.TableFile;
-import io.github.cameltransform.internal.table.TableSql;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/** One computation of the table, in one sandbox. */
-record Derivation(BoundPlan plan, OpenSources sources, RunOptions options, Sandbox sandbox, Workspace workspace) {
-    /** The table is the first of the files. */
-    record Result(List<TableFile> files, List<Check.Result> checks, List<String> warnings) {
-        TableFile table() {
-            return files.get(0);
-        }
+/** One computation of a plan's tables, in one sandbox. Each stage is done for all of them before the next, as checks read across tables. */
+record Derivation(
+        BoundPlan plan,
+        OpenSources sources,
+        Map<String, LastVersion> lastVersions,
+        RunOptions options,
+        Sandbox sandbox,
+        Workspace workspace) {
+    private static final int PROBLEMS_SHOWN = 5;
+    private static final int LONGEST_PROBLEM_SHOWN = 300;
 
-        List<String> digests() {
-            return files.stream().map(TableFile::sha256).toList();
-        }
-    }
-
-    /** Straight into the run's format where it can, leaving {@code nullable} to whoever counts the NULLs. */
-    Result run() {
-        if (!plan.checks().isEmpty() || !Encoder.isLossless(plan.contract(), options)) {
-            return runByWayOfChecks();
-        }
-        try {
-            Path file = sandbox.file("table");
-            long rowCount = computeRows(options.format(), file);
-            List<Check.Result> checks = Check.implicitIn(plan.contract().table()).stream()
-                    .map(check -> new Check.Result(check, 0))
-                    .toList();
-            return new Result(
-                    List.of(TableFile.of(
-                            plan.contract(), options.format(), file, rowCount, Optional.empty(), workspace)),
-                    checks,
-                    List.of());
-        } catch (IOException e) {
-            throw ScratchSpace.unavailable(e);
-        }
-    }
-
-    Result runByWayOfChecks() {
-        Path file = sandbox.file("rows");
-        FinishedRows rows = new FinishedRows(plan.contract(), file, computeRows(TableFormat.PARQUET, file));
-        workspace.enter(Stage.CHECK);
-        List<Check> checks = Stream.concat(
-                        plan.checks().stream(), Check.implicitIn(plan.contract().table()).stream())
-                .toList();
-        Checker.Outcome outcome = check(checks, rows);
-        workspace.enter(Stage.TRANSFORM);
-        try {
-            Encoder encoder = new Encoder(options, sandbox, workspace);
-            List<TableFile> files = new ArrayList<>(List.of(encoder.encode(outcome.kept())));
-            if (outcome.rejected().isPresent()) {
-                files.add(encoder.encode(outcome.rejected().get()));
+    /** @param direct as in {@link TableDerivation#computeBatch} */
+    List<TableDerivation.Result> run(boolean direct) {
+        Encoder encoder = new Encoder(options, sandbox, workspace);
+        List<TableDerivation> all = new ArrayList<>();
+        List<BoundTable> computed = new ArrayList<>();
+        for (BoundTable table : plan.tables()) {
+            TableDerivation derivation = new TableDerivation(
+                    table,
+                    Optional.ofNullable(
+                            lastVersions.get(table.contract().table().name())),
+                    "table-" + all.size(),
+                    encoder);
+            all.add(derivation);
+            if (!derivation.isKept()) {
+                computed.add(table);
+                table.deletions().ifPresent(computed::add);
             }
-            return new Result(files, outcome.results(), outcome.warnings());
+        }
+        List<TableDerivation> tables =
+                all.stream().filter(table -> !table.isKept()).toList();
+        try {
+            StepRunner steps = new StepRunner(sources, sandbox, options.limits());
+            steps.share(computed, plan.relations());
+            for (TableDerivation table : tables) {
+                table.computeBatch(
+                        steps,
+                        direct
+                                && all.stream()
+                                        .noneMatch(other -> other.reads(table, true) || other.reads(table, false)));
+            }
+            List<RowAccount> accounts = sources.accounts();
+            check(tables, all, steps.asShared(plan.relations()), accounts);
+            List<TableDerivation.Result> results = new ArrayList<>();
+            for (TableDerivation table : all) {
+                results.add(table.encode(
+                        plan.reportsProblems() && !table.isKept()
+                                ? Optional.of(table.problems(accounts))
+                                : Optional.empty()));
+            }
+            return results;
         } catch (IOException e) {
             throw ScratchSpace.unavailable(e);
         }
     }
 
-    private Checker.Outcome check(List<Check> checks, FinishedRows rows) {
+    private void check(
+            List<TableDerivation> tables,
+            List<TableDerivation> all,
+            List<Relation> relations,
+            List<RowAccount> accounts) {
+        workspace.enter(Stage.CHECK);
         try {
-            return new Checker(checks, plan.relations(), plan.contract(), sandbox).apply(rows);
+            tables.forEach(table -> table.reject(seenBy(table, true, all, relations)));
+            tables.forEach(table -> requireFewRejected(table, tables, accounts));
+            workspace.enter(Stage.TRANSFORM);
+            tables.forEach(TableDerivation::applyToLastVersion);
+            workspace.enter(Stage.CHECK);
+            tables.forEach(table -> table.verify(seenBy(table, false, all, relations)));
         } catch (TransformException e) {
             // A check may read a part of a source that no step has.
             if (e.error().code() == ErrorCode.RUN_EXECUTION_FAILED) {
@@ -92,38 +103,68 @@ record Derivation(BoundPlan plan, OpenSources sources, RunOptions options, Sandb
             }
             throw e;
         }
+        workspace.enter(Stage.TRANSFORM);
     }
 
-    private long computeRows(TableFormat format, Path file) {
-        chainMemory().requireWithinLimit();
-        long maxRows = options.limits().maxRows();
-        Query query = new TableSql(plan.contract()).derive(plan.relations(), options.limits(), format, file);
-        try {
-            long rowCount = sandbox.copy(query.text());
-            return TableSql.requireWithin(maxRows, rowCount);
-        } catch (DuckDbException e) {
-            throw explain(e, query).exception();
+    private static List<Relation> seenBy(
+            TableDerivation table, boolean rejecting, List<TableDerivation> all, List<Relation> relations) {
+        Map<String, String> others = new LinkedHashMap<>();
+        all.stream()
+                .filter(other -> !other.equals(table) && table.reads(other, rejecting))
+                .forEach(other -> others.put(
+                        other.declared().name(), rejecting ? other.rowsForRejecting() : other.wholeVersion()));
+        return BoundPlan.withOtherTables(relations, table.declared().name(), others);
+    }
+
+    private void requireFewRejected(TableDerivation table, List<TableDerivation> tables, List<RowAccount> accounts) {
+        TableOptions own = table.declared().options();
+        boolean absenceDeletes =
+                own.mode() == TableOptions.Mode.HISTORY || (own.mode() == TableOptions.Mode.REPLACE && own.changes());
+        if (plan.maxRejected().isEmpty() && !absenceDeletes) {
+            return;
         }
-    }
-
-    private TransformError explain(DuckDbException failure, Query query) {
-        if (failure.isExhaustion()) {
-            TransformError error = failure.toError(plan.lastStep()
-                    .select()
-                    .snippet()
-                    .step()
-                    .map(id -> "the query that ends in step " + id)
-                    .orElse("the query"));
-            return failure.isOutOfMemory() ? chainMemory().explain(error) : error;
+        RejectionLimit limit = plan.maxRejected().orElse(RejectionLimit.NONE_ALLOWED);
+        long ofSources = accounts.stream().mapToLong(RowAccount::rejected).sum();
+        long total = ofSources
+                + (plan.maxRejected().isPresent()
+                        ? tables.stream()
+                                .mapToLong(TableDerivation::rejectedCount)
+                                .sum()
+                        : table.rejectedCount());
+        Optional<RowAccount> source = accounts.stream()
+                .filter(account -> limit.percent() && limit.isPassedBy(account.rejected(), account.read()))
+                .findFirst();
+        String breach;
+        if (source.isPresent()) {
+            breach = source.get().rejected() + " of the "
+                    + Names.counted(source.get().read(), "row") + " of source "
+                    + source.get().source();
+        } else if (limit.percent() && limit.isPassedBy(table.rejectedCount(), table.countBeforeRejecting())) {
+            breach = table.rejectedCount() + " of the " + Names.counted(table.countBeforeRejecting(), "row")
+                    + " of table " + table.declared().name();
+        } else if (!limit.percent() && limit.isPassedBy(total, 0) && ofSources + table.rejectedCount() > 0) {
+            breach = Names.counted(total, "row");
+        } else {
+            return;
         }
-        sources.requireIntact(sandbox);
-        return new TableSql(plan.contract())
-                .explain(failure, plan.lastStep().select().snippet())
-                .or(() -> query.locate(failure))
-                .orElseGet(() -> new FailingStep(plan, sandbox).blame(failure));
+        String why = plan.maxRejected().isPresent()
+                ? ""
+                : ", as table " + table.declared().name() + " would take a rejected row for a deleted one";
+        TransformError error = ErrorCode.TRANSFORM_CHECK_FAILED.error(
+                breach + " would be rejected, and max_rejected is " + limit + why + ". The first problems: "
+                        + firstOf(table.problems(accounts)) + " Mend the data, or raise max_rejected.");
+        throw source.map(account -> error.withSource(account.source()))
+                .orElse(error)
+                .exception();
     }
 
-    private ChainMemory chainMemory() {
-        return ChainMemory.of(plan, options.limits().memoryBytes());
+    private String firstOf(FinishedRows problems) {
+        return sandbox
+                .query(
+                        "select left(concat_ws(': ', nullif(concat_ws(', ', 'source ' || source, 'page ' || page, 'line ' || line, 'column ' || \"column\"), ''), message) || if(line is null, ' ' || \"row\", ''), "
+                                + LONGEST_PROBLEM_SHOWN + ") from (" + problems.select() + ") limit " + PROBLEMS_SHOWN)
+                .stream()
+                .map(row -> row.get(0))
+                .collect(joining(" | "));
     }
 }

@@ -1,11 +1,9 @@
 package io.github.cameltransform.internal.derive;
 
 import static io.github.cameltransform.internal.support.Quote.identifier;
-import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
-import io.github.cameltransform.internal.plan.BoundPlan;
 import io.github.cameltransform.internal.plan.StepBinder;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
@@ -22,29 +20,24 @@ import java.util.stream.IntStream;
  * fenced for this, so that each meets the same first bad row alone as it does in the chain.
  */
 final class FailingStep {
-    private final BoundPlan bound;
+
     private final List<Relation> relations;
     private final Sandbox sandbox;
 
-    FailingStep(BoundPlan bound, Sandbox sandbox) {
-        this.bound = bound;
-        this.relations = bound.relations().subList(0, bound.relations().indexOf(bound.lastStep()) + 1).stream()
+    FailingStep(List<Relation> all, Relation.Step last, Sandbox sandbox) {
+        this.relations = all.subList(0, all.indexOf(last) + 1).stream()
                 .map(relation -> relation instanceof Relation.Step step ? step.fenced() : relation)
                 .toList();
         this.sandbox = sandbox;
     }
 
-    TransformError blame(DuckDbException original) {
+    /** The columns are those of the last step that were wanted, as a select list. */
+    TransformError blame(DuckDbException original, String columns) {
         Relation.Step suspect = (Relation.Step) relations.get(relations.size() - 1);
         DuckDbException failure = original;
         try {
             if (!suspect.reads().isEmpty()) {
-                failure = compute(
-                                suspect,
-                                bound.contract().columns().stream()
-                                        .map(column -> "#" + column.position())
-                                        .collect(joining(", ")))
-                        .orElse(original);
+                failure = compute(suspect, columns).orElse(original);
             }
             for (int i = relations.size() - 2; i >= 0; i--) {
                 if (relations.get(i) instanceof Relation.Step step

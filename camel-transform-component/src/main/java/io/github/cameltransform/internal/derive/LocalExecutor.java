@@ -13,13 +13,12 @@ import io.github.cameltransform.internal.scratch.ScratchSpace;
 import io.github.cameltransform.internal.source.stage.OpenSources;
 import io.github.cameltransform.internal.source.stage.SourceIdentity;
 import io.github.cameltransform.internal.support.Problems;
-import io.github.cameltransform.internal.table.ColumnStatistics;
-import io.github.cameltransform.internal.table.DeclaredColumn;
-import io.github.cameltransform.internal.table.Output;
+import io.github.cameltransform.internal.table.Role;
 import io.github.cameltransform.internal.table.TableFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -52,7 +51,7 @@ public final class LocalExecutor {
     public Outputs derive(BoundPlan plan, RunOptions options, Sandbox sandbox, Workspace workspace) {
         workspace.stopwatch().start("derive");
         OpenSources none = new OpenSources(List.of());
-        return collect(new Derivation(plan, none, options, sandbox, workspace), Optional.empty(), List::of);
+        return collect(new Derivation(plan, none, Map.of(), options, sandbox, workspace), Optional.empty(), List::of);
     }
 
     private static Outputs derive(Request request, OpenSources sources, Workspace workspace) {
@@ -63,15 +62,21 @@ public final class LocalExecutor {
         Sandbox sandbox = openSandbox(request, sources, workspace);
         BoundPlan plan = request.plan().bind(sources, request.arguments(), sandbox, workspace.limits());
         workspace.stopwatch().start("derive");
-        Optional<Workspace.Task<Derivation.Result>> second = request.options().verify()
+        Optional<Workspace.Task<List<TableDerivation.Result>>> second = request.options()
+                        .verify()
                 ? Optional.of(workspace.fork(() -> {
                     // Only its digests are wanted, so its files can go at once.
                     try (Sandbox other = openSandbox(request, sources, workspace)) {
-                        return new Derivation(plan, sources, request.options(), other, workspace).run();
+                        return new Derivation(
+                                        plan, sources, request.lastVersions(), request.options(), other, workspace)
+                                .run(true);
                     }
                 }))
                 : Optional.empty();
-        return collect(new Derivation(plan, sources, request.options(), sandbox, workspace), second, identities);
+        return collect(
+                new Derivation(plan, sources, request.lastVersions(), request.options(), sandbox, workspace),
+                second,
+                identities);
     }
 
     private static Sandbox openSandbox(Request request, OpenSources sources, Workspace workspace) {
@@ -83,53 +88,68 @@ public final class LocalExecutor {
 
     private static Outputs collect(
             Derivation derivation,
-            Optional<Workspace.Task<Derivation.Result>> second,
+            Optional<Workspace.Task<List<TableDerivation.Result>>> second,
             Supplier<List<SourceIdentity>> hashing) {
         Workspace workspace = derivation.workspace();
         try {
-            Derivation.Result first = derivation.run();
-            List<DeclaredColumn> columns = first.table().contract().table().columns();
-            List<ColumnStatistics> statistics = first.table().statistics(derivation.sandbox(), workspace);
-            if (IntStream.range(0, columns.size())
-                    .anyMatch(i ->
-                            statistics.get(i).nullCount() > 0 && !columns.get(i).nullable())) {
+            List<TableDerivation.Result> first = derivation.run(true);
+            List<OutputCollector> tables = new ArrayList<>();
+            for (TableDerivation.Result table : first) {
+                tables.add(OutputCollector.of(table, derivation.sandbox(), workspace));
+            }
+            if (tables.stream().anyMatch(OutputCollector::hasUncheckedNulls)) {
                 // The checks fail with the rows. Should they pass, this is not the same table.
-                throw mismatch(first, derivation.runByWayOfChecks(), workspace.limits());
+                throw mismatch(first, derivation.run(false), workspace.limits());
             }
             if (second.isPresent()
-                    && !first.digests().equals(second.get().result().digests())) {
+                    && !digests(first).equals(digests(second.get().result()))) {
                 throw mismatch(first, second.get().result(), workspace.limits());
             }
             workspace.enforceLimits();
             workspace.checkpoint();
-            List<Output> outputs = new ArrayList<>();
-            for (TableFile file : first.files()) {
-                outputs.add(Output.of(file, derivation.options()));
-            }
-            List<String> warnings = new ArrayList<>(derivation.sources().warnings());
-            warnings.addAll(first.warnings());
-            for (int i = 0; i < columns.size(); i++) {
-                warnings.addAll(
-                        statistics.get(i).warnings(columns.get(i), first.table().rowCount()));
+            List<Outputs.OfTable> outputs = new ArrayList<>();
+            for (OutputCollector table : tables) {
+                outputs.add(table.collect());
             }
             List<SourceIdentity> identities = hashing.get();
+            OpenSources read = derivation.sources();
             List<Outputs.Source> sources = IntStream.range(0, identities.size())
                     .mapToObj(i -> new Outputs.Source(
-                            identities.get(i), derivation.sources().all().get(i).dialect()))
+                            identities.get(i),
+                            read.all().get(i).dialect(),
+                            read.accounts().stream()
+                                    .filter(account -> account.source()
+                                            .equals(identities.get(i).name()))
+                                    .findFirst()))
                     .toList();
-            return new Outputs(outputs, statistics, sources, first.checks(), warnings);
+            return new Outputs(outputs, sources, read.warnings());
         } catch (IOException e) {
             throw ScratchSpace.unavailable(e);
         }
     }
 
-    private static TransformException mismatch(Derivation.Result first, Derivation.Result second, Limits limits) {
+    private static List<List<String>> digests(List<TableDerivation.Result> tables) {
+        return tables.stream()
+                .map(table -> table.files().stream().map(TableFile::sha256).toList())
+                .toList();
+    }
+
+    private static long rowCount(List<TableDerivation.Result> tables) {
+        return tables.stream()
+                .flatMap(table -> table.files().stream())
+                .filter(file -> file.contract().role() == Role.TABLE)
+                .mapToLong(TableFile::rowCount)
+                .sum();
+    }
+
+    private static TransformException mismatch(
+            List<TableDerivation.Result> first, List<TableDerivation.Result> second, Limits limits) {
         String cure = limits.threads() > 1
                 ? "With threads above 1, float sums and other results that depend on row order can differ. Set threads to 1, or sum decimals."
                 : "A step's result depends on row order. Give aggregates such as string_agg and first an ORDER BY, and sum decimals.";
         return ErrorCode.TRANSFORM_REPLAY_MISMATCH
-                .error("two derivations of the table gave different bytes, with "
-                        + first.table().rowCount() + " and " + second.table().rowCount() + " rows. " + cure)
+                .error("two derivations of the table gave different bytes, with " + rowCount(first) + " and "
+                        + rowCount(second) + " rows. " + cure)
                 .exception();
     }
 }

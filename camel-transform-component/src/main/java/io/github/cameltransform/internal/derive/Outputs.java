@@ -1,28 +1,70 @@
 package io.github.cameltransform.internal.derive;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.RunRecord;
 import io.github.cameltransform.internal.check.Check;
+import io.github.cameltransform.internal.runtime.Workspace;
+import io.github.cameltransform.internal.source.stage.RowAccount;
 import io.github.cameltransform.internal.source.stage.SourceIdentity;
-import io.github.cameltransform.internal.table.ColumnStatistics;
+import io.github.cameltransform.internal.table.Contract;
 import io.github.cameltransform.internal.table.Output;
+import io.github.cameltransform.internal.table.Role;
+import io.github.cameltransform.internal.table.TableResult;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What came of a request.
  *
- * @param all the table first
- * @param statistics of the table's columns
+ * @param warnings those of the sources
  */
-public record Outputs(
-        List<Output> all,
-        List<ColumnStatistics> statistics,
-        List<Source> sources,
-        List<Check.Result> checks,
-        List<String> warnings) {
-    /** A source, and how it was read. */
-    public record Source(SourceIdentity identity, ObjectNode dialect) {}
+public record Outputs(List<OfTable> tables, List<Source> sources, List<String> warnings) {
+    /** A source, how it was read and, where they were counted, what became of its rows. */
+    public record Source(SourceIdentity identity, ObjectNode dialect, Optional<RowAccount> rows) {}
 
-    public Output table() {
-        return all.get(0);
+    /**
+     * One table's outputs.
+     *
+     * @param all the table or its partitions first, and then what goes with it
+     * @param step present if the batch was applied to a last version
+     */
+    public record OfTable(
+            Contract contract,
+            List<Output> all,
+            Optional<VersionStep> step,
+            List<Check.Result> checks,
+            List<String> warnings) {
+        /** Every file of the table, in order of path: those that were written, and those that stay. */
+        public List<Output.Summary> files() {
+            return Stream.concat(
+                            all.stream()
+                                    .filter(output -> output.role() == Role.TABLE)
+                                    .map(Output::summary),
+                            step.stream().flatMap(known -> known.untouched().stream()))
+                    .sorted(Comparator.comparing(Output.Summary::partition))
+                    .toList();
+        }
+
+        /** As a caller gets them where they are the whole table. */
+        public TableResult toResult(RunOptions options, RunRecord record, Workspace workspace) {
+            Set<Role> roles = Stream.concat(
+                            Stream.of(Role.TABLE, Role.BATCH), all.stream().map(Output::role))
+                    .collect(Collectors.toSet());
+            return new TableResult(contract, options, all, roles, record, workspace.detached());
+        }
     }
+
+    /**
+     * How a new version stands to the last.
+     *
+     * @param untouched the partitions that were not read, and stay
+     * @param rowsChanged absent where the files' digests tell
+     */
+    public record VersionStep(
+            List<Output.Summary> untouched, List<String> partitionsOfBatch, Optional<Boolean> rowsChanged) {}
 }

@@ -11,19 +11,33 @@ import io.github.cameltransform.internal.plan.QueryPlan;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.source.locate.Sources;
 import java.time.Duration;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * All that an executor needs to derive a table.
  *
+ * @param lastVersions by the names of the tables that are published and remember
  * @param options give the format, the ceilings and whether to verify. Their data is in the sources already
  */
-public record Request(Plan plan, Arguments arguments, Sources sources, RunOptions options, EngineVersion engine) {
+public record Request(
+        Plan plan,
+        Arguments arguments,
+        Sources sources,
+        Map<String, LastVersion> lastVersions,
+        RunOptions options,
+        EngineVersion engine) {
+    public Request buildingOn(Map<String, LastVersion> versions) {
+        return new Request(plan, arguments, sources, versions, options, engine);
+    }
     /** For another process of this release that sees the same files. It is not a stored format. */
     public ObjectNode toJson() {
         ObjectNode json = plan.toJson(arguments);
         if (plan instanceof QueryPlan query) {
             json.put("input", query.query().input()).put("output", query.query().output());
         }
+        lastVersions.forEach(
+                (table, version) -> json.withObjectProperty("last_versions").set(table, version.toJson()));
         Limits limits = options.limits();
         return json.put("format", options.format().name())
                 .put("spreadsheet_safe", options.spreadsheetSafe())
@@ -53,6 +67,10 @@ public record Request(Plan plan, Arguments arguments, Sources sources, RunOption
                 plan,
                 arguments,
                 Sources.fromJson(plan.sources(), json.path("sources"), workspace),
+                json.path("last_versions")
+                        .propertyStream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, version -> LastVersion.fromJson(version.getValue()))),
                 json.path("verify").asBoolean() ? options : options.withoutVerification(),
                 new EngineVersion(
                         json.path("release").asText(), json.path("duckdb").asText()));

@@ -8,12 +8,14 @@ import io.github.cameltransform.internal.format.csv.CsvFormat;
 import io.github.cameltransform.internal.format.csv.CsvOptions;
 import io.github.cameltransform.internal.format.csv.CsvTableWriter;
 import io.github.cameltransform.internal.format.csv.NotCsv;
+import io.github.cameltransform.internal.format.csv.SpelledCsvWriter;
 import io.github.cameltransform.internal.format.fixed.FixedFormat;
 import io.github.cameltransform.internal.format.json.JsonFormat;
 import io.github.cameltransform.internal.format.json.JsonTableWriter;
 import io.github.cameltransform.internal.format.lines.Layout;
 import io.github.cameltransform.internal.format.parquet.ParquetFormat;
 import io.github.cameltransform.internal.format.parquet.ParquetTableWriter;
+import io.github.cameltransform.internal.format.spi.CsvSpelling;
 import io.github.cameltransform.internal.format.spi.FormatOptions;
 import io.github.cameltransform.internal.format.spi.SourceFormat;
 import io.github.cameltransform.internal.format.spi.StoredFile;
@@ -50,6 +52,12 @@ public final class Formats {
             case PARQUET -> new ParquetTableWriter();
             case XLSX -> new XlsxWriter();
         };
+    }
+
+    public static TableWriter writer(TableFormat format, Optional<CsvSpelling> spelling) {
+        return format == TableFormat.CSV && spelling.isPresent()
+                ? new SpelledCsvWriter(spelling.get())
+                : writer(format);
     }
 
     public static Stream<SourceFormat> readers() {

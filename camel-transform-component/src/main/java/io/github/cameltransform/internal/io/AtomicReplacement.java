@@ -29,6 +29,11 @@ public final class AtomicReplacement implements AutoCloseable {
     /** Writes the file's next content to a new partial file beside it, which is as private as the model if that exists. */
     public void stage(Path file, Path partial, Path model, InputStream content) throws IOException {
         partials.put(file, partial);
+        writeSynced(partial, model, file, content);
+    }
+
+    /** Writes a new file that will be renamed to the target, and is as private as the model if that exists. */
+    public static void writeSynced(Path partial, Path model, Path file, InputStream content) throws IOException {
         try (FileChannel channel = FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
             copyPermissions(model, partial, file);
             OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER_BYTES);
@@ -59,7 +64,11 @@ public final class AtomicReplacement implements AutoCloseable {
             }
         }
         // So that the renames outlast a power cut, as the caller is about to report success.
-        Path directory = files.get(0).resolveSibling(".");
+        sync(files.get(0).resolveSibling("."));
+    }
+
+    /** Makes the renames in a directory last, where its file system can. */
+    public static void sync(Path directory) {
         try (FileChannel channel = FileChannel.open(directory)) {
             channel.force(true);
         } catch (IOException e) {

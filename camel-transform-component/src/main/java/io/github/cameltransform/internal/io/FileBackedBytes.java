@@ -47,7 +47,11 @@ public final class FileBackedBytes {
     }
 
     public InputStream openFrom(long start) {
-        return buffer.open(start, size);
+        return open(start, size);
+    }
+
+    public InputStream open(long start, long end) {
+        return buffer.open(start, end);
     }
 
     /** These bytes and then more. They are copied only if another caller has appended to them already, or they are a file's. */

@@ -22,7 +22,7 @@ public final class ColumnGraph implements Lineage {
     private final List<TracedRelation> relations;
     private final Map<String, Feeds> outputs = new LinkedHashMap<>();
 
-    /** Each relation comes after those that it reads. The last is the table, and may have the name of another. */
+    /** Each relation comes after those that it reads. The last are the tables, and each may have the name of another. */
     public static Lineage ofRecipe(List<TracedRelation> relations) {
         return new ColumnGraph(Subject.RECIPE, relations);
     }
@@ -35,6 +35,11 @@ public final class ColumnGraph implements Lineage {
     private ColumnGraph(Subject subject, List<TracedRelation> relations) {
         this.subject = subject;
         this.relations = List.copyOf(relations);
+        boolean hasOneTable = subject == Subject.RECIPE
+                && relations.stream()
+                                .filter(relation -> relation.role() == TracedRelation.Role.OUTPUT)
+                                .count()
+                        == 1;
         Map<Feeds.Origin, Feeds> roots = new HashMap<>();
         for (TracedRelation relation : relations) {
             Map<Feeds.Origin, Feeds> own = new HashMap<>();
@@ -45,10 +50,12 @@ public final class ColumnGraph implements Lineage {
                         : rootsOf(column.feeds(), roots);
                 own.put(origin, found);
                 if (relation.role() == TracedRelation.Role.OUTPUT) {
-                    outputs.put(subject == Subject.RECIPE ? column.name() : origin.toString(), found);
+                    outputs.put(hasOneTable ? column.name() : origin.toString(), found);
                 }
             }
-            roots.putAll(own);
+            if (subject == Subject.PROJECT || relation.role() != TracedRelation.Role.OUTPUT) {
+                roots.putAll(own);
+            }
         }
     }
 

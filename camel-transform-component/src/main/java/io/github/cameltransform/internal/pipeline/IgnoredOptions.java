@@ -39,6 +39,9 @@ public enum IgnoredOptions {
                         new Setting("parameters", !options.parameters().isEmpty()),
                         new Setting("publishTo", options.publishTo().isPresent()),
                         new Setting("allowedTables", options.allowedTables().isPresent()),
+                        new Setting("batchId", options.batchId().isPresent()),
+                        new Setting("version", options.version().isPresent()),
+                        new Setting("fullRefresh", options.fullRefresh()),
                         new Setting("writes", options.writes()))
                 .filter(setting -> setting.isSet() && !honoured.contains(setting.name()))
                 .map(setting -> Names.key(name()) + " ignores the option " + setting.name() + ". Leave it out")

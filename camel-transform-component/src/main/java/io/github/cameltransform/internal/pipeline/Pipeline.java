@@ -4,15 +4,18 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.Dialect;
+import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Lineage;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RowQuery;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.RunResult;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.check.Check;
 import io.github.cameltransform.internal.derive.EngineVersion;
 import io.github.cameltransform.internal.derive.LocalExecutor;
 import io.github.cameltransform.internal.derive.Outputs;
@@ -25,6 +28,7 @@ import io.github.cameltransform.internal.plan.Planner;
 import io.github.cameltransform.internal.plan.QueryPlan;
 import io.github.cameltransform.internal.plan.QueryPlanner;
 import io.github.cameltransform.internal.plan.RecipePlan;
+import io.github.cameltransform.internal.plan.TablePlan;
 import io.github.cameltransform.internal.publish.Destination;
 import io.github.cameltransform.internal.publish.DirectoryDestination;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
@@ -44,7 +48,8 @@ import io.github.cameltransform.internal.sql.Vetter;
 import io.github.cameltransform.internal.sql.VettingPolicy;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Problems;
-import io.github.cameltransform.internal.table.SealedTable;
+import io.github.cameltransform.internal.table.SealedResult;
+import io.github.cameltransform.internal.table.TableResult;
 import io.github.cameltransform.internal.testing.TestCase;
 import java.io.InputStream;
 import java.time.Instant;
@@ -87,14 +92,37 @@ public final class Pipeline implements AutoCloseable {
     }
 
     public Table run(Recipe recipe, RunOptions options, Workspace workspace) {
+        if (!plan(recipe, workspace).hasSingleTable()) {
+            throw ErrorCode.TRANSFORM_PLAN_INVALID
+                    .error("the recipe has several tables or partitions, so it gives no one Table. Call runAll.")
+                    .exception();
+        }
+        return runAll(recipe, options, workspace).single().orElseThrow();
+    }
+
+    public RunResult runAll(Recipe recipe, RunOptions options, Workspace workspace) {
         workspace.sandboxes().expect(options.verify() ? 2 : 1);
         RecipePlan plan = plan(recipe, workspace);
         Arguments arguments = arguments(plan, options.parameters()).requireComplete();
         Destination destination = options.publishTo()
-                .<Destination>map(directory ->
-                        new DirectoryDestination(directory, plan.table().orElseThrow(), recipe.file(), options))
-                .orElse(Destination.NONE);
-        return run(plan, arguments, destination, options, List.of(), workspace);
+                .<Destination>map(directory -> new DirectoryDestination(
+                        directory,
+                        plan.tables().stream().map(TablePlan::declared).toList(),
+                        recipe.file(),
+                        options))
+                .orElse(Destination.none(options));
+        boolean unheeded = options.publishTo().isEmpty()
+                && (options.batchId().isPresent() || options.version().isPresent() || options.fullRefresh());
+        return run(
+                plan,
+                arguments,
+                destination,
+                options,
+                unheeded
+                        ? List.of(
+                                "a batch id, a version or a full refresh does nothing without publishTo (--publish-to)")
+                        : List.of(),
+                workspace);
     }
 
     /** Derived once: a query may read the clock, and keeps no promise of the same bytes. */
@@ -105,11 +133,14 @@ public final class Pipeline implements AutoCloseable {
         QueryPlan plan = queries.plan(query);
         RunOptions own = options.spreadsheetSafe() ? once.withSpreadsheetSafety() : once;
         List<String> ignored = IgnoredOptions.QUERY.warnings(options);
-        return SourceAdvice.MESSAGE.addedTo(() -> run(plan, Arguments.NONE, Destination.NONE, own, ignored, workspace));
+        return SourceAdvice.MESSAGE
+                .addedTo(() -> run(plan, Arguments.NONE, Destination.none(own), own, ignored, workspace))
+                .single()
+                .orElseThrow();
     }
 
     /** The stages that follow the plan. The warnings are for the record. */
-    Table run(
+    RunResult run(
             Plan plan,
             Arguments arguments,
             Destination destination,
@@ -120,14 +151,14 @@ public final class Pipeline implements AutoCloseable {
             // Only now, so that a run that waited cannot publish an earlier instant than the one it waited for.
             Arguments pinned = arguments.startingAt(Instant.now());
             Sources sources = Sources.locate(plan.sources(), options, Map.of(), workspace);
-            Request request = new Request(plan, pinned, sources, options, engine());
-            Optional<Table> unchanged = update.upToDate(request);
+            Request request = new Request(plan, pinned, sources, Map.of(), options, engine());
+            Optional<List<TableResult>> unchanged = update.upToDate(request);
             if (unchanged.isPresent()) {
-                return unchanged.get();
+                return new SealedResult(unchanged.get(), plan.hasSingleTable());
             }
-            Outputs outputs = executor.derive(request, workspace);
-            StoredRecord record = RecordWriter.of(request).write(outputs, warnings, workspace.stopwatch());
-            return update.commit(outputs, record);
+            Outputs outputs = executor.derive(request.buildingOn(update.lastVersions()), workspace);
+            List<StoredRecord> records = RecordWriter.of(request).write(outputs, warnings, workspace.stopwatch());
+            return new SealedResult(update.commit(outputs, records), plan.hasSingleTable());
         }
     }
 
@@ -150,16 +181,26 @@ public final class Pipeline implements AutoCloseable {
         Replay replay = new Replay(recorded);
         RunOptions options = replay.options(callers);
         workspace.lowerLimitsTo(options.limits());
-        RecipePlan plan = plan(recorded.recipe(), workspace);
+        RecipePlan whole = plan(recorded.recipe(), workspace);
+        // Without a last version there is only the batch, which a check of the whole table need not hold for.
+        RecipePlan plan = whole.tables().stream().anyMatch(table -> table.mode().isPresent())
+                ? whole.withChecks(Check::rejects)
+                : whole;
         Arguments arguments =
                 arguments(plan, recorded.parameters()).requireComplete().startingAt(Instant.now());
         Sources sources = Sources.locate(plan.sources(), options, recorded.readings(), workspace);
-        Request request = new Request(plan, arguments, sources, options, engine());
+        Request request = new Request(plan, arguments, sources, Map.of(), options, engine());
         replay.requireSameSources(request, workspace);
         Outputs outputs = executor.derive(request, workspace);
-        StoredRecord record = RecordWriter.of(request).write(outputs, List.of(), workspace.stopwatch());
-        replay.requireSameResult(record);
-        return new SealedTable(outputs.all(), record, workspace.detached());
+        List<StoredRecord> records = RecordWriter.of(request).write(outputs, List.of(), workspace.stopwatch());
+        int place = Math.max(
+                0, records.stream().map(StoredRecord::tableName).toList().indexOf(recorded.tableName()));
+        Table table = outputs.tables()
+                .get(place)
+                .toResult(options, records.get(place), workspace)
+                .whole();
+        replay.requireSameResult(table, records.get(place));
+        return table;
     }
 
     /** The result of a vetted SELECT in a session on a database, which may also read the relations. */
@@ -181,8 +222,9 @@ public final class Pipeline implements AutoCloseable {
                         EngineVersion.thisRelease(duckdb),
                         options.withoutVerification(),
                         List.of())
-                .write(outputs, IgnoredOptions.EXECUTE.warnings(options), workspace.stopwatch());
-        return new SealedTable(outputs.all(), record, workspace.detached());
+                .write(outputs, IgnoredOptions.EXECUTE.warnings(options), workspace.stopwatch())
+                .get(0);
+        return outputs.tables().get(0).toResult(options, record, workspace).whole();
     }
 
     /** Finds what a run would before its first row. A source or a parameter that nobody has supplied is no problem here. */

@@ -1,5 +1,7 @@
 package io.github.cameltransform.internal.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Lineage;
 import io.github.cameltransform.api.RunOptions;
@@ -50,7 +52,10 @@ record RecipeLineage(RecipePlan plan, Arguments arguments, Workspace workspace) 
             }
         }
         Binder.Binding binding = Problems.strictly(problems -> new Binder(plan, sandbox, problems).bind(known));
-        Contract contract = binding.contract().orElseThrow(() -> unknownColumns(known));
+        if (binding.tables().size() < plan.tables().size()) {
+            throw unknownColumns(known);
+        }
+
         Map<String, TracedRelation> traced = new LinkedHashMap<>();
         List<Relation> visible = new ArrayList<>();
         for (Relation relation : binding.relations(known)) {
@@ -64,7 +69,10 @@ record RecipeLineage(RecipePlan plan, Arguments arguments, Workspace workspace) 
                             : TracedRelation.source(relation.name(), columns));
         }
         List<TracedRelation> relations = new ArrayList<>(traced.values());
-        relations.add(table(contract, relations.remove(relations.size() - 1)));
+        binding.tables()
+                .forEach(table -> relations.add(table(
+                        table.contract(),
+                        requireNonNull(traced.get(Names.key(table.plan().step()))))));
         return ColumnGraph.ofRecipe(relations);
     }
 
@@ -80,7 +88,7 @@ record RecipeLineage(RecipePlan plan, Arguments arguments, Workspace workspace) 
                 QueryTracer.trace(step.select(), columns, relations, Map.of()));
     }
 
-    /** It stands in place of the last step, of whose columns it takes some. */
+    /** It stands in place of its step, of whose columns it takes some. */
     private static TracedRelation table(Contract contract, TracedRelation lastStep) {
         List<TracedRelation.Column> columns = new ArrayList<>();
         for (Contract.Bound bound : contract.columns()) {

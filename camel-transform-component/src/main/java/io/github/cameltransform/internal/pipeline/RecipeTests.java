@@ -7,6 +7,7 @@ import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.internal.check.Check;
 import io.github.cameltransform.internal.plan.Arguments;
 import io.github.cameltransform.internal.plan.RecipePlan;
+import io.github.cameltransform.internal.plan.TablePlan;
 import io.github.cameltransform.internal.publish.Destination;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.recipe.SourceLinks;
@@ -17,6 +18,7 @@ import io.github.cameltransform.internal.source.locate.GivenSource;
 import io.github.cameltransform.internal.source.locate.SourceLocator;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
+import io.github.cameltransform.internal.table.DeclaredTable;
 import io.github.cameltransform.internal.testing.ComparedColumn;
 import io.github.cameltransform.internal.testing.RowDiff;
 import io.github.cameltransform.internal.testing.TestCase;
@@ -40,14 +42,32 @@ record RecipeTests(RecipePlan plan, RunOptions options, Arguments arguments, Pip
                     .error("the recipe has no tests. Add tests: [{name: …, given: {SOURCE: [rows]}, expect: [rows]}].")
                     .exception();
         }
+        tests.forEach(this::tableOf);
         return tests.stream()
                 .map(test -> new TestCase(test.name(), workspace -> run(test, workspace)))
                 .toList();
     }
 
+    private DeclaredTable tableOf(TestDefinition test) {
+        List<DeclaredTable> tables =
+                plan.tables().stream().map(TablePlan::declared).toList();
+        return tables.stream()
+                .filter(table -> test.model().isEmpty()
+                        ? tables.size() == 1
+                        : Names.key(table.name()).equals(Names.key(test.model())))
+                .findFirst()
+                .orElseThrow(() -> ErrorCode.RUN_RECIPE_INVALID
+                        .error("the test " + test.name() + " (line " + test.line()
+                                + ") must say which table it expects. Set its table to one of: "
+                                + Names.list(
+                                        tables.stream().map(DeclaredTable::name).toList()) + ".")
+                        .withLine(test.line())
+                        .exception());
+    }
+
     private Optional<String> run(TestDefinition test, Workspace workspace) {
         RowDiff diff = new RowDiff(
-                plan.table().orElseThrow().columns().stream()
+                tableOf(test).columns().stream()
                         .map(column -> new ComparedColumn(column.name(), column.type()))
                         .toList(),
                 test.expect());
@@ -88,12 +108,10 @@ record RecipeTests(RecipePlan plan, RunOptions options, Arguments arguments, Pip
 
         // A check such as row_count > 1000 is about the real data.
         RecipePlan tested = new RecipePlan(
-                plan.recipe(),
-                plan.definition().withSources(sources),
-                plan.steps(),
-                plan.table(),
-                plan.checks().stream().filter(check -> !check.onWholeTable()).toList());
-        return pipeline.run(tested, arguments, Destination.NONE, supplied, List.of(), workspace);
+                        plan.recipe(), plan.definition().withSources(sources), plan.steps(), plan.tables())
+                .withChecks(check -> !check.onWholeTable());
+        return pipeline.run(tested, arguments, Destination.none(supplied), supplied, List.of(), workspace)
+                .table(tableOf(test).name());
     }
 
     // By its words, since steps in other dialects have no parse yet. A star can carry a column to the table unnamed.
@@ -101,8 +119,13 @@ record RecipeTests(RecipePlan plan, RunOptions options, Arguments arguments, Pip
         Pattern word = Pattern.compile("(?<![\\p{L}\\d_])" + Pattern.quote(Names.key(column)) + "(?![\\p{L}\\d_])");
         return Stream.of(
                         plan.definition().steps().stream().flatMap(step -> textsOf(step.body())),
-                        plan.checks().stream().map(Check::predicate),
-                        plan.table().orElseThrow().columns().stream().map(declared -> declared.name()))
+                        plan.tables().stream()
+                                .flatMap(table -> table.checks().stream())
+                                .map(Check::predicate),
+                        plan.tables().stream()
+                                .flatMap(table -> Stream.concat(
+                                        table.declared().columnNames().stream(),
+                                        table.declared().options().deleteWhen().stream())))
                 .flatMap(texts -> texts)
                 .anyMatch(text ->
                         word.matcher(Names.key(text).replace("\"\"", "\"")).find());

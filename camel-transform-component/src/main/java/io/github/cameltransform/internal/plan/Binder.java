@@ -1,33 +1,34 @@
 package io.github.cameltransform.internal.plan;
 
 import io.github.cameltransform.internal.check.Checker;
-import io.github.cameltransform.internal.recipe.StepDefinition;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.Contract;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Has DuckDB bind every step and check, and holds the last one to the declared table. No row is computed. */
+/** Has DuckDB bind every step and check, and holds each table's step to its declared columns. No row is computed. */
 public record Binder(RecipePlan plan, Sandbox sandbox, Problems problems) {
-
-    /** The steps that bind, in order, and those that could not be tried. */
+    /** The steps that bind, in order, the tables whose steps do, and the steps that could not be tried. */
     public record Binding(
-            List<Relation> steps,
-            Optional<Contract> contract,
-            List<String> unboundSteps,
-            List<SqlType.Field> emptyColumns) {
+            List<Relation> steps, List<Match> tables, List<String> unboundSteps, List<SqlType.Field> emptyColumns) {
         /** The sources, with the types that were found for their columns without a value, and then the steps. */
         public List<Relation> relations(List<Relation.Source> sources) {
             return Stream.<Relation>concat(EmptyColumnTypes.retyped(sources, emptyColumns).stream(), steps.stream())
                     .toList();
         }
     }
+
+    /** A table, and what its step returns. */
+    public record Match(TablePlan plan, Contract contract, List<Contract.Returned> returned) {}
 
     public Binding bind(List<Relation.Source> sources) {
         if (sources.stream().allMatch(source -> source.undecided().isEmpty())) {
@@ -45,40 +46,54 @@ public record Binder(RecipePlan plan, Sandbox sandbox, Problems problems) {
                 .improve(new EmptyColumnTypes.Attempt(List.of(), first, asRead.all()));
         best.problems().forEach(problems::add);
         return new Binding(
-                best.binding().steps(),
-                best.binding().contract(),
-                best.binding().unboundSteps(),
-                best.types());
+                best.binding().steps(), best.binding().tables(), best.binding().unboundSteps(), best.types());
     }
 
     private Binding bind(List<Relation.Source> sources, boolean nullFits) {
-        StepBinder.Result steps = new StepBinder(sandbox, problems).bind(sources, plan.steps());
-        Optional<Contract> contract = contract(steps.relations(), nullFits);
-        if (contract.isPresent()) {
-            new Checker(plan.checks(), steps.relations(), contract.get(), sandbox).bind(problems);
+        List<PlannedStep> planned = new ArrayList<>(plan.steps());
+        plan.tables().stream()
+                .flatMap(table -> table.deletion().stream())
+                .flatMap(deletion -> Stream.of(deletion.kept(), deletion.deleted()))
+                .forEach(step -> planned.add(new PlannedStep.Written(step)));
+        StepBinder.Result steps = new StepBinder(sandbox, problems).bind(sources, planned);
+        List<Match> tables = plan.tables().stream()
+                .flatMap(table -> bind(table, steps.relations(), nullFits).stream())
+                .toList();
+        Map<String, String> standIns = new LinkedHashMap<>();
+        tables.forEach(table ->
+                standIns.put(table.contract().table().name(), table.contract().standIn()));
+        for (Match table : tables) {
+            new Checker(
+                            table.plan().checks(),
+                            BoundPlan.withOtherTables(
+                                    steps.relations(), table.contract().table().name(), standIns),
+                            table.contract(),
+                            sandbox)
+                    .bind(problems);
         }
+        List<String> written = plan.steps().stream().map(PlannedStep::name).toList();
         return new Binding(
                 List.copyOf(steps.relations()
                         .subList(sources.size(), steps.relations().size())),
-                contract,
-                steps.unbound(),
+                tables,
+                steps.unbound().stream().filter(written::contains).toList(),
                 List.of());
     }
 
-    private Optional<Contract> contract(List<Relation> relations, boolean nullFits) {
-        List<StepDefinition> written = plan.definition().steps();
-        if (relations.isEmpty()
-                || !(relations.get(relations.size() - 1) instanceof Relation.Step last)
-                || !last.name().equals(written.get(written.size() - 1).id())) {
-            return Optional.empty();
+    private Optional<Match> bind(TablePlan table, List<Relation> relations, boolean nullFits) {
+        for (Relation relation : relations) {
+            if (relation instanceof Relation.Step step && Names.key(step.name()).equals(Names.key(table.step()))) {
+                List<Contract.Returned> returned = StepBinder.columnsOf(step, relations, sandbox);
+                return Contract.of(
+                                table.declared(),
+                                step.select().snippet(),
+                                returned,
+                                nullFits || zetaReadsNoValues(relations),
+                                problems)
+                        .map(contract -> new Match(table, contract, returned));
+            }
         }
-        return plan.table()
-                .flatMap(table -> Contract.of(
-                        table,
-                        last.select().snippet(),
-                        StepBinder.columnsOf(last, relations, sandbox),
-                        nullFits || zetaReadsNoValues(relations),
-                        problems));
+        return Optional.empty();
     }
 
     /** Then what it computes from such a column has no type, through no fault of the recipe's. */

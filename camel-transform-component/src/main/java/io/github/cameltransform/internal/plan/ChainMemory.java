@@ -30,23 +30,26 @@ public record ChainMemory(List<Relation.Step> steps, Map<String, Integer> column
             "Each step holds up to 32 KiB for every column that passes through it, however few the rows.";
 
     /** Before binding, which is slow for such a chain: from the declared types, and the steps written in SQL that end the recipe. */
-    public static ChainMemory of(RecipePlan plan, long limitBytes) {
+    public static ChainMemory of(List<PlannedStep> all, TablePlan table, long limitBytes) {
         List<Relation.Step> steps = new ArrayList<>();
-        for (PlannedStep planned : plan.steps()) {
+        for (PlannedStep planned : all) {
             if (planned instanceof PlannedStep.Written written) {
                 steps.add(written.step());
             } else {
                 steps.clear();
             }
+            if (Names.key(planned.name()).equals(Names.key(table.step()))) {
+                break;
+            }
         }
         return new ChainMemory(
                 steps,
-                plan.table().orElseThrow().columns().stream()
+                table.declared().columns().stream()
                         .collect(toMap(column -> Names.key(column.name()), column -> leastWidth(column.type()))),
                 limitBytes);
     }
 
-    public static ChainMemory of(BoundPlan bound, long limitBytes) {
+    public static ChainMemory of(BoundTable bound, long limitBytes) {
         return new ChainMemory(
                 bound.relations().stream()
                         .filter(Relation.Step.class::isInstance)

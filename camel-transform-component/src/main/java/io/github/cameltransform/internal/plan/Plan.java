@@ -14,6 +14,10 @@ public sealed interface Plan permits RecipePlan, QueryPlan {
 
     RowOrder rowOrder();
 
+    default boolean hasSingleTable() {
+        return true;
+    }
+
     /** What was asked, as the run record has it. */
     ObjectNode toJson(Arguments arguments);
 

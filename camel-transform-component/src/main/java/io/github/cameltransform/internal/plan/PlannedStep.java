@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** A step that has passed all the vetting that needs no data. */
-sealed interface PlannedStep {
+public sealed interface PlannedStep {
     String name();
 
     /** The keys of the relations that it reads. */

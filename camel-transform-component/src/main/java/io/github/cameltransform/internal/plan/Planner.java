@@ -3,8 +3,6 @@ package io.github.cameltransform.internal.plan;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.Stage;
-import io.github.cameltransform.internal.check.Check;
-import io.github.cameltransform.internal.check.CheckCompiler;
 import io.github.cameltransform.internal.recipe.RecipeDefinition;
 import io.github.cameltransform.internal.recipe.RecipeReader;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
@@ -17,7 +15,6 @@ import io.github.cameltransform.internal.sql.VettingPolicy;
 import io.github.cameltransform.internal.support.LruCache;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
-import io.github.cameltransform.internal.table.DeclaredTable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -62,14 +59,15 @@ public final class Planner {
         Optional<RecipePlan> plan = RecipeReader.read(recipe, problems).map(definition -> {
             checkOutline(definition, problems);
             List<PlannedStep> steps = vetSteps(definition, problems);
-            Optional<DeclaredTable> table = DeclaredTable.of(definition, problems);
+            List<String> relations = Stream.concat(
+                            definition.sources().stream().map(SourceDefinition::name),
+                            definition.steps().stream().map(StepDefinition::id))
+                    .toList();
             return new RecipePlan(
                     recipe,
                     definition,
                     steps,
-                    table,
-                    table.map(declared -> vetChecks(definition, declared, problems))
-                            .orElse(List.of()));
+                    new TablePlanner(definition, parser, nameChecks, policy(definition, relations), problems).plan());
         });
         if (problems.isEmpty() && recipe.text().length() <= LONGEST_RECIPE_KEPT) {
             recent.put(recipe, plan.orElseThrow());
@@ -132,20 +130,6 @@ public final class Planner {
             previous = Optional.of(step.id());
         }
         return List.copyOf(steps);
-    }
-
-    private List<Check> vetChecks(RecipeDefinition recipe, DeclaredTable table, Problems problems) {
-        List<String> visible = Stream.of(
-                        recipe.sources().stream().map(SourceDefinition::name),
-                        recipe.steps().stream().map(StepDefinition::id),
-                        Stream.of(table.name()))
-                .flatMap(names -> names)
-                .toList();
-        CheckCompiler compiler = CheckCompiler.ofRecipe(
-                parser, select -> nameChecks.vet(select, policy(recipe, visible)), table, problems);
-        return recipe.checks().stream()
-                .flatMap(check -> problems.attempt(() -> compiler.compile(check)).stream())
-                .toList();
     }
 
     private VettingPolicy policy(RecipeDefinition recipe, List<String> relations) {

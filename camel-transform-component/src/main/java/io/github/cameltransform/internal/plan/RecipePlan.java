@@ -4,19 +4,24 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.internal.check.Check;
+import io.github.cameltransform.internal.check.RowOrigin;
 import io.github.cameltransform.internal.recipe.ParameterValue;
 import io.github.cameltransform.internal.recipe.RecipeDefinition;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sandbox.RowOrder;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.source.stage.OpenSources;
+import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.LruCache;
+import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
-import io.github.cameltransform.internal.table.DeclaredTable;
+import io.github.cameltransform.internal.table.Role;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * The plan of a recipe. Of one with problems, it holds only the sound parts.
@@ -27,8 +32,7 @@ public record RecipePlan(
         Recipe recipe,
         RecipeDefinition definition,
         List<PlannedStep> steps,
-        Optional<DeclaredTable> table,
-        List<Check> checks,
+        List<TablePlan> tables,
         LruCache<Shape, Binder.Binding> bindings)
         implements Plan {
     private static final int MOST_BINDINGS_KEPT = 8;
@@ -36,18 +40,18 @@ public record RecipePlan(
     /** All that decides how the steps bind. A value can decide a type. */
     record Shape(List<String> sources, Map<String, ParameterValue> parameters) {}
 
-    public RecipePlan(
-            Recipe recipe,
-            RecipeDefinition definition,
-            List<PlannedStep> steps,
-            Optional<DeclaredTable> table,
-            List<Check> checks) {
-        this(recipe, definition, steps, table, checks, new LruCache<>(MOST_BINDINGS_KEPT));
+    public RecipePlan(Recipe recipe, RecipeDefinition definition, List<PlannedStep> steps, List<TablePlan> tables) {
+        this(recipe, definition, steps, tables, new LruCache<>(MOST_BINDINGS_KEPT));
     }
 
     @Override
     public List<SourceDefinition> sources() {
         return definition.sources();
+    }
+
+    @Override
+    public boolean hasSingleTable() {
+        return definition.hasSingleTable();
     }
 
     @Override
@@ -68,11 +72,56 @@ public record RecipePlan(
 
     @Override
     public BoundPlan bind(OpenSources sources, Arguments arguments, Sandbox sandbox, Limits limits) {
-        ChainMemory.of(this, limits.memoryBytes()).requireWithinLimit();
+        tables.forEach(
+                table -> ChainMemory.of(steps, table, limits.memoryBytes()).requireWithinLimit());
         Binder.Binding binding = bindings.get(
                 new Shape(sources.shapes(), arguments.values()),
                 () -> Problems.strictly(problems -> new Binder(this, sandbox, problems).bind(sources.relations())));
+        List<Relation> relations = binding.relations(sources.relations());
         return new BoundPlan(
-                binding.relations(sources.relations()), binding.contract().orElseThrow(), checks);
+                relations,
+                binding.tables().stream().map(table -> bound(table, relations)).toList(),
+                definition.reportsProblems(),
+                definition.maxRejected());
+    }
+
+    /** The same, with only some of its checks. */
+    public RecipePlan withChecks(Predicate<Check> kept) {
+        return new RecipePlan(
+                recipe,
+                definition,
+                steps,
+                tables.stream().map(table -> table.withChecks(kept)).toList());
+    }
+
+    private BoundTable bound(Binder.Match table, List<Relation> relations) {
+        TablePlan planned = table.plan();
+        BoundTable rows = new BoundTable(
+                upTo(planned.deletion().map(deletion -> deletion.kept().name()).orElse(planned.step()), relations),
+                table.contract());
+        Optional<RowOrigin> origin = Optional.empty();
+        if (planned.checks().stream().anyMatch(Check::rejects)) {
+            Set<String> upstream = rows.upstream();
+            origin = RowOrigin.of(
+                    table.contract(),
+                    table.returned(),
+                    sources().stream()
+                            .filter(source -> upstream.contains(Names.key(source.name())))
+                            .toList());
+        }
+        Optional<BoundTable> deletions = planned.deletion()
+                .map(deletion -> new BoundTable(
+                        upTo(deletion.deleted().name(), relations), Role.DELETIONS.contractOf(table.contract())));
+        return new BoundTable(rows.relations(), table.contract(), planned.checks(), origin, deletions, planned.mode());
+    }
+
+    private static List<Relation> upTo(String step, List<Relation> relations) {
+        return relations.subList(
+                0,
+                relations.stream()
+                                .map(relation -> Names.key(relation.name()))
+                                .toList()
+                                .indexOf(Names.key(step))
+                        + 1);
     }
 }

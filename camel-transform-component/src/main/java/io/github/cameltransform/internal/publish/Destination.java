@@ -1,30 +1,43 @@
 package io.github.cameltransform.internal.publish;
 
-import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.internal.derive.LastVersion;
 import io.github.cameltransform.internal.derive.Outputs;
 import io.github.cameltransform.internal.derive.Request;
 import io.github.cameltransform.internal.record.StoredRecord;
 import io.github.cameltransform.internal.runtime.Workspace;
-import io.github.cameltransform.internal.table.SealedTable;
+import io.github.cameltransform.internal.table.TableResult;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Where a run's outputs go. */
 public interface Destination {
-    /** Keeps nothing: the table goes to the caller alone. */
-    Destination NONE = workspace -> (outputs, record) -> new SealedTable(outputs.all(), record, workspace.detached());
+    /** Keeps nothing: the tables go to the caller alone. */
+    static Destination none(RunOptions options) {
+        return workspace -> (outputs, records) -> IntStream.range(0, records.size())
+                .mapToObj(i -> outputs.tables().get(i).toResult(options, records.get(i), workspace))
+                .toList();
+    }
 
     /** Waits, if need be, until the run may replace what is there. */
     Update begin(Workspace workspace);
 
     /** One run's change of a destination. Closing it without a commit changes nothing. */
     interface Update extends AutoCloseable {
-        /** The table that is there, if deriving the request would give it again. */
-        default Optional<Table> upToDate(Request request) {
+        /** The tables that are there, if the request can change no row of them. It is called first. */
+        default Optional<List<TableResult>> upToDate(Request request) {
             return Optional.empty();
         }
 
-        /** Makes the outputs the present version, in one step that nothing fallible follows. */
-        Table commit(Outputs outputs, StoredRecord record);
+        /** What the derivation builds on, by the tables' names. */
+        default Map<String, LastVersion> lastVersions() {
+            return Map.of();
+        }
+
+        /** Makes the outputs the present version of all the tables, in one step. Each table has a record. */
+        List<TableResult> commit(Outputs outputs, List<StoredRecord> records);
 
         @Override
         default void close() {}

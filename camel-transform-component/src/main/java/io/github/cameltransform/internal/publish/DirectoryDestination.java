@@ -1,10 +1,12 @@
 package io.github.cameltransform.internal.publish;
 
+import static java.util.stream.Collectors.joining;
+
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Stage;
-import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.derive.LastVersion;
 import io.github.cameltransform.internal.derive.Outputs;
 import io.github.cameltransform.internal.derive.Request;
 import io.github.cameltransform.internal.io.IoFailures;
@@ -14,97 +16,146 @@ import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.source.locate.Sources;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.table.DeclaredTable;
+import io.github.cameltransform.internal.table.Role;
+import io.github.cameltransform.internal.table.TableResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** Keeps a table's files in a directory up to date: it rebuilds only if something changed, and replaces only with a good table. */
-public final class DirectoryDestination implements Destination {
-    private final DeclaredTable table;
-    private final Optional<Path> recipeFile;
-    private final RunOptions options;
-    private final PublishedFiles files;
-
-    public DirectoryDestination(Path directory, DeclaredTable table, Optional<Path> recipeFile, RunOptions options) {
-        this.table = table;
-        this.recipeFile = recipeFile;
-        this.options = options;
-        this.files = new PublishedFiles(directory, table.name(), options.format());
-    }
-
+/** Keeps tables' files in a directory up to date: it rebuilds only if something changed, and replaces only with good tables, all or none. */
+public record DirectoryDestination(
+        Path directory, List<DeclaredTable> tables, Optional<Path> recipeFile, RunOptions options)
+        implements Destination {
     @Override
     public Update begin(Workspace workspace) {
-        requireAllowed();
+        tables.forEach(this::requireAllowed);
         workspace.enter(Stage.PUBLISH);
         try {
-            return new LockedUpdate(TableLock.acquire(files.lock(), table.name(), workspace), workspace);
+            return new LockedUpdate(TableLocks.acquire(directory, names(), workspace), workspace);
         } catch (IOException | InvalidPathException e) {
             throw unavailable(e);
         }
     }
 
     private final class LockedUpdate implements Update {
-        private final TableLock lock;
+        private final TableLocks locks;
         private final Workspace workspace;
-        private final PublishedTable published;
+        private final List<TableUpdate> updates = new ArrayList<>();
+        private final Set<TableUpdate> kept = new HashSet<>();
+        private boolean stale;
 
-        LockedUpdate(TableLock lock, Workspace workspace) {
-            this.lock = lock;
+        LockedUpdate(TableLocks locks, Workspace workspace) {
+            this.locks = locks;
             this.workspace = workspace;
-            this.published = new PublishedTable(files, table, options, workspace);
         }
 
         @Override
-        public Optional<Table> upToDate(Request request) {
-            try {
-                for (Path file : files.ofEveryFormat()) {
-                    Files.deleteIfExists(PublishedFiles.partial(file));
+        public Optional<List<TableResult>> upToDate(Request request) {
+            try (Commit commit = newCommit()) {
+                for (DeclaredTable table : tables) {
+                    requireApartFrom(request.sources(), table, locks.realDirectory(), workspace);
+                    updates.add(new TableUpdate(locks.realDirectory(), table, request, workspace));
                 }
-                requireApartFrom(request.sources(), lock.realDirectory(), workspace);
+                // What one table knows of the message holds for all of them.
+                stale = updates.stream().anyMatch(TableUpdate::isStale);
+                boolean knownId =
+                        options.batchId().isPresent() && updates.stream().anyMatch(TableUpdate::isRepeat);
+                updates.stream()
+                        .filter(update -> update.isPublished()
+                                && (stale || update.isRepeat() || (knownId && !update.remembers())))
+                        .forEach(kept::add);
+                List<TableResult> results = new ArrayList<>();
+                for (TableUpdate update : updates) {
+                    if (!kept.contains(update)) {
+                        update.upToDate(() -> RecordWriter.of(request)
+                                        .fingerprint(request.sources().identities(workspace)))
+                                .ifPresent(results::add);
+                    }
+                }
+                if (kept.size() + results.size() < updates.size()) {
+                    return Optional.empty();
+                }
+                for (int i = 0; i < updates.size(); i++) {
+                    if (kept.contains(updates.get(i))) {
+                        results.add(i, updates.get(i).unchanged(stale));
+                    }
+                    if (!stale) {
+                        updates.get(i).advance(commit);
+                    }
+                }
+                commit.apply();
+                return Optional.of(results);
             } catch (IOException | InvalidPathException e) {
                 throw unavailable(e);
             }
-            return Files.isRegularFile(files.record())
-                    ? published.reopen(
-                            RecordWriter.of(request)
-                                    .fingerprint(request.sources().identities(workspace)),
-                            request.sources().filesReadInPlace())
-                    : Optional.empty();
         }
 
         @Override
-        public Table commit(Outputs outputs, StoredRecord record) {
+        public Map<String, LastVersion> lastVersions() {
+            Map<String, LastVersion> versions = new HashMap<>();
+            for (int i = 0; i < updates.size(); i++) {
+                String name = tables.get(i).name();
+                updates.get(i)
+                        .lastVersion(kept.contains(updates.get(i)))
+                        .ifPresent(version -> versions.put(name, version));
+            }
+            return versions;
+        }
+
+        @Override
+        public List<TableResult> commit(Outputs outputs, List<StoredRecord> records) {
             workspace.enter(Stage.PUBLISH);
-            try {
-                return published.replaceWith(outputs.all(), record);
-            } catch (IOException e) {
+            try (Commit commit = newCommit()) {
+                List<TableResult> results = new ArrayList<>();
+                for (int i = 0; i < updates.size(); i++) {
+                    TableUpdate update = updates.get(i);
+                    if (kept.contains(update) && !stale) {
+                        update.advance(commit);
+                    }
+                    results.add(
+                            kept.contains(update)
+                                    ? update.unchanged(stale)
+                                    : update.stage(outputs.tables().get(i), records.get(i), commit));
+                }
+                commit.apply();
+                return results;
+            } catch (IOException | InvalidPathException e) {
                 throw unavailable(e);
             }
         }
 
         @Override
         public void close() {
-            try {
-                lock.close();
-            } catch (IOException e) {
-                throw unavailable(e);
-            }
+            locks.close();
         }
+
+        private Commit newCommit() {
+            return new Commit(locks.realDirectory(), names(), workspace);
+        }
+    }
+
+    private List<String> names() {
+        return tables.stream().map(DeclaredTable::name).toList();
     }
 
     private TransformException unavailable(Exception cause) {
         return ErrorCode.TRANSFORM_STORE_UNAVAILABLE
-                .error("table " + table.name() + " cannot be published in " + files.directory() + ": "
+                .error("table " + Names.list(names()) + " cannot be published in " + directory + ": "
                         + (cause instanceof IOException failure ? IoFailures.describe(failure) : cause.getMessage())
                         + ". Free some space, or set publishTo (--publish-to) to a writable directory.")
                 .exception();
     }
 
-    private void requireAllowed() {
+    private void requireAllowed(DeclaredTable table) {
         options.allowedTables()
                 .filter(allowed -> !Names.keys(allowed).contains(Names.key(table.name())))
                 .ifPresent(allowed -> {
@@ -116,17 +167,35 @@ public final class DirectoryDestination implements Destination {
                 });
     }
 
-    private void requireApartFrom(Sources sources, Path realDirectory, Workspace workspace) throws IOException {
+    private void requireApartFrom(Sources sources, DeclaredTable table, Path realDirectory, Workspace workspace)
+            throws IOException {
         List<Path> inputs = Stream.concat(sources.filesReadInPlace().stream(), recipeFile.stream())
                 .toList();
-        for (Path output : files.all()) {
+        PublishedFiles files = new PublishedFiles(directory, table.name(), options.format());
+        String partition =
+                table.partitionColumns().stream().map(column -> column + "=0").collect(joining("/"));
+        List<String> forReaders = Stream.concat(
+                        Stream.of(Role.TABLE.fileName(table.name(), partition, options.format()), files.record()),
+                        Stream.of(Role.REJECTS, Role.PROBLEMS, Role.CHANGES)
+                                .map(role -> role.fileName(table.name(), "", options.format())))
+                .toList();
+        for (String name : Stream.of(
+                        forReaders,
+                        files.allRejects(),
+                        List.of("." + table.name() + ".rows", "." + table.name() + ".rejects.rows", files.state()))
+                .flatMap(List::stream)
+                .toList()) {
+            Path output = files.resolve(name);
             workspace.startReading(output);
-            boolean forReaders = files.forReaders().contains(output);
-            if (isOneOf(inputs, output)
-                    || (forReaders && sources.wouldRead(realDirectory.resolve(output.getFileName())))) {
+            boolean amongPartitions = name.contains("/")
+                    && sources.filesReadInPlace().stream()
+                            .anyMatch(input -> input.startsWith(realDirectory.resolve(table.name())));
+            if (amongPartitions
+                    || isOneOf(inputs, output)
+                    || (forReaders.contains(name) && sources.wouldRead(realDirectory.resolve(name)))) {
                 throw ErrorCode.TRANSFORM_SOURCE_INVALID
                         .error(
-                                output
+                                (name.contains("/") ? files.resolve(table.name()) : output)
                                         + " is a source or the recipe of this run, or fits a source's glob, so no output may land on it. Set publishTo (--publish-to) to another directory, or rename the table.")
                         .exception();
             }

@@ -1,75 +1,96 @@
 package io.github.cameltransform.internal.publish;
 
 import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.internal.io.Sha256;
 import io.github.cameltransform.internal.table.Output;
+import io.github.cameltransform.internal.table.Role;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** The names of a published table's files. They are a stored format. Those that start with a dot are not for readers. */
+/** The names of a published table's files, from its directory. They are a stored format. Those that start with a dot are not for readers. */
 record PublishedFiles(Path directory, String name, TableFormat format) {
+    /** An output's bytes, and the Parquet copy that gives its rows back when the format cannot. */
+    record Pair(String bytes, String rows) {}
 
-    /** A table's bytes, and the Parquet copy that gives its rows back when the format cannot. */
-    record Pair(Path bytes, Path rows) {}
-
-    Pair table() {
-        return pair(name + "." + format.id(), name);
+    Pair of(Role role, Output.Summary file) {
+        String visible = role.fileName(name, file.partition(), format);
+        return switch (role) {
+            case TABLE ->
+                new Pair(
+                        visible,
+                        file.partition().isEmpty()
+                                ? "." + name + ".rows"
+                                : kept(Sha256.of(file.partition()) + ".rows"));
+            case DELETIONS -> new Pair(kept("deletions.parquet"), "");
+            // Without a row they are hidden: readers take the file as a sign that rows were rejected.
+            case REJECTS, PROBLEMS ->
+                new Pair((file.rowCount() == 0 ? "." : "") + visible, "." + name + "." + role.id() + ".rows");
+            case CHANGES, BATCH -> new Pair(visible, "");
+        };
     }
 
-    /** Rejects without a row are hidden: readers take the file as a sign that rows were rejected. */
-    Pair of(Output.Role role, long rowCount) {
-        String stem = name + "." + role.id();
-        return role == Output.Role.TABLE ? table() : pair((rowCount == 0 ? "." : "") + stem + "." + format.id(), stem);
+    String table() {
+        return Role.TABLE.fileName(name, "", format);
     }
 
-    private Pair rejects(long rowCount) {
-        return of(Output.Role.REJECTS, rowCount);
+    String record() {
+        return name + ".run.json";
     }
 
-    Path record() {
-        return directory.resolve(name + ".run.json");
+    String state() {
+        return "." + name + ".state";
+    }
+
+    /** The hidden folder of what later runs need. */
+    String kept(String file) {
+        return "." + name + ".kept/" + file;
+    }
+
+    /** The changes of one version, for a batch that comes again. */
+    Pair keptChanges(long version) {
+        return new Pair(kept("changes-" + version + ".bytes"), kept("changes-" + version + ".rows"));
+    }
+
+    String keptChangesRecord(long version) {
+        return kept("changes-" + version + ".json");
     }
 
     /** In lower case, since on some disks two spellings of a name are one table. */
-    Path lock() {
-        return directory.resolve("." + name.toLowerCase(Locale.ROOT) + ".lock");
+    static Path lock(Path directory, String table) {
+        return directory.resolve("." + table.toLowerCase(Locale.ROOT) + ".lock");
     }
 
-    /** Those of an earlier format are stale too. */
-    List<Path> allRejects() {
-        return inEveryFormat()
-                .flatMap(files ->
-                        Stream.of(files.rejects(0).bytes(), files.rejects(1).bytes()))
+    /** Those of an earlier format are stale too, whether or not a record names them. */
+    List<String> allRejects() {
+        return Stream.of(TableFormat.values())
+                .map(other -> Role.REJECTS.fileName(name, "", other))
+                .flatMap(visible -> Stream.of("." + visible, visible))
                 .toList();
     }
 
-    /** All that a publish may write or remove, in order: whoever sees the new table finds its rejects, and the record goes last. */
-    List<Path> all() {
-        return Stream.concat(
-                        allRejects().stream(), Stream.of(rejects(0).rows(), table().rows(), table().bytes(), record()))
+    /** What a killed release before the commit file may have left. */
+    List<String> partials() {
+        Stream<String> tables = Stream.of(TableFormat.values()).map(other -> Role.TABLE.fileName(name, "", other));
+        return Stream.of(
+                        allRejects().stream(),
+                        tables,
+                        Stream.of("." + name + ".rows", "." + name + ".rejects.rows", record()))
+                .flatMap(files -> files)
+                .map(file -> "." + file + ".part")
                 .toList();
     }
 
-    /** Those that a publish may write and that are not hidden. */
-    List<Path> forReaders() {
-        return List.of(table().bytes(), rejects(1).bytes(), record());
+    Path resolve(String file) {
+        return directory.resolve(file);
     }
 
-    List<Path> ofEveryFormat() {
-        return inEveryFormat().flatMap(files -> files.all().stream()).distinct().toList();
-    }
-
-    /** Where a file is written first. The name is fixed, so that the next holder of the lock finds what a killed one left. */
-    static Path partial(Path file) {
-        return file.resolveSibling("." + file.getFileName() + ".part");
-    }
-
-    private Stream<PublishedFiles> inEveryFormat() {
-        return Stream.of(TableFormat.values()).map(other -> new PublishedFiles(directory, name, other));
-    }
-
-    private Pair pair(String bytes, String stem) {
-        return new Pair(directory.resolve(bytes), directory.resolve("." + stem + ".rows"));
+    /** Whether a name from a record can be one of this table's, and so may be removed. */
+    boolean owns(String file) {
+        return Stream.of(name + ".", name + "/", "." + name + ".").anyMatch(file::startsWith)
+                && resolve(file)
+                        .normalize()
+                        .startsWith(directory.resolve(file.split("/", -1)[0]).normalize());
     }
 }

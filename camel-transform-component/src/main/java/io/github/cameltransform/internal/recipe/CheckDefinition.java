@@ -2,9 +2,15 @@ package io.github.cameltransform.internal.recipe;
 
 import io.github.cameltransform.internal.document.Member;
 import java.util.Locale;
+import java.util.Optional;
 
-/** A check as the recipe states it. */
-public record CheckDefinition(String assertion, OnFailure onFailure) {
+/** A check as the recipe states it. Its column and its message are what the sender of a rejected row is told. */
+public record CheckDefinition(
+        String assertion, OnFailure onFailure, Optional<String> column, Optional<String> message) {
+    public CheckDefinition(String assertion, OnFailure onFailure) {
+        this(assertion, onFailure, Optional.empty(), Optional.empty());
+    }
+
     public enum OnFailure {
         FAIL,
         WARN,
@@ -19,11 +25,13 @@ public record CheckDefinition(String assertion, OnFailure onFailure) {
         if (!member.isMapping()) {
             return new CheckDefinition(member.name().strip(), OnFailure.FAIL);
         }
-        Member.Members check = member.members("assert", "on_failure");
+        Member.Members check = member.members("assert", "on_failure", "column", "message");
         return new CheckDefinition(
                 check.required("assert").name().strip(),
                 check.optional("on_failure")
                         .map(given -> given.oneOf(OnFailure.class))
-                        .orElse(OnFailure.FAIL));
+                        .orElse(OnFailure.FAIL),
+                check.optional("column").map(Member::name),
+                check.optional("message").map(Member::name));
     }
 }

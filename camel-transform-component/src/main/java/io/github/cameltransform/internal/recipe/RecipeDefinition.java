@@ -9,16 +9,27 @@ public record RecipeDefinition(
         List<SourceDefinition> sources,
         String engine,
         List<StepDefinition> steps,
-        TableDefinition table,
+        List<TableDefinition> tables,
+        boolean listsTables,
         List<Unit> units,
-        List<CheckDefinition> checks,
+        Optional<RejectionLimit> maxRejected,
         List<ParameterDefinition> parameters,
         boolean pinnedClock,
         List<TestDefinition> tests) {
     public static final String DUCKDB_ENGINE = "duckdb_sql";
 
     public record TableDefinition(
-            String name, Optional<String> description, List<String> grain, List<ColumnDefinition> columns) {}
+            String name,
+            Optional<String> description,
+            List<String> grain,
+            List<ColumnDefinition> columns,
+            Optional<String> from,
+            List<CheckDefinition> checks,
+            TableOptions options) {
+        public List<String> columnNames() {
+            return columns.stream().map(ColumnDefinition::name).toList();
+        }
+    }
 
     public record ColumnDefinition(String name, String type, boolean nullable, Optional<String> description) {}
 
@@ -26,10 +37,35 @@ public record RecipeDefinition(
 
     public RecipeDefinition withSources(List<SourceDefinition> others) {
         return new RecipeDefinition(
-                timezone, others, engine, steps, table, units, checks, parameters, pinnedClock, tests);
+                timezone,
+                others,
+                engine,
+                steps,
+                tables,
+                listsTables,
+                units,
+                maxRejected,
+                parameters,
+                pinnedClock,
+                tests);
     }
 
     public List<String> parameterNames() {
         return parameters.stream().map(ParameterDefinition::name).toList();
+    }
+
+    /** Whether it gives just one file's worth of rows. */
+    public boolean hasSingleTable() {
+        return !listsTables && tables.get(0).options().partitionBy().isEmpty();
+    }
+
+    /** Whether it uses any of the members that come with a problems table. */
+    public boolean reportsProblems() {
+        return maxRejected.isPresent()
+                || sources.stream().anyMatch(SourceDefinition::reportsProblems)
+                || tables.stream()
+                        .flatMap(table -> table.checks().stream())
+                        .anyMatch(check ->
+                                check.column().isPresent() || check.message().isPresent());
     }
 }

@@ -41,8 +41,10 @@ public final class RecipeReader {
                                 "transform",
                                 "transformation",
                                 "table",
+                                "tables",
                                 "units",
                                 "checks",
+                                "max_rejected",
                                 "parameters",
                                 "clock",
                                 "tests"))
@@ -56,10 +58,11 @@ public final class RecipeReader {
                         .map(SourceLinks.Stated::source)
                         .toList()));
         Optional<Transform> transform = problems.attempt(() -> transform(root));
-        Optional<TableDefinition> table = problems.attempt(() -> table(root.required("table")));
+        Optional<List<TableDefinition>> tables = problems.attempt(() -> tables(root));
         Optional<List<Unit>> units = root.optional("units")
                 .flatMap(list -> problems.attempt(() -> distinct(list, RecipeReader::unit, Unit::column)));
-        List<CheckDefinition> checks = root.list("checks", CheckDefinition::read);
+        Optional<RejectionLimit> maxRejected =
+                root.optional("max_rejected").flatMap(limit -> problems.attempt(() -> RejectionLimit.read(limit)));
         boolean pinnedClock = root.optional("clock")
                 .flatMap(clock -> problems.attempt(() -> clock.oneOf("pinned")))
                 .isPresent();
@@ -83,9 +86,10 @@ public final class RecipeReader {
                 sources.orElse(List.of()),
                 transform.orElseThrow().engine(),
                 transform.orElseThrow().steps(),
-                table.orElseThrow(),
+                tables.orElseThrow(),
+                root.has("tables"),
                 units.orElse(List.of()),
-                checks,
+                maxRejected,
                 pinnedClock ? withAsOf(parameters) : parameters,
                 pinnedClock,
                 tests));
@@ -132,15 +136,50 @@ public final class RecipeReader {
         return new Transform(transform.required("engine").oneOf(RecipeDefinition.DUCKDB_ENGINE, "none"), steps);
     }
 
-    private static TableDefinition table(Member member) {
-        Members table = member.members("name", "description", "grain", "columns");
+    private static List<TableDefinition> tables(Members root) {
+        if (!root.has("tables")) {
+            List<CheckDefinition> checks = root.list("checks", CheckDefinition::read);
+            return List.of(table(members(root.required("table")), checks));
+        }
+        Member list = root.required("tables");
+        if (root.has("table")) {
+            throw list.invalid("stands in place of table. Keep one.");
+        }
+        if (root.has("checks")) {
+            throw root.required("checks")
+                    .invalid("does not say which of the tables it is about. Move each check under its table.");
+        }
+        if (list.list(item -> item).isEmpty()) {
+            throw list.invalid("is empty. List at least one table.");
+        }
+        return distinct(
+                list,
+                item -> {
+                    Members table = members(item, "from", "checks");
+                    table.required("name");
+                    return table(table, table.list("checks", CheckDefinition::read));
+                },
+                TableDefinition::name);
+    }
+
+    private static Members members(Member table, String... more) {
+        return table.members(
+                Stream.of(List.of("name", "description", "grain", "columns"), List.of(more), TableOptions.MEMBERS)
+                        .flatMap(List::stream)
+                        .toArray(String[]::new));
+    }
+
+    private static TableDefinition table(Members table, List<CheckDefinition> checks) {
         List<String> grain = table.list("grain", Member::name);
         List<ColumnDefinition> columns = table.list("columns", RecipeReader::column);
         return new TableDefinition(
                 table.optional("name").map(RecipeReader::tableName).orElse("table"),
                 table.optional("description").map(Member::text),
                 grain,
-                columns);
+                columns,
+                table.optional("from").map(Member::name),
+                checks,
+                TableOptions.read(table));
     }
 
     private static String tableName(Member member) {

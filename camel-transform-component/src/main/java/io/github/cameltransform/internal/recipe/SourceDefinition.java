@@ -111,4 +111,12 @@ public record SourceDefinition(
         return new SourceDefinition(
                 name, new FromCaller(), Kind.FILE, binding, Optional.empty(), List.of(), FormatOptions.NONE);
     }
+
+    public Optional<String> lineColumn() {
+        return Optional.empty();
+    }
+
+    public boolean reportsProblems() {
+        return false;
+    }
 }

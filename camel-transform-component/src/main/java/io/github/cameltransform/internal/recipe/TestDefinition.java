@@ -13,7 +13,7 @@ import java.util.Set;
 /**
  * A test as a recipe or a project's test file states it.
  *
- * @param model in a project, the one that it tests; in a recipe, empty
+ * @param model the model or the table that it tests. It is empty if a recipe's test names none
  */
 public record TestDefinition(String name, int line, String model, List<Given> given, List<Row> expect) {
     /** Rows in place of a source's or a table's own. */
@@ -54,7 +54,11 @@ public record TestDefinition(String name, int line, String model, List<Given> gi
     }
 
     static TestDefinition ofRecipe(Member member) {
-        return read(member, member.members("name", "given", "expect"), "");
+        return ofRecipe(member, member.members("name", "table", "given", "expect"));
+    }
+
+    private static TestDefinition ofRecipe(Member member, Member.Members test) {
+        return read(member, test, test.optional("table").map(Member::name).orElse(""));
     }
 
     private static TestDefinition ofModel(Member member) {

@@ -12,9 +12,9 @@ import io.github.cameltransform.internal.recipe.CheckDefinition;
 import io.github.cameltransform.internal.runtime.Stopwatch;
 import io.github.cameltransform.internal.source.stage.SourceIdentity;
 import io.github.cameltransform.internal.support.Json;
-import io.github.cameltransform.internal.table.Contract;
-import io.github.cameltransform.internal.table.DeclaredColumn;
-import io.github.cameltransform.internal.table.DeclaredTable;
+import io.github.cameltransform.internal.table.ContractJson;
+import io.github.cameltransform.internal.table.Output;
+import io.github.cameltransform.internal.table.Role;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -35,27 +35,49 @@ public record RecordWriter(ObjectNode asked, EngineVersion engine, RunOptions op
         return Sha256.of(inputs(sources).toString());
     }
 
-    /** The warnings are the caller's own, and follow those of the outputs. */
-    public StoredRecord write(Outputs outputs, List<String> warnings, Stopwatch stopwatch) {
+    /** A record for each table. The warnings are the caller's own, and follow those of the outputs. */
+    public List<StoredRecord> write(Outputs outputs, List<String> warnings, Stopwatch stopwatch) {
         List<SourceIdentity> identities =
                 outputs.sources().stream().map(Outputs.Source::identity).toList();
         ObjectNode json = inputs(identities).put("fingerprint", fingerprint(identities));
         for (int i = 0; i < identities.size(); i++) {
-            json.withObject("/sources/" + i)
+            ObjectNode source = json.withObject("/sources/" + i)
                     .set("dialect", outputs.sources().get(i).dialect());
+            outputs.sources()
+                    .get(i)
+                    .rows()
+                    .ifPresent(rows -> source.put("rows_read", rows.read()).put("rows_rejected", rows.rejected()));
         }
         json.put("changed", true)
                 .put("verified", options.verify())
-                .put("memory_limit", options.limits().memoryBytes())
-                .set("table", table(outputs));
-        outputs.all()
-                .forEach(output -> json.withObjectProperty(output.role().id())
-                        .put("row_count", output.rowCount())
-                        .put("size", output.size())
-                        .put("sha256", output.sha256()));
+                .put("memory_limit", options.limits().memoryBytes());
+        return outputs.tables().stream()
+                .map(table -> write(
+                        json.deepCopy(),
+                        table,
+                        Stream.of(outputs.warnings(), table.warnings(), warnings)
+                                .flatMap(List::stream),
+                        stopwatch))
+                .toList();
+    }
+
+    private StoredRecord write(ObjectNode json, Outputs.OfTable outputs, Stream<String> warnings, Stopwatch stopwatch) {
+        List<Output.Summary> files = outputs.files();
+        Output.Summary whole = Output.Summary.ofWhole(files, outputs.contract().table());
+        json.set("table", whole.putInto(ContractJson.write(outputs.contract(), whole.nullCounts())));
+        if (outputs.contract().table().isPartitioned()) {
+            ArrayNode partitions = json.putArray("partitions");
+            files.forEach(file -> file.nullCounts()
+                    .forEach(file.putInto(partitions.addObject().put("path", file.partition()))
+                            .putArray("null_counts")::add));
+        }
+        outputs.all().stream()
+                .filter(output -> output.role() != Role.TABLE)
+                .forEach(output ->
+                        output.summary().putInto(json.putObject(output.role().id())));
         json.set("checks", checks(outputs.checks()));
         json.set("timings", stopwatch.toJson());
-        Stream.concat(outputs.warnings().stream(), warnings.stream()).forEachOrdered(json.putArray("warnings")::add);
+        warnings.forEachOrdered(json.putArray("warnings")::add);
         return new StoredRecord(json, sourceFiles);
     }
 
@@ -75,27 +97,6 @@ public record RecordWriter(ObjectNode asked, EngineVersion engine, RunOptions op
                     .put("size", source.digest().size())
                     .set("read_as", source.readAs());
         }
-        return json;
-    }
-
-    private static ObjectNode table(Outputs outputs) {
-        Contract contract = outputs.table().contract();
-        DeclaredTable table = contract.table();
-        ObjectNode json = Json.object().put("name", table.name());
-        table.description().ifPresent(description -> json.put("description", description));
-        table.grain().forEach(json.putArray("grain")::add);
-        ArrayNode columns = json.putArray("columns");
-        for (int i = 0; i < table.columns().size(); i++) {
-            DeclaredColumn column = table.columns().get(i);
-            ObjectNode entry = columns.addObject()
-                    .put("name", column.name())
-                    .put("type", column.type().id())
-                    .put("engine_type", contract.columns().get(i).engineType())
-                    .put("nullable", column.nullable())
-                    .put("null_count", outputs.statistics().get(i).nullCount());
-            column.description().ifPresent(description -> entry.put("description", description));
-        }
-        json.set("units", table.units());
         return json;
     }
 

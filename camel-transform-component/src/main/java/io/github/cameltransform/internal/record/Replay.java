@@ -1,12 +1,12 @@
 package io.github.cameltransform.internal.record;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.derive.EngineVersion;
 import io.github.cameltransform.internal.derive.Request;
@@ -14,11 +14,14 @@ import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.source.stage.SourceIdentity;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.table.Output;
+import io.github.cameltransform.internal.table.Role;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a run to the record of an earlier one, and says why if it is not the same. */
@@ -36,21 +39,30 @@ public record Replay(StoredRecord recorded) {
                 .withThreads(Math.min(recorded.threads(), callers.limits().threads()))
                 .withMemoryBytes(
                         Math.min(recorded.memoryBytes(), callers.limits().memoryBytes()));
-        return (recorded.spreadsheetSafe() ? callers.withSpreadsheetSafety() : callers.withoutSpreadsheetSafety())
-                .withFormat(recorded.format())
-                .withLimits(limits);
+        return recorded.encodingOn(callers).withLimits(limits);
     }
 
-    public void requireSameResult(StoredRecord replayed) {
-        if (recorded.outputs().equals(replayed.outputs())) {
+    /** The run had no last version, so of a table that has one it gives the batch. */
+    public void requireSameResult(Table derived, StoredRecord replayed) {
+        Output.Summary table = recorded.output(Role.BATCH)
+                .or(() -> recorded.output(Role.TABLE))
+                .orElseThrow();
+        Output.Summary again = recorded.output(Role.BATCH).isPresent()
+                ? new Output.Summary("", derived.rowCount(), derived.size(), derived.sha256(), List.of())
+                : replayed.output(Role.TABLE).orElseThrow();
+        Optional<String> differing = describe(table).equals(describe(again))
+                ? Stream.of(Role.REJECTS, Role.PROBLEMS)
+                        .filter(role -> !recorded.output(role)
+                                .map(Replay::describe)
+                                .equals(replayed.output(role).map(Replay::describe)))
+                        .findFirst()
+                        .map(role -> "the " + role.id() + " are not the recorded ones")
+                : Optional.of("the table has " + describe(again) + ", and was recorded with " + describe(table));
+        if (differing.isEmpty()) {
             return;
         }
+        String difference = differing.get();
         EngineVersion engine = recorded.engine();
-        StoredRecord.Bytes table = requireNonNull(recorded.outputs().get(Output.Role.TABLE));
-        StoredRecord.Bytes again = requireNonNull(replayed.outputs().get(Output.Role.TABLE));
-        String difference = table.equals(again)
-                ? "the rejects are not the recorded ones"
-                : "the table has " + describe(again) + ", and was recorded with " + describe(table);
         if (!engine.equals(replayed.engine())) {
             throw mismatch(
                             "ENGINE_DIFFERS",
@@ -74,7 +86,7 @@ public record Replay(StoredRecord recorded) {
 
     public void requireSameSources(Request request, Workspace workspace) {
         // A record that says nothing of its result is refused before any work.
-        recorded.outputs();
+        recorded.output(Role.TABLE);
         List<String> details = recorded.engine().equals(request.engine()) ? OWN_DETAILS : DETAILS;
         List<SourceIdentity> now = request.sources().identities(workspace);
         Map<String, SourceIdentity> then = new HashMap<>();
@@ -120,7 +132,7 @@ public record Replay(StoredRecord recorded) {
                 .toList());
     }
 
-    private static String describe(StoredRecord.Bytes bytes) {
+    private static String describe(Output.Summary bytes) {
         return bytes.rowCount() + " rows and the SHA-256 " + bytes.sha256();
     }
 

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.RunRecord;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TableFormat;
@@ -20,12 +21,14 @@ import io.github.cameltransform.internal.io.Sha256;
 import io.github.cameltransform.internal.source.stage.SourceIdentity;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.table.Contract;
+import io.github.cameltransform.internal.table.ContractJson;
 import io.github.cameltransform.internal.table.Output;
+import io.github.cameltransform.internal.table.Role;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,9 +44,6 @@ public record StoredRecord(ObjectNode json, List<Path> sourceFiles) implements R
     private static final int MAX_BYTES = 64 << 20;
 
     private static final String CHECKSUM = "checksum";
-
-    /** What a record says of an output's bytes. */
-    public record Bytes(long rowCount, String sha256) {}
 
     public static StoredRecord read(InputStream stored) {
         try {
@@ -89,6 +89,11 @@ public record StoredRecord(ObjectNode json, List<Path> sourceFiles) implements R
     }
 
     @Override
+    public boolean stale() {
+        return json.path("stale").asBoolean();
+    }
+
+    @Override
     public List<String> warnings() {
         return json.path("warnings").valueStream().map(JsonNode::asText).toList();
     }
@@ -99,13 +104,18 @@ public record StoredRecord(ObjectNode json, List<Path> sourceFiles) implements R
     }
 
     public StoredRecord with(String member, JsonNode value) {
-        return new StoredRecord(json.deepCopy().set(member, value), sourceFiles);
+        return new StoredRecord(shallowCopy().set(member, value), sourceFiles);
     }
 
     public StoredRecord withChecksum() {
         return with(
                 CHECKSUM,
-                TextNode.valueOf(Sha256.of(json.deepCopy().without(CHECKSUM).toString())));
+                TextNode.valueOf(Sha256.of(shallowCopy().without(CHECKSUM).toString())));
+    }
+
+    // No member is ever changed in place.
+    private ObjectNode shallowCopy() {
+        return Json.object().setAll(json);
     }
 
     /** Whether it is as it was published. */
@@ -138,14 +148,20 @@ public record StoredRecord(ObjectNode json, List<Path> sourceFiles) implements R
         return new EngineVersion(text("/engine/release"), text("/engine/duckdb"));
     }
 
-    TableFormat format() {
+    /** The given options, with those that decided the recorded bytes. */
+    public RunOptions encodingOn(RunOptions options) {
+        return (spreadsheetSafe() ? options.withSpreadsheetSafety() : options.withoutSpreadsheetSafety())
+                .withFormat(format());
+    }
+
+    public TableFormat format() {
         return Arrays.stream(TableFormat.values())
                 .filter(format -> format.id().equals(text("/options/format")))
                 .findFirst()
                 .orElseThrow(() -> misshapen("/options/format"));
     }
 
-    boolean spreadsheetSafe() {
+    public boolean spreadsheetSafe() {
         return member("/options/spreadsheet_safe", JsonNode::isBoolean).asBoolean();
     }
 
@@ -176,29 +192,54 @@ public record StoredRecord(ObjectNode json, List<Path> sourceFiles) implements R
         return readings;
     }
 
-    public List<String> engineTypes() {
-        return each("/table/columns", column -> text(column + "/engine_type"));
+    public String tableName() {
+        return text("/table/name");
     }
 
-    /** Those that the run gave, of which the table is always one. */
-    public Map<Output.Role, Bytes> outputs() {
-        Map<Output.Role, Bytes> outputs = new EnumMap<>(Output.Role.class);
-        for (Output.Role role : Output.Role.values()) {
-            if (role == Output.Role.TABLE || json.has(role.id())) {
-                outputs.put(role, bytes("/" + role.id()));
-            }
-        }
-        return outputs;
+    /** Only for a record that {@link #isIntact}. */
+    public Contract contract() {
+        return ContractJson.read(json.path("table"));
     }
 
-    /** The digest that a published file had. */
-    public Optional<String> digestOf(Path file) {
-        return Optional.ofNullable(
-                json.path("files").path(file.getFileName().toString()).textValue());
+    /** The number of the table's version; 0 if it does not remember. */
+    public long version() {
+        return json.path("version").asLong();
     }
 
-    private Bytes bytes(String pointer) {
-        return new Bytes(number(pointer + "/row_count"), text(pointer + "/sha256"));
+    /** The table is always there. If it is partitioned, this is the whole of it. */
+    public Optional<Output.Summary> output(Role role) {
+        String pointer = "/" + role.id();
+        return role == Role.TABLE || json.has(role.id())
+                ? Optional.of(summary(pointer, "", json.at(pointer + "/columns").findValues("null_count")))
+                : Optional.empty();
+    }
+
+    /** The table's one file, or its partitions. */
+    public List<Output.Summary> parts() {
+        return json.has("partitions")
+                ? each(
+                        "/partitions",
+                        part -> summary(
+                                part,
+                                text(part + "/path"),
+                                json.at(part + "/null_counts").valueStream().toList()))
+                : output(Role.TABLE).stream().toList();
+    }
+
+    /** The digests of the published files, by their paths from the directory. */
+    public Map<String, String> files() {
+        Map<String, String> files = new LinkedHashMap<>();
+        json.path("files").forEachEntry((name, digest) -> files.put(name, digest.asText()));
+        return files;
+    }
+
+    private Output.Summary summary(String pointer, String partition, List<JsonNode> nullCounts) {
+        return new Output.Summary(
+                partition,
+                number(pointer + "/row_count"),
+                number(pointer + "/size"),
+                text(pointer + "/sha256"),
+                nullCounts.stream().map(JsonNode::asLong).toList());
     }
 
     private <T> List<T> each(String pointer, Function<String, T> item) {

@@ -1,5 +1,6 @@
 package io.github.cameltransform.internal.sandbox;
 
+import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -164,6 +165,19 @@ public final class Sandbox implements AutoCloseable {
     public void setVariable(String name, String type, Optional<String> text) {
         advanceClock();
         setUp(() -> session.setVariable(name, type, text));
+    }
+
+    /**
+     * Keeps a SELECT's rows until the sandbox closes, with their exact types, and gives the name to read them by. A read-only
+     * transaction may make a temporary table.
+     */
+    public String createTemporary(String name, String select) {
+        String table = "temp.main." + identifier(name);
+        advanceClock();
+        session.markDefined();
+        update("create or replace temp table " + identifier(name) + " as " + select);
+        setUp(session::commit);
+        return table;
     }
 
     /** Runs statements that set the session up. They hold no user's text. */

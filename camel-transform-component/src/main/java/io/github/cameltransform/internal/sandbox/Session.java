@@ -118,8 +118,13 @@ final class Session implements AutoCloseable {
         inTransaction = false;
     }
 
-    void define(String statements) throws SQLException {
+    /** Says that the connection holds something which must not pass to the next run. */
+    void markDefined() {
         defined = true;
+    }
+
+    void define(String statements) throws SQLException {
+        markDefined();
         execute(statements);
     }
 

@@ -47,7 +47,9 @@ final class ColumnSql {
                                         + " not between timestamptz '0001-01-01 00:00:00+00' and timestamptz '9999-12-31 23:59:59.999999+00'",
                                 returned,
                                 returned);
-                    case JSON -> json("(" + returned + "::varchar collate \"binary\")");
+                    case JSON ->
+                        json("(" + (type().isNested() ? "(" + JsonText.of(returned, type()) + ")" : returned)
+                                + "::varchar collate \"binary\")");
                 }
                 + " as " + value;
     }
@@ -62,18 +64,29 @@ final class ColumnSql {
     }
 
     /** The value for DuckDB's CSV writer, which spells the other types as we want them. */
-    String csvCell() {
-        return csvValue() + " as " + value;
+    String csvCell(char decimalSeparator) {
+        return csvValue(decimalSeparator) + " as " + value;
     }
 
     /** As {@link #csvCell}, with an apostrophe before a name or a text that a spreadsheet would take for a formula. */
-    String spreadsheetSafeCell() {
+    String spreadsheetSafeCell(char decimalSeparator) {
         String name = (FORMULA_START.indexOf(column.name().charAt(0)) >= 0 ? "'" : "") + column.name();
         String cell = column.type() == ColumnType.STRING
                 ? "case when %1$s <> '' and contains(%2$s, %1$s[1]) then %3$s || %1$s else %1$s end"
                         .formatted(value, literal(FORMULA_START), literal("'"))
-                : csvValue();
+                : csvValue(decimalSeparator);
         return cell + " as " + identifier(name);
+    }
+
+    String csvValue(char decimalSeparator) {
+        boolean hasFraction = column.type() == ColumnType.DECIMAL || column.type() == ColumnType.FLOAT;
+        return hasFraction && decimalSeparator != '.'
+                ? "replace((" + csvValue() + ")::varchar, '.', " + literal(String.valueOf(decimalSeparator)) + ")"
+                : csvValue();
+    }
+
+    private SqlType type() {
+        return SqlType.parse(column.engineType());
     }
 
     private String csvValue() {
@@ -113,8 +126,7 @@ final class ColumnSql {
     }
 
     private String decimal() {
-        SqlType type = SqlType.parse(column.engineType());
-        return type.isFraction() ? LeafText.of(value, type) : value;
+        return type().isFraction() ? LeafText.of(value, type()) : value;
     }
 
     static String floatOr(String value, String nan, String infinity, String minusInfinity) {

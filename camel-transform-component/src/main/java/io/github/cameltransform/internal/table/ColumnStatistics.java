@@ -16,6 +16,10 @@ import java.util.stream.IntStream;
  * @param hasYearBefore100 the usual sign that a year of two digits was cast
  */
 public record ColumnStatistics(long nullCount, boolean hasYearBefore100) {
+    public ColumnStatistics plus(ColumnStatistics other) {
+        return new ColumnStatistics(nullCount + other.nullCount, hasYearBefore100 || other.hasYearBefore100);
+    }
+
     public List<String> warnings(DeclaredColumn column, long rowCount) {
         if (rowCount > 0 && nullCount == rowCount) {
             return List.of("column " + column.name() + " is NULL in every row");

@@ -5,6 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.internal.format.Formats;
+import io.github.cameltransform.internal.format.spi.TableWriter;
+import io.github.cameltransform.internal.recipe.TableOptions;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
@@ -21,7 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The declared table, matched column by column with what the last step returns. */
-public record Contract(DeclaredTable table, List<Bound> columns, Output.Role role) {
+public record Contract(DeclaredTable table, List<Bound> columns, Role role) {
     private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\(\\d+,\\d+\\)");
 
     /** A column of the last step, with its type as DuckDB spells it. */
@@ -50,7 +54,17 @@ public record Contract(DeclaredTable table, List<Bound> columns, Output.Role rol
 
     /** A declared column, with its position from 1 among the returned ones. */
     public record Bound(DeclaredColumn declared, int position, String engineType) {
-        String name() {
+        /** A column that we add, which has its finished type already. */
+        public static Bound added(String name, ColumnType type, boolean nullable, int position) {
+            DeclaredColumn column = new DeclaredColumn(name, type, nullable, Optional.empty(), Optional.empty());
+            return new Bound(column, position, new Bound(column, position, "").finishedType());
+        }
+
+        Bound asNullable() {
+            return new Bound(declared.asNullable(), position, engineType);
+        }
+
+        public String name() {
             return declared.name();
         }
 
@@ -62,7 +76,7 @@ public record Contract(DeclaredTable table, List<Bound> columns, Output.Role rol
             return engineType.equals(SqlType.NULL.sql());
         }
 
-        String finishedType() {
+        public String finishedType() {
             return switch (type()) {
                 case INTEGER -> "BIGINT";
                 case FLOAT -> "DOUBLE";
@@ -93,7 +107,7 @@ public record Contract(DeclaredTable table, List<Bound> columns, Output.Role rol
                     .ifPresent(columns::add);
         }
         return columns.size() == table.columns().size()
-                ? Optional.of(new Contract(table, List.copyOf(columns), Output.Role.TABLE))
+                ? Optional.of(new Contract(table, List.copyOf(columns), Role.TABLE))
                 : Optional.empty();
     }
 
@@ -111,7 +125,7 @@ public record Contract(DeclaredTable table, List<Bound> columns, Output.Role rol
                 IntStream.range(0, engineTypes.size())
                         .mapToObj(i -> new Bound(table.columns().get(i), i + 1, engineTypes.get(i)))
                         .toList(),
-                Output.Role.TABLE);
+                Role.TABLE);
     }
 
     /** The name of the rejects' last column, which says the check that a row broke. */
@@ -119,33 +133,49 @@ public record Contract(DeclaredTable table, List<Bound> columns, Output.Role rol
         return Names.unused("failed_check", columns.stream().map(Bound::name).toList());
     }
 
-    /** The contract of one of the outputs of the table that has this one. */
-    public Contract of(Output.Role role) {
-        return switch (role) {
-            case TABLE -> this;
-            case REJECTS -> ofRejects();
-        };
-    }
-
-    private Contract ofRejects() {
-        DeclaredColumn last =
-                new DeclaredColumn(failedCheckColumn(), ColumnType.STRING, false, Optional.empty(), Optional.empty());
-        // Its rows may be the very ones that break nullable.
-        List<Bound> all = Stream.concat(
-                        columns.stream()
-                                .map(column -> new Bound(
-                                        column.declared().asNullable(), column.position(), column.engineType())),
-                        Stream.of(new Bound(last, columns.size() + 1, "VARCHAR")))
-                .toList();
+    public Contract withColumns(List<Bound> others) {
         return new Contract(
                 new DeclaredTable(
-                        table.name() + "_rejects",
-                        Optional.empty(),
+                        table.name(),
+                        table.description(),
                         table.grain(),
-                        all.stream().map(Bound::declared).toList(),
-                        table.order()),
-                all,
-                Output.Role.REJECTS);
+                        others.stream().map(Bound::declared).toList(),
+                        table.order(),
+                        table.options()),
+                others,
+                role);
+    }
+
+    /** That of a published version, which under history has two more columns. */
+    public Contract withValidity() {
+        Stream<Bound> validity = DeclaredTable.VALIDITY.stream()
+                .filter(any -> table.options().mode() == TableOptions.Mode.HISTORY)
+                .map(name -> Bound.added(name, ColumnType.TIMESTAMP, name.equals("valid_to"), 0));
+        return withColumns(
+                Stream.concat(withoutValidity().columns.stream(), validity).toList());
+    }
+
+    public Contract withoutValidity() {
+        return table.options().mode() != TableOptions.Mode.HISTORY
+                ? this
+                : withColumns(columns.stream()
+                        .filter(column -> !DeclaredTable.VALIDITY.contains(column.name()))
+                        .toList());
+    }
+
+    public Optional<Bound> column(String name) {
+        return columns.stream()
+                .filter(column -> Names.key(column.name()).equals(Names.key(name)))
+                .findFirst();
+    }
+
+    /** The columns' quoted names. */
+    public String selectList() {
+        return columns.stream().map(column -> identifier(column.name())).collect(joining(", "));
+    }
+
+    public TableWriter writer(TableFormat format) {
+        return Formats.writer(format, table.options().csv());
     }
 
     private static Bound bind(
@@ -187,7 +217,9 @@ public record Contract(DeclaredTable table, List<Bound> columns, Output.Role rol
             case BOOLEAN -> engineType.equals("BOOLEAN");
             case DATE -> engineType.equals("DATE");
             case TIMESTAMP -> engineType.equals("TIMESTAMP WITH TIME ZONE");
-            case JSON -> Set.of("JSON", "VARCHAR").contains(engineType);
+            case JSON ->
+                Set.of("JSON", "VARCHAR").contains(engineType)
+                        || SqlType.parse(engineType).isNested();
         };
     }
 

@@ -5,6 +5,7 @@ import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.recipe.RecipeDefinition;
+import io.github.cameltransform.internal.recipe.TableOptions;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Problems;
@@ -18,9 +19,19 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The table that a recipe asks for, with its parts known to fit together. */
+/** The table that a recipe asks for. Its parts are known to fit together. */
 public record DeclaredTable(
-        String name, Optional<String> description, List<String> grain, List<DeclaredColumn> columns, Order order) {
+        String name,
+        Optional<String> description,
+        List<String> grain,
+        List<DeclaredColumn> columns,
+        Order order,
+        TableOptions options) {
+    /** The last two columns of a history. */
+    public static final List<String> VALIDITY = List.of("valid_from", "valid_to");
+
+    /** The last column of a table's changes. */
+    public static final String OPERATION = "_op";
 
     public enum Order {
         /** By the grain, and then by the other columns. */
@@ -29,11 +40,9 @@ public record DeclaredTable(
     }
 
     /** The table, with those of its columns whose types are known; nothing, when it has none. Every problem is added. */
-    public static Optional<DeclaredTable> of(RecipeDefinition recipe, Problems problems) {
-        RecipeDefinition.TableDefinition table = recipe.table();
-        List<String> names = table.columns().stream()
-                .map(RecipeDefinition.ColumnDefinition::name)
-                .toList();
+    public static Optional<DeclaredTable> of(
+            RecipeDefinition.TableDefinition table, List<RecipeDefinition.Unit> allUnits, Problems problems) {
+        List<String> names = table.columnNames();
         if (names.isEmpty()) {
             problems.add(ErrorCode.TRANSFORM_PLAN_INVALID.error(
                     "the table declares no column. List them under table.columns."));
@@ -41,13 +50,9 @@ public record DeclaredTable(
         Names.repeated(names)
                 .forEach(name -> problems.add(invalid(name, "the table declares " + name + " twice. Keep one.")));
         requireDeclared("grain", table.grain(), names, problems);
-        requireDeclared(
-                "units",
-                recipe.units().stream().map(RecipeDefinition.Unit::column).toList(),
-                names,
-                problems);
-
-        Map<String, String> units = recipe.units().stream()
+        requireDeclared("partition_by", table.options().partitionBy(), names, problems);
+        requireDeclared("newest_by", table.options().newestBy().stream().toList(), names, problems);
+        Map<String, String> units = allUnits.stream()
                 .collect(Collectors.toMap(unit -> Names.key(unit.column()), RecipeDefinition.Unit::unit));
         List<DeclaredColumn> columns = new ArrayList<>();
         for (RecipeDefinition.ColumnDefinition column : table.columns()) {
@@ -58,8 +63,44 @@ public record DeclaredTable(
         }
         return !columns.isEmpty()
                 ? Optional.of(new DeclaredTable(
-                        table.name(), table.description(), table.grain(), List.copyOf(columns), Order.SORTED))
+                        table.name(),
+                        table.description(),
+                        table.grain(),
+                        List.copyOf(columns),
+                        Order.SORTED,
+                        table.options()))
                 : Optional.empty();
+    }
+
+    public List<String> columnNames() {
+        return columns.stream().map(DeclaredColumn::name).toList();
+    }
+
+    public Optional<DeclaredColumn> column(String named) {
+        return columns.stream()
+                .filter(column -> Names.key(column.name()).equals(Names.key(named)))
+                .findFirst();
+    }
+
+    /** As the columns spell their names. */
+    public List<String> partitionColumns() {
+        return spelled(options.partitionBy());
+    }
+
+    public List<String> keyColumns() {
+        return spelled(grain);
+    }
+
+    private List<String> spelled(List<String> names) {
+        return names.stream()
+                .flatMap(named -> column(named).stream())
+                .map(DeclaredColumn::name)
+                .distinct()
+                .toList();
+    }
+
+    public boolean isPartitioned() {
+        return !options.partitionBy().isEmpty();
     }
 
     /** The places of the columns in the order by which rows are sorted: the grain, then the rest. */
@@ -95,7 +136,7 @@ public record DeclaredTable(
                         .exception());
     }
 
-    private static void requireDeclared(String member, List<String> used, List<String> declared, Problems problems) {
+    public static void requireDeclared(String member, List<String> used, List<String> declared, Problems problems) {
         Set<String> keys = Names.keys(declared);
         used.stream()
                 .filter(name -> !keys.contains(Names.key(name)))

@@ -4,6 +4,7 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.internal.recipe.TableOptions;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
@@ -35,7 +36,12 @@ public record InferredTable(Contract contract, String selectList) {
             selectList.add(spelled.sql() + " as " + identifier(field.name()));
         }
         DeclaredTable table = new DeclaredTable(
-                name, Optional.empty(), List.of(), List.copyOf(columns), DeclaredTable.Order.AS_RETURNED);
+                name,
+                Optional.empty(),
+                List.of(),
+                List.copyOf(columns),
+                DeclaredTable.Order.AS_RETURNED,
+                TableOptions.DEFAULTS);
         return new InferredTable(Contract.ofFinished(table, engineTypes), selectList.toString());
     }
 

@@ -1,51 +1,61 @@
 package io.github.cameltransform.internal.table;
 
-import io.github.cameltransform.api.RunOptions;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.TableFormat;
-import io.github.cameltransform.internal.io.FileBackedBytes;
-import io.github.cameltransform.internal.support.Names;
-import java.io.IOException;
+import io.github.cameltransform.internal.io.Sha256;
+import java.io.InputStream;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * One of the files that a run gives, once it has left its sandbox.
  *
- * @param rows the same table as Parquet, when the bytes would not give its rows back
+ * @param rows the same table as Parquet, when the bytes would not give its rows back, or a later run will build on them
  */
 public record Output(
-        Contract contract,
-        TableFormat format,
-        FileBackedBytes bytes,
-        String sha256,
-        long rowCount,
-        Optional<FileBackedBytes> rows) {
-    public enum Role {
-        TABLE,
-        REJECTS;
+        Contract contract, TableFormat format, Summary summary, Supplier<InputStream> bytes, Optional<Rows> rows) {
+    /**
+     * What a run record says of a file.
+     *
+     * @param partition as {@link Partition#path}; empty for a whole table
+     * @param nullCounts of a table's columns; empty for its other outputs
+     */
+    public record Summary(String partition, long rowCount, long size, String sha256, List<Long> nullCounts) {
+        public ObjectNode putInto(ObjectNode json) {
+            return json.put("row_count", rowCount).put("size", size).put("sha256", sha256);
+        }
 
-        /** The spelling in run records and file names. */
-        public String id() {
-            return Names.key(name());
+        /** Of a table, from those of its files in order. A partitioned one's digest is that of theirs, each with its path. */
+        public static Summary ofWhole(List<Summary> files, DeclaredTable table) {
+            if (!table.isPartitioned() && files.size() == 1) {
+                return files.get(0);
+            }
+            return new Summary(
+                    "",
+                    files.stream().mapToLong(Summary::rowCount).sum(),
+                    files.stream().mapToLong(Summary::size).sum(),
+                    Sha256.of(files.stream()
+                            .map(file -> file.sha256() + " " + file.partition() + "\n")
+                            .collect(joining())),
+                    IntStream.range(0, table.columns().size())
+                            .mapToObj(i -> files.stream()
+                                    .mapToLong(file -> file.nullCounts().get(i))
+                                    .sum())
+                            .toList());
         }
     }
 
-    public static Output of(TableFile file, RunOptions options) throws IOException {
-        Optional<FileBackedBytes> rows = Encoder.isLossless(file.contract(), options)
-                ? Optional.empty()
-                : Optional.of(FileBackedBytes.of(file.rows().orElseThrow().file()));
-        return new Output(
-                file.contract(), file.format(), FileBackedBytes.of(file.file()), file.sha256(), file.rowCount(), rows);
-    }
+    public record Rows(Supplier<InputStream> parquet, String sha256) {}
 
     public Role role() {
         return contract.role();
     }
 
-    Optional<FileBackedBytes> parquet() {
-        return format == TableFormat.PARQUET ? Optional.of(bytes) : rows;
-    }
-
-    public long size() {
-        return bytes.size();
+    public Optional<Rows> parquet() {
+        return format == TableFormat.PARQUET ? Optional.of(new Rows(bytes, summary.sha256())) : rows;
     }
 }

@@ -10,16 +10,10 @@ import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.io.FileBackedBytes;
-import io.github.cameltransform.internal.runtime.Workspace;
-import io.github.cameltransform.internal.sandbox.DuckDbException;
-import io.github.cameltransform.internal.sandbox.FileAccess;
-import io.github.cameltransform.internal.sandbox.Sandbox;
-import io.github.cameltransform.internal.scratch.ScratchSpace;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
-import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -31,78 +25,113 @@ import org.jspecify.annotations.Nullable;
 /** The one {@link Table}. It is neither {@code Closeable} nor a stream, so nothing in a route can use it up. */
 @JsonSerialize(using = SealedTable.Serializer.class)
 public final class SealedTable implements Table {
-    private final Output output;
-    private final Map<Output.Role, Table> others = new EnumMap<>(Output.Role.class);
-    private final RunRecord runRecord;
-    private final Supplier<Workspace> workspaces;
+    private final Contract contract;
+    private final String partition;
+    private final long rowCount;
+    private final Supplier<Output> making;
+    private final TableResult result;
+    private @Nullable Output made;
     private @Nullable FileBackedBytes parquetAsCsv;
 
-    /** The first output is this table. The workspaces are for DuckDB to read Parquet back in, should anyone ask for its rows. */
-    public SealedTable(List<Output> outputs, RunRecord runRecord, Supplier<Workspace> workspaces) {
-        this.output = outputs.get(0);
-        outputs.stream()
-                .skip(1)
-                .forEach(other -> others.put(other.role(), new SealedTable(List.of(other), runRecord, workspaces)));
-        this.runRecord = runRecord;
-        this.workspaces = workspaces;
+    /** The output is asked for at most once, and only if its bytes are wanted. */
+    SealedTable(Contract contract, String partition, long rowCount, Supplier<Output> making, TableResult result) {
+        this.contract = contract;
+        this.partition = partition;
+        this.rowCount = rowCount;
+        this.making = making;
+        this.result = result;
+    }
+
+    private synchronized Output output() {
+        if (made == null) {
+            made = making.get();
+        }
+        return made;
     }
 
     @Override
     public String name() {
-        return output.contract().table().name();
+        return contract.table().name();
     }
 
     @Override
     public List<Column> columns() {
-        return List.copyOf(output.contract().table().columns());
+        return List.copyOf(contract.table().columns());
     }
 
     /** The columns' types in DuckDB, with the precision and scale of decimals. */
     public List<String> engineTypes() {
-        return output.contract().columns().stream()
-                .map(Contract.Bound::finishedType)
-                .toList();
+        return contract.columns().stream().map(Contract.Bound::finishedType).toList();
     }
 
     @Override
     public long rowCount() {
-        return output.rowCount();
+        return rowCount;
     }
 
     @Override
     public TableFormat format() {
-        return output.format();
+        return result.options().format();
     }
 
     @Override
     public long size() {
-        return output.size();
+        return output().summary().size();
     }
 
     @Override
     public String sha256() {
-        return output.sha256();
+        return output().summary().sha256();
     }
 
     @Override
     public RunRecord runRecord() {
-        return runRecord;
+        return result.record();
     }
 
     @Override
     public Optional<Table> rejects() {
-        return Optional.ofNullable(others.get(Output.Role.REJECTS));
+        return beside(Role.REJECTS);
+    }
+
+    @Override
+    public Optional<Table> problems() {
+        return beside(Role.PROBLEMS);
+    }
+
+    @Override
+    public Optional<Table> batch() {
+        return beside(Role.BATCH);
+    }
+
+    @Override
+    public Optional<Table> changes() {
+        return beside(Role.CHANGES);
+    }
+
+    private Optional<Table> beside(Role role) {
+        return contract.role() == Role.TABLE ? result.of(role) : Optional.empty();
+    }
+
+    @Override
+    public String path() {
+        return contract.role().fileName(result.contract().table().name(), partition, format());
+    }
+
+    @Override
+    public Charset charset() {
+        return contract.writer(format()).charset();
     }
 
     @Override
     public InputStream openStream() {
-        return output.bytes().open();
+        return output().bytes().get();
     }
 
     @Override
     public Iterator<Map<String, @Nullable Object>> iterator() {
-        List<DeclaredColumn> columns = output.contract().table().columns();
-        Stream<List<@Nullable String>> cells = output.parquet()
+        List<DeclaredColumn> columns = contract.table().columns();
+        Stream<List<@Nullable String>> cells = output().parquet()
                 .map(parquet ->
                         Formats.writer(TableFormat.CSV).readBack(asCsv(parquet).open()))
                 .orElseGet(() -> Formats.writer(format()).readBack(openStream()));
@@ -116,22 +145,20 @@ public final class SealedTable implements Table {
     }
 
     // All at once, not through an open query: nobody closes an iterator.
-    private synchronized FileBackedBytes asCsv(FileBackedBytes parquet) {
+    private synchronized FileBackedBytes asCsv(Output.Rows parquet) {
         if (parquetAsCsv == null) {
-            try (Workspace workspace = workspaces.get()) {
-                Sandbox sandbox = workspace.sandboxes().open(FileAccess.NOTHING);
-                FinishedRows rows = new FinishedRows(output.contract(), sandbox.file("table"), rowCount());
+            parquetAsCsv = result.inSandbox((sandbox, workspace) -> {
+                FinishedRows rows = FinishedRows.load(
+                        contract,
+                        TableFormat.PARQUET,
+                        parquet.parquet().get(),
+                        rowCount,
+                        sandbox.file("table"),
+                        sandbox);
                 Path csv = sandbox.file("rows");
-                Files.copy(parquet.open(), rows.file());
-                new TableSql(output.contract())
-                        .convert(rows, TableFormat.CSV, csv)
-                        .runIn(sandbox);
-                parquetAsCsv = FileBackedBytes.of(csv);
-            } catch (IOException e) {
-                throw ScratchSpace.unavailable(e);
-            } catch (DuckDbException e) {
-                throw e.toError("reading the rows of " + name()).exception();
-            }
+                new TableSql(contract).toCells(rows, csv).runIn(sandbox);
+                return FileBackedBytes.of(csv);
+            });
         }
         return parquetAsCsv;
     }

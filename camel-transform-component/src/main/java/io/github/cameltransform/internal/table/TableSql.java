@@ -80,7 +80,7 @@ public final class TableSql {
 
     /** Orders and writes rows that have the table's columns and types already. Its result is the row count. */
     public Query sorted(List<Relation> relations, String rows, TableFormat format, Path file) {
-        return write(relations, ordered(rows), format, file);
+        return write(relations, ordered(rows), contract.writer(format), file);
     }
 
     /** A SELECT of such rows in order, each as a JSON object. */
@@ -90,7 +90,12 @@ public final class TableSql {
 
     /** Writes finished rows again in another format. */
     Query convert(FinishedRows rows, TableFormat format, Path file) {
-        return write(List.of(), rows.select(), format, file);
+        return write(List.of(), rows.select(), contract.writer(format), file);
+    }
+
+    /** Writes them as the usual CSV, whatever the table's own spelling. */
+    Query toCells(FinishedRows rows, Path file) {
+        return write(List.of(), rows.select(), Formats.writer(TableFormat.CSV), file);
     }
 
     /** The error for a value that the declared type cannot hold, if that is what DuckDB failed on. */
@@ -123,17 +128,21 @@ public final class TableSql {
                         .collect(joining(", "));
     }
 
-    private String jsonObject() {
+    /** A finished column's value as CSV spells it. */
+    public String text(String column) {
+        return "(" + columns.get(contract.table().columnNames().indexOf(column)).csvValue('.') + ")::varchar";
+    }
+
+    public String jsonObject() {
         return "concat('{', " + each(ColumnSql::jsonMember, ", ',', ") + ", '}')";
     }
 
     // Values are spelled after the sort, which then carries them in their compact form.
-    private Query write(List<Relation> relations, String orderedRows, TableFormat format, Path file) {
-        TableWriter writer = Formats.writer(format);
+    private Query write(List<Relation> relations, String orderedRows, TableWriter writer, Path file) {
         String cells = switch (writer.cells(spreadsheetSafe)) {
             case TYPED -> "*";
-            case TEXT -> each(ColumnSql::csvCell, ", ");
-            case SPREADSHEET_SAFE_TEXT -> each(ColumnSql::spreadsheetSafeCell, ", ");
+            case TEXT -> each(column -> column.csvCell(writer.decimalSeparator()), ", ");
+            case SPREADSHEET_SAFE_TEXT -> each(column -> column.spreadsheetSafeCell(writer.decimalSeparator()), ", ");
             case JSON_OBJECT -> jsonObject();
         };
         return new Query()

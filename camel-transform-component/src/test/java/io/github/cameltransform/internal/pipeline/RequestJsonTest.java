@@ -192,6 +192,7 @@ class RequestJsonTest {
                         plan,
                         arguments,
                         Sources.locate(plan.sources(), options, Map.of(), workspace),
+                        Map.of(),
                         options,
                         new EngineVersion("1", "2"));
                 String json = sent.toJson().toString();
@@ -202,9 +203,10 @@ class RequestJsonTest {
                 Outputs actual = new LocalExecutor().derive(received, workspace);
 
                 assertThat(received.toJson()).hasToString(json);
-                assertThat(actual.table().sha256()).isEqualTo(expected.table().sha256());
+                assertThat(actual.tables().get(0).files().get(0).sha256())
+                        .isEqualTo(expected.tables().get(0).files().get(0).sha256());
                 assertThat(actual.sources()).isEqualTo(expected.sources());
-                return actual.table().rowCount();
+                return actual.tables().get(0).files().get(0).rowCount();
             });
         }
     }

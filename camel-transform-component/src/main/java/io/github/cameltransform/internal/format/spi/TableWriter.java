@@ -1,11 +1,14 @@
 package io.github.cameltransform.internal.format.spi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.github.cameltransform.api.Column;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,6 +25,19 @@ public interface TableWriter {
     }
 
     Cells cells(boolean spreadsheetSafe);
+
+    default char decimalSeparator() {
+        return '.';
+    }
+
+    /** The most characters that a cell holds. */
+    default int longestText() {
+        return Integer.MAX_VALUE;
+    }
+
+    default Charset charset() {
+        return UTF_8;
+    }
 
     String copyOptions(ArrayNode units);
 

@@ -27,7 +27,7 @@ final class XlsxSheet {
 
     private static final int MAX_ROWS = 1_048_575;
     private static final int MAX_COLUMNS = 16_384;
-    private static final int MAX_CHARACTERS = 32_767;
+    static final int MAX_CHARACTERS = 32_767;
     private static final int MAX_DIGITS = 15;
     private static final int MAX_SHOWN_SCALE = 30;
     private static final int FIRST_CUSTOM_FORMAT = 164;

@@ -138,4 +138,9 @@ public final class XlsxWriter extends CsvTableWriter {
         entry.setCrc(checksum.getValue());
         zip.putNextEntry(entry);
     }
+
+    @Override
+    public int longestText() {
+        return XlsxSheet.MAX_CHARACTERS;
+    }
 }

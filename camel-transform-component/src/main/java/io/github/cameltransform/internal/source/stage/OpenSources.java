@@ -39,6 +39,11 @@ public record OpenSources(List<OpenSource> all) {
         return all.stream().map(source -> source.shape() + source.undecided()).toList();
     }
 
+    /** Of the sources whose rows are counted. */
+    public List<RowAccount> accounts() {
+        return List.of();
+    }
+
     public List<String> warnings() {
         return all.stream()
                 .flatMap(source -> source.warnings().stream()

@@ -1,0 +1,78 @@
+package io.github.cameltransform.internal.derive;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.api.ErrorCode;
+import io.github.cameltransform.api.Stage;
+import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.support.Json;
+import io.github.cameltransform.internal.table.Contract;
+import io.github.cameltransform.internal.table.ContractJson;
+import io.github.cameltransform.internal.table.Output;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A published table's last version, as a derivation needs it.
+ *
+ * @param contract absent if there is none yet
+ * @param rewrite whether every file must be written again, as after a change of spelling
+ * @param newerPartitions those that have a later version than the batch, and so stay as they are
+ */
+public record LastVersion(
+        Use use,
+        Optional<Contract> contract,
+        List<Part> parts,
+        Optional<Part> deletions,
+        boolean rewrite,
+        Set<String> newerPartitions) {
+    public static final LastVersion NONE =
+            new LastVersion(Use.EXTEND, Optional.empty(), List.of(), Optional.empty(), false, Set.of());
+
+    public enum Use {
+        EXTEND,
+        /** It counts only for the changes. */
+        DISCARD,
+        /** The batch is not for this table, whose rows only other tables' checks read. */
+        KEEP
+    }
+
+    /** One file of the table, and the file that gives its rows back exactly, which may be the same. */
+    public record Part(Output.Summary summary, Path rows, TableFormat format, String sha256) {}
+
+    public static TransformException damaged(String table, String cause) {
+        return ErrorCode.RUN_EXECUTION_FAILED
+                .error(
+                        "LAST_VERSION_DAMAGED: the published version of table " + table + " cannot be used, because "
+                                + cause
+                                + ". Restore its files from a backup, or start it again from this batch with a full refresh (--full-refresh, or the variable transform_full_refresh).")
+                .withReason("LAST_VERSION_DAMAGED")
+                .withStage(Stage.PUBLISH)
+                .exception();
+    }
+
+    ObjectNode toJson() {
+        ObjectNode json = Json.object()
+                .put("use", use.name())
+                .put("rewrite", rewrite)
+                .putPOJO("parts", parts)
+                .putPOJO("newer", newerPartitions);
+        contract.ifPresent(known -> json.set("table", ContractJson.write(known, List.of())));
+        return json.putPOJO("deletions", deletions.stream().toList());
+    }
+
+    static LastVersion fromJson(JsonNode json) {
+        return new LastVersion(
+                Use.valueOf(json.path("use").asText()),
+                json.optional("table").map(ContractJson::read),
+                List.of(Json.MAPPER.convertValue(json.path("parts"), Part[].class)),
+                Stream.of(Json.MAPPER.convertValue(json.path("deletions"), Part[].class))
+                        .findFirst(),
+                json.path("rewrite").asBoolean(),
+                Set.of(Json.MAPPER.convertValue(json.path("newer"), String[].class)));
+    }
+}

@@ -1,0 +1,128 @@
+package io.github.cameltransform.internal.derive;
+
+import static io.github.cameltransform.internal.support.Quote.identifier;
+import static java.util.stream.Collectors.joining;
+
+import io.github.cameltransform.api.Limits;
+import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.api.TransformError;
+import io.github.cameltransform.internal.plan.BoundTable;
+import io.github.cameltransform.internal.plan.ChainMemory;
+import io.github.cameltransform.internal.sandbox.DuckDbException;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.source.stage.OpenSources;
+import io.github.cameltransform.internal.sql.Query;
+import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.sql.Snippet;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.table.Contract;
+import io.github.cameltransform.internal.table.TableSql;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Runs a plan's steps in one sandbox, and says which of them is to blame for a failure. */
+final class StepRunner {
+    private final OpenSources sources;
+    private final Sandbox sandbox;
+    private final Limits limits;
+    private final Map<String, Relation> shared = new HashMap<>();
+
+    StepRunner(OpenSources sources, Sandbox sandbox, Limits limits) {
+        this.sources = sources;
+        this.sandbox = sandbox;
+        this.limits = limits;
+    }
+
+    /** Computes, once, the last relations that several of the tables need. What only those read then streams into them. */
+    void share(List<BoundTable> tables, List<Relation> relations) {
+        if (tables.size() < 2) {
+            return;
+        }
+        Map<String, Set<String>> readers = new HashMap<>();
+        for (int i = 0; i < tables.size(); i++) {
+            readers.computeIfAbsent(tables.get(i).lastKey(), key -> new HashSet<>())
+                    .add("table " + i);
+        }
+        Deque<Integer> kept = new ArrayDeque<>();
+        for (int i = relations.size() - 1; i >= 0; i--) {
+            Relation relation = relations.get(i);
+            Set<String> own = readers.getOrDefault(Names.key(relation.name()), Set.of());
+            // Parquet is read more cheaply again than a copy of it.
+            boolean keep = own.size() > 1
+                    && !(relation instanceof Relation.Source source && source.scan() == Relation.Scan.FOR_EACH_READER);
+            if (keep) {
+                kept.addFirst(i);
+            }
+            if (relation instanceof Relation.Step step) {
+                Set<String> statements = keep ? Set.of("step " + i) : own;
+                step.reads()
+                        .forEach(read -> readers.computeIfAbsent(read, key -> new HashSet<>())
+                                .addAll(statements));
+            }
+        }
+        for (int place : kept) {
+            List<Relation> upTo = relations.subList(0, place + 1);
+            String name = relations.get(place).name();
+            try {
+                String table = sandbox.createTemporary(
+                        "shared " + place,
+                        new Query()
+                                .with(asShared(upTo))
+                                .add("select * from " + identifier(name))
+                                .text());
+                shared.put(
+                        name,
+                        new Relation.Source(name, "select * from " + table, List.of(), Relation.Scan.FOR_EACH_READER));
+            } catch (DuckDbException e) {
+                if (!e.isExhaustion()) {
+                    sources.requireIntact(sandbox);
+                }
+                throw (relations.get(place) instanceof Relation.Step step && !e.isExhaustion()
+                                ? new FailingStep(upTo, step, sandbox).blame(e, "*columns(*)")
+                                : e.toError("computing " + name))
+                        .exception();
+            }
+        }
+    }
+
+    /** With those that were computed already in place of their SQL. */
+    List<Relation> asShared(List<Relation> relations) {
+        return relations.stream()
+                .map(relation -> shared.getOrDefault(relation.name(), relation))
+                .toList();
+    }
+
+    /** Writes the table's rows in the contract's columns, and gives their number. */
+    long write(BoundTable table, Contract contract, TableFormat format, Path file) {
+        ChainMemory chain = ChainMemory.of(table, limits.memoryBytes());
+        chain.requireWithinLimit();
+        TableSql sql = new TableSql(contract);
+        Query query = sql.derive(asShared(table.relations()), limits, format, file);
+        try {
+            return TableSql.requireWithin(limits.maxRows(), sandbox.copy(query.text()));
+        } catch (DuckDbException failure) {
+            Snippet last = table.lastStep().select().snippet();
+            if (failure.isExhaustion()) {
+                TransformError error = failure.toError(last.step()
+                        .map(id -> "the query that ends in step " + id)
+                        .orElse("the query"));
+                throw (failure.isOutOfMemory() ? chain.explain(error) : error).exception();
+            }
+            sources.requireIntact(sandbox);
+            String columns = contract.columns().stream()
+                    .map(column -> "#" + column.position())
+                    .collect(joining(", "));
+            throw sql.explain(failure, last)
+                    .or(() -> query.locate(failure))
+                    .orElseGet(
+                            () -> new FailingStep(table.relations(), table.lastStep(), sandbox).blame(failure, columns))
+                    .exception();
+        }
+    }
+}

@@ -1,0 +1,287 @@
+package io.github.cameltransform.internal.derive;
+
+import static io.github.cameltransform.internal.support.Quote.literal;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.internal.check.Assertions;
+import io.github.cameltransform.internal.check.Check;
+import io.github.cameltransform.internal.check.Checker;
+import io.github.cameltransform.internal.check.RowOrigin;
+import io.github.cameltransform.internal.plan.BoundTable;
+import io.github.cameltransform.internal.recipe.TableOptions;
+import io.github.cameltransform.internal.sandbox.Sandbox;
+import io.github.cameltransform.internal.source.stage.RowAccount;
+import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.table.Contract;
+import io.github.cameltransform.internal.table.DeclaredTable;
+import io.github.cameltransform.internal.table.Encoder;
+import io.github.cameltransform.internal.table.FinishedRows;
+import io.github.cameltransform.internal.table.Partition;
+import io.github.cameltransform.internal.table.Role;
+import io.github.cameltransform.internal.table.TableFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One table's way through a {@link Derivation}, whose order its methods have. */
+final class TableDerivation {
+    private final BoundTable table;
+    private final Optional<StoredRows> stored;
+    private final Sandbox sandbox;
+    private final Encoder encoder;
+    private final String filePrefix;
+    private final List<Check> checks;
+    private final List<Check.Result> results = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
+    private @Nullable TableFile written;
+    private @Nullable FinishedRows batch;
+    private Optional<FinishedRows> deleted = Optional.empty();
+    private Optional<Checker.Rejection> rejection = Optional.empty();
+    private Optional<NextVersion> next = Optional.empty();
+    private @Nullable FinishedRows problems;
+
+    /** @param files the table or its partitions first */
+    record Result(
+            Contract contract,
+            List<TableFile> files,
+            Optional<Outputs.VersionStep> step,
+            List<Check.Result> checks,
+            List<String> warnings) {}
+
+    TableDerivation(BoundTable table, Optional<LastVersion> last, String filePrefix, Encoder encoder) {
+        this.table = table;
+        this.sandbox = encoder.sandbox();
+        this.stored = last.map(version -> new StoredRows(version, encoder.sandbox(), encoder.workspace(), filePrefix));
+        this.encoder = encoder;
+        this.filePrefix = filePrefix;
+        this.checks = Stream.concat(
+                        table.checks().stream(),
+                        Check.implicitIn(table.contract().table()).stream())
+                .toList();
+    }
+
+    DeclaredTable declared() {
+        return table.contract().table();
+    }
+
+    /** Whether one of its checks that reject, or one of the others, names that table. */
+    boolean reads(TableDerivation other, boolean rejecting) {
+        return checks.stream()
+                .anyMatch(check -> check.rejects() == rejecting
+                        && check.reads().contains(Names.key(other.declared().name())));
+    }
+
+    boolean isKept() {
+        return stored.filter(rows -> rows.last().use() == LastVersion.Use.KEEP).isPresent();
+    }
+
+    /** @param direct whether to write straight into the run's format where it can, leaving {@code nullable} to whoever counts the NULLs */
+    void computeBatch(StepRunner steps, boolean direct) throws IOException {
+        Path file = sandbox.file(filePrefix);
+        TableFormat format = encoder.options().format();
+        if (direct
+                && table.checks().isEmpty()
+                && table.mode().isEmpty()
+                && !declared().isPartitioned()
+                && Encoder.isLossless(table.contract(), encoder.options())) {
+            long rowCount = steps.write(table, table.contract(), format, file);
+            written = new TableFile(
+                    table.contract(),
+                    format,
+                    "",
+                    file,
+                    rowCount,
+                    TableFile.digest(file, encoder.workspace()),
+                    Optional.empty(),
+                    false);
+            checks.forEach(check -> results.add(new Check.Result(check, 0)));
+            return;
+        }
+        Contract contract = table.origin().map(RowOrigin::contract).orElse(table.contract());
+        batch = new FinishedRows(contract, file, steps.write(table, contract, TableFormat.PARQUET, file));
+        Path keys = sandbox.file(filePrefix + "-deleted");
+        deleted = table.deletions()
+                .map(rows -> new FinishedRows(
+                        rows.contract(), keys, steps.write(rows, rows.contract(), TableFormat.PARQUET, keys)));
+    }
+
+    /** What another table's rejecting check sees: the batch so far, and the rows that a table with a mode has already. */
+    String rowsForRejecting() {
+        if (isKept()) {
+            return wholeVersion();
+        }
+        String own = "select " + table.contract().selectList() + " from (" + batch().select() + ")";
+        return stored.filter(rows -> rows.last().use() == LastVersion.Use.EXTEND
+                        && table.mode().isPresent())
+                .map(rows -> openRows(
+                        NextVersion.of(withoutOrigin(own), deleted, table.mode().orElseThrow(), rows)))
+                .orElse(own);
+    }
+
+    void reject(List<Relation> relations) {
+        if (checks.stream().anyMatch(Check::rejects)) {
+            Checker.Rejection done =
+                    new Checker(checks, relations, table.contract(), sandbox).reject(batch(), table.origin());
+            rejection = Optional.of(done);
+            batch = done.kept();
+            results.addAll(done.results());
+            warnings.addAll(done.warnings());
+        }
+    }
+
+    long rejectedCount() {
+        return rejection.map(done -> done.rejected().rowCount()).orElse(0L);
+    }
+
+    long countBeforeRejecting() {
+        return rejection
+                .map(done -> done.kept().rowCount() + done.rejected().rowCount())
+                .orElse(0L);
+    }
+
+    FinishedRows problems(List<RowAccount> accounts) {
+        if (problems == null) {
+            Contract contract = Role.PROBLEMS.contractOf(table.contract());
+            Stream<String> ofSources = accounts.stream()
+                    .flatMap(account -> account
+                            .problems()
+                            .map(faults -> "select " + literal(account.source()) + ", * from (" + faults + ")")
+                            .stream());
+            String rows = Stream.of(
+                            Stream.of(contract.standIn()),
+                            ofSources,
+                            rejection.stream().flatMap(done -> done.problems().stream()))
+                    .flatMap(selects -> selects)
+                    .collect(joining(" union all "));
+            int longest = contract.writer(encoder.options().format()).longestText();
+            String fitted = longest == Integer.MAX_VALUE
+                    ? rows
+                    : "select * replace (left(\"value\", %1$s) as \"value\", left(message, %1$s) as message, left(\"row\", %1$s) as \"row\") from (%2$s)"
+                            .formatted(longest / 2, rows);
+            problems = FinishedRows.of(
+                    contract,
+                    rejection.map(Checker.Rejection::relations).orElse(List.of()),
+                    fitted,
+                    sandbox.file(filePrefix + "-problems"),
+                    sandbox);
+        }
+        return problems;
+    }
+
+    void applyToLastVersion() {
+        TableOptions options = declared().options();
+        boolean keyed = options.changes()
+                || options.mode() == TableOptions.Mode.UPSERT
+                || options.mode() == TableOptions.Mode.HISTORY;
+        if (keyed && !declared().grain().isEmpty()) {
+            NextVersion.requireUniqueKeys(
+                    Stream.concat(Stream.of(batch()), deleted.stream())
+                            .map(FinishedRows::select)
+                            .toList(),
+                    table.contract(),
+                    "the batch",
+                    "Keep one row for each key in a step, or add a column to the grain",
+                    sandbox);
+        }
+        next = stored.flatMap(rows -> table.mode().map(mode -> NextVersion.of(batch(), deleted, mode, rows)));
+    }
+
+    /** What another table's other checks see. */
+    String wholeVersion() {
+        return isKept()
+                ? stored.orElseThrow().select(stored.orElseThrow().last().parts(), Role.TABLE, table.contract())
+                : next.map(this::openRows).orElseGet(() -> batch().select());
+    }
+
+    void verify(List<Relation> relations) {
+        if (written == null) {
+            FinishedRows rows = next.map(NextVersion::rows).orElse(batch());
+            Contract checked = rows.contract().withoutValidity();
+            String select = open(rows.select(), rows.contract());
+            long count = checked.equals(rows.contract())
+                    ? rows.rowCount()
+                    : Long.parseLong(sandbox.query("select count(*) from (" + select + ")")
+                            .get(0)
+                            .get(0));
+            Checker.Verdict verdict =
+                    new Checker(checks, relations, checked, sandbox).verify(new Assertions.Rows(select, count));
+            results.addAll(verdict.results());
+            results.sort(Comparator.comparingInt(result -> checks.indexOf(result.check())));
+            warnings.addAll(0, verdict.warnings());
+        }
+    }
+
+    Result encode(Optional<FinishedRows> reported) throws IOException {
+        List<TableFile> files = new ArrayList<>();
+        if (written != null) {
+            files.add(written);
+        } else if (!isKept()) {
+            FinishedRows rows = next.map(NextVersion::rows).orElse(batch());
+            Map<String, FinishedRows> parts =
+                    declared().isPartitioned() ? Partition.split(rows, sandbox) : Map.of("", rows);
+            Partition.requireStorable(
+                    Stream.concat(
+                                    parts.keySet().stream(),
+                                    next.stream()
+                                            .flatMap(version -> version.untouched().stream())
+                                            .map(part -> part.summary().partition()))
+                            .toList(),
+                    declared());
+            for (Map.Entry<String, FinishedRows> part : parts.entrySet()) {
+                files.add(encoder.encode(part.getValue(), part.getKey(), next.isPresent()));
+            }
+        }
+        Optional<FinishedRows> ownRows = next.map(
+                any -> new FinishedRows(Role.BATCH.contractOf(table.contract()), batch().file(), batch().rowCount()));
+        for (FinishedRows rows : Stream.of(
+                        rejection.map(Checker.Rejection::rejected).stream(),
+                        reported.stream(),
+                        ownRows.stream(),
+                        next.stream().flatMap(version -> version.beside().stream()))
+                .flatMap(each -> each)
+                .toList()) {
+            files.add((rows.contract().role() == Role.DELETIONS ? encoder.as(TableFormat.PARQUET) : encoder)
+                    .encode(rows));
+        }
+        return new Result(
+                next.map(version -> version.rows().contract()).orElse(table.contract()),
+                files,
+                next.map(NextVersion::step),
+                results,
+                warnings);
+    }
+
+    private FinishedRows batch() {
+        return requireNonNull(batch);
+    }
+
+    private FinishedRows withoutOrigin(String own) {
+        return batch().contract().equals(table.contract())
+                ? batch()
+                : FinishedRows.of(table.contract(), List.of(), own, sandbox.file(filePrefix + "-own"), sandbox);
+    }
+
+    private String openRows(NextVersion version) {
+        Contract contract = version.rows().contract();
+        return open(
+                version.rows().select() + " union all "
+                        + stored.orElseThrow().select(version.untouched(), Role.TABLE, contract),
+                contract);
+    }
+
+    /** Checks see a history's present rows, in the declared columns. */
+    private static String open(String rows, Contract contract) {
+        return contract.withoutValidity().equals(contract)
+                ? rows
+                : "select " + contract.withoutValidity().selectList() + " from (" + rows + ") where valid_to is null";
+    }
+}

@@ -1,0 +1,54 @@
+package io.github.cameltransform.internal.plan;
+
+import io.github.cameltransform.internal.check.Check;
+import io.github.cameltransform.internal.check.RowOrigin;
+import io.github.cameltransform.internal.sql.Relation;
+import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.table.Contract;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A table whose steps DuckDB has bound to their sources.
+ *
+ * @param relations the last gives its rows
+ * @param origin present if a check rejects rows, and their lines are known
+ * @param deletions the keys that meet {@code delete_when}
+ */
+public record BoundTable(
+        List<Relation> relations,
+        Contract contract,
+        List<Check> checks,
+        Optional<RowOrigin> origin,
+        Optional<BoundTable> deletions,
+        Optional<ModeSteps> mode) {
+    public BoundTable(List<Relation> relations, Contract contract) {
+        this(relations, contract, List.of(), Optional.empty(), Optional.empty(), Optional.empty());
+    }
+
+    public Relation.Step lastStep() {
+        return relations.stream()
+                .filter(Relation.Step.class::isInstance)
+                .map(Relation.Step.class::cast)
+                .reduce((earlier, later) -> later)
+                .orElseThrow();
+    }
+
+    /** The key of the relation that gives its rows. */
+    public String lastKey() {
+        return Names.key(relations.get(relations.size() - 1).name());
+    }
+
+    /** The keys of that relation and of all that it reads, however indirectly. */
+    public Set<String> upstream() {
+        Set<String> keys = new HashSet<>(Set.of(lastKey()));
+        for (int i = relations.size() - 1; i >= 0; i--) {
+            if (relations.get(i) instanceof Relation.Step step && keys.contains(Names.key(step.name()))) {
+                keys.addAll(step.reads());
+            }
+        }
+        return keys;
+    }
+}
