@@ -25,12 +25,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds the dialect and the layout of a text file for {@code init}. For a plain file it finds nothing to add. */
 final class CsvGuess {
     private static final List<String> COMMENT_MARKS = List.of("#", "//", "%");
     private static final int START_OF_A_LINE = 200;
+    /** Enough options would make a table of an error page. */
+    private static final Pattern MARKUP = Pattern.compile("(?i)\\s*+<(!doctype|html|\\?xml)\\b");
 
     private final TextFile file;
     private final ObjectNode options;
@@ -83,6 +86,9 @@ final class CsvGuess {
     }
 
     static Guess of(SourceFile source, ObjectNode members, Optional<String> preferred) throws IOException {
+        if (MARKUP.matcher(SyntaxGuess.start(source.text())).lookingAt()) {
+            return Guess.nothing();
+        }
         ObjectNode stated = members.deepCopy().withObjectProperty("csv");
         CsvOptions options = CsvOptions.in(source.options());
         Optional<CsvDialect> usual = usualDialect(source, options, preferred)
@@ -96,7 +102,12 @@ final class CsvGuess {
                 return aligned.get();
             }
         }
-        if (syntax.isEmpty()) {
+        if (syntax.filter(CsvGuess::splitsDecimals).isPresent() && stated.isEmpty()) {
+            return Guess.of(
+                    "csv",
+                    stated.put("delimiter", ";"),
+                    List.of("Below one name, the commas are taken to start decimals."));
+        } else if (syntax.isEmpty()) {
             return Guess.nothing();
         }
         CsvGuess guess = new CsvGuess(source.text(), stated);
@@ -108,6 +119,16 @@ final class CsvGuess {
                         same.map(dialect -> dialect.header().firstLine()).orElse(0L))
                 ? Guess.of("csv", guess.options, guess.notes)
                 : Guess.nothing();
+    }
+
+    private static boolean splitsDecimals(SyntaxGuess guess) {
+        FoundTable table = guess.table();
+        return guess.delimiter().equals(",")
+                && table.header().isEmpty()
+                && table.firstLine() == 2
+                && table.width() == 2
+                && table.linesOfFile() == table.lines() + 1
+                && guess.start().lines().limit(table.lines()).skip(1).allMatch(line -> line.matches("-?\\d+(,\\d+)?"));
     }
 
     private static boolean mayBeAligned(SyntaxGuess guess) {

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The way of splitting a file's first lines that makes the most of them a table. */
-record SyntaxGuess(CsvSyntax syntax, FoundTable table, int badLines) {
+record SyntaxGuess(CsvSyntax syntax, FoundTable table, int badLines, String start) {
     private static final int SAMPLE = 128 << 10;
     private static final int MOST_UNUSUAL = 4;
     private static final String MARKS = "~^¦§\\x01\\x02\\x1C-\\x1F";
@@ -34,7 +34,7 @@ record SyntaxGuess(CsvSyntax syntax, FoundTable table, int badLines) {
         SyntaxGuess best = null;
         for (String delimiter : delimiters(options.syntax(), usual, start)) {
             for (CsvSyntax syntax : variants(options.syntax().withDelimiter(delimiter), stated, start)) {
-                Optional<SyntaxGuess> guess = tried(file, options.with(syntax), stated);
+                Optional<SyntaxGuess> guess = tried(file, options.with(syntax), stated, start);
                 if (guess.isPresent()
                         && (stated.has("delimiter") || guess.get().isLikely(usual))
                         && (best == null || guess.get().beats(best))) {
@@ -49,7 +49,7 @@ record SyntaxGuess(CsvSyntax syntax, FoundTable table, int badLines) {
         return syntax.delimiter().orElseThrow();
     }
 
-    private static String start(TextFile file) throws IOException {
+    static String start(TextFile file) throws IOException {
         try (BufferedReader text = file.open()) {
             CharBuffer start = CharBuffer.allocate(SAMPLE);
             return text.read(start) < 0 ? "" : start.flip().toString();
@@ -109,7 +109,7 @@ record SyntaxGuess(CsvSyntax syntax, FoundTable table, int badLines) {
         return variants;
     }
 
-    private static Optional<SyntaxGuess> tried(TextFile file, CsvOptions options, ObjectNode stated)
+    private static Optional<SyntaxGuess> tried(TextFile file, CsvOptions options, ObjectNode stated, String start)
             throws IOException {
         for (Layout layout :
                 List.of(options.layout().withComment(options.layout().comment().orElse("#")), options.layout())) {
@@ -118,7 +118,7 @@ record SyntaxGuess(CsvSyntax syntax, FoundTable table, int badLines) {
                 if (table.isPresent() || lines.gaveUp()) {
                     return table.filter(any -> !lines.gaveUp())
                             .map(found -> new SyntaxGuess(
-                                    options.syntax(), found, lines.badLines().size()));
+                                    options.syntax(), found, lines.badLines().size(), start));
                 }
             }
         }

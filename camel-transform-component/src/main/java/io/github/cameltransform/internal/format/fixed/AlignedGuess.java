@@ -47,6 +47,7 @@ public final class AlignedGuess {
     private final Layout layout;
     private List<Span> rough = List.of();
     private boolean hasWideGaps;
+    private boolean hasLongLine;
 
     private AlignedGuess(TextFile file, ObjectNode options, Layout layout) {
         this.file = file;
@@ -72,7 +73,7 @@ public final class AlignedGuess {
             return Optional.empty();
         }
         Optional<FoundTable> found = table(Long.MAX_VALUE);
-        if (found.isEmpty()) {
+        if (found.isEmpty() || hasLongLine) {
             return Optional.empty();
         }
         FoundTable table = found.get();
@@ -82,7 +83,7 @@ public final class AlignedGuess {
                 () -> OtherLines.of(file, layout, "", LONGEST_LINE),
                 Optional.ofNullable(options.get("comment")).map(JsonNode::asText),
                 "fixed");
-        Map<String, Span> columns = columns(table, others.namesInComment(), notes);
+        Map<String, Span> columns = columns(table, others, notes);
         if (columns.size() < 2
                 || rival.filter(other -> isBetter(other, table, columns.size())).isPresent()) {
             return Optional.empty();
@@ -129,7 +130,7 @@ public final class AlignedGuess {
     }
 
     private Optional<FoundTable> table(long mostLines) throws IOException {
-        try (Line.Reader lines = OtherLines.of(file, layout, "", Line.MAX_CHARACTERS)) {
+        try (Line.Reader lines = OtherLines.of(file, layout, "", LONGEST_LINE)) {
             return FoundTable.among(
                     new Line.Reader() {
                         private long left = mostLines;
@@ -140,7 +141,8 @@ public final class AlignedGuess {
                             while (line != null && !line.cells().isEmpty() && !isWanted(line.text(0))) {
                                 line = lines.next();
                             }
-                            return line == null ? null : new Line(line.number(), cells(line.text(0)));
+                            hasLongLine |= line != null && line.text(0).length() >= LONGEST_LINE;
+                            return line == null || hasLongLine ? null : new Line(line.number(), cells(line.text(0)));
                         }
 
                         @Override
@@ -216,25 +218,31 @@ public final class AlignedGuess {
         if (rival.isSplitAtSpaces()) {
             return !hasWideGaps
                     || (other.width() > columns
-                            && (other.hasEvidentHeader() || table.header().isEmpty()));
+                            && (other.hasEvidentHeader()
+                                    ? other.header().get(0).filledWidth() == other.width()
+                                    : table.header().isEmpty()));
         }
         // The commas of 1,200.50 split a line too, but they leave the spaces inside the cells.
         return !hasWideGaps || (other.isAll() && other.isUniform() && other.width() >= columns);
     }
 
-    private Map<String, Span> columns(FoundTable table, List<String> namesInComment, List<String> notes)
-            throws IOException {
+    private Map<String, Span> columns(FoundTable table, OtherLines others, List<String> notes) throws IOException {
+        List<String> namesInComment = others.namesInComment();
         Spans rows = new Spans();
         Spans header = new Spans();
         Spans both = new Spans();
         List<int[]> names = new ArrayList<>();
         long misfits = 0;
         String misfit = "";
-        try (Line.Reader lines = OtherLines.of(file, layout, "", Line.MAX_CHARACTERS)) {
+        try (Line.Reader lines = OtherLines.of(file, layout, "", LONGEST_LINE)) {
             for (Line next = lines.next(); next != null && next.number() <= table.lastRow(); next = lines.next()) {
                 String text = next.text(0);
                 int[] line = text.codePoints().toArray();
-                if (next.number() < table.firstLine() || text.isEmpty() || !isWanted(text) || OtherLines.isRule(text)) {
+                if (next.number() < table.firstLine()
+                        || text.isEmpty()
+                        || !isWanted(text)
+                        || OtherLines.isRule(text)
+                        || others.repeatsTitle(text)) {
                     continue;
                 } else if (next.number() < table.firstRow()) {
                     names.add(line);

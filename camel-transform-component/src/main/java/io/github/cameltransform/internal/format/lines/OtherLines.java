@@ -9,8 +9,10 @@ import io.github.cameltransform.internal.format.spi.TextFile;
 import io.github.cameltransform.internal.support.Names;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -36,6 +38,8 @@ public final class OtherLines {
     private final Excerpt comments = new Excerpt();
     private final Excerpt rules = new Excerpt();
     private final Excerpt headers = new Excerpt();
+    private final Excerpt repeatedTitles = new Excerpt();
+    private final Set<String> titles = new HashSet<>();
     private final FoundTable table;
     private final Opener lines;
     private final String member;
@@ -104,10 +108,15 @@ public final class OtherLines {
                             : lastComment;
                 } else if (line.number() < table.firstLine()) {
                     above.add(line);
+                    if (titles.size() < MOST_COUNTED && !isRule(text)) {
+                        titles.add(withoutDigits(text));
+                    }
                 } else if (line.number() > table.lastLine()) {
                     below.add(line);
                 } else if (text.equals(header) && line.number() > table.firstLine()) {
                     headers.add(line);
+                } else if (line.number() > table.firstRow() && repeatsTitle(text)) {
+                    repeatedTitles.add(line);
                 } else if (isRule(text) && (line.number() > table.firstRow() || !skipsHeader)) {
                     rules.add(line);
                 }
@@ -125,6 +134,15 @@ public final class OtherLines {
         return List.of(lastComment.split(lastComment.matches(".*[,;|\\t].*") ? " *[,;|\\t] *" : " +", -1));
     }
 
+    /** Whether the line stands above the table too, but for its page number. */
+    public boolean repeatsTitle(String text) {
+        return table.rows().repeatedHeaders() > 0 && titles.contains(withoutDigits(text));
+    }
+
+    private static String withoutDigits(String text) {
+        return text.replaceAll("[\\d\\s]+", "");
+    }
+
     public long linesAbove() {
         return above.count;
     }
@@ -139,13 +157,12 @@ public final class OtherLines {
     public void addTo(ObjectNode options, List<String> notes) throws IOException {
         above.describe("above the table", notes);
         comments.describe("of comment", notes);
-        for (Excerpt inside : List.of(headers, rules)) {
-            String what = inside.equals(headers) ? "like the header" : "of dashes";
+        for (Excerpt inside : List.of(headers, rules, repeatedTitles)) {
+            String what =
+                    inside.equals(headers) ? "like the header" : inside.equals(rules) ? "of dashes" : "like the title";
             String start = shortened(
                     inside.commonStart,
-                    inside.equals(headers)
-                            ? LONGEST_START
-                            : inside.commonStart.indexOf(inside.commonStart.strip()) + 3);
+                    !inside.equals(rules) ? LONGEST_START : inside.commonStart.indexOf(inside.commonStart.strip()) + 3);
             if (inside.count > 0
                     && !member.equals("xlsx")
                     && !options.has("comment")

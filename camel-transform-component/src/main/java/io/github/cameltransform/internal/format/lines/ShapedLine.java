@@ -30,7 +30,7 @@ record ShapedLine(
     private static final Pattern TOTAL = Pattern.compile(
             "(?iu)[* ]*+((grand |sub)?totals?|sum|summe|gesamt(summe)?|insgesamt|totaal|totale|total général)[:* ]*+");
     private static final Pattern NOTE = Pattern.compile(
-            "(?ius)([*=#©_]|--|\\(?\\d+ (rows?|records?)\\b|\\[?\\d[)\\]] |(grand total|totals?|summe|end|ende|eof|trailer|trl|footer|(row|record) ?count|rows|records|number of|sources?|quelle|notes?|"
+            "(?ius)([*=#©_]|--|\\(?\\d+ (rows?|records?)\\b|\\[?\\d[)\\]] |(grand total|totals?|summe|end|ende|eof|trailer|trl|t$|footer|(row|record) ?count|rows|records|number of|sources?|quelle|notes?|"
                     + "footnotes?|stand|copyright|generated|exported|created|printed|page|(closing|opening|ending) balance|(end|anfangs)?saldo|kontostand)\\b).*");
 
     private static final Pattern PLAIN_NOTE = Pattern.compile(

@@ -79,7 +79,9 @@ final class TableEnd {
     }
 
     private static boolean isTrailer(Block table, ShapedLine line) {
-        if (line.isTotal()) {
+        if (line.cells() == 1 && table.loneLines() == 1 && line.label().matches("0*" + (table.lines() - 2))) {
+            return true; // It counts the rows.
+        } else if (line.isTotal()) {
             // Where other rows are called so, it is a category.
             return table.totals() == 1;
         }

@@ -56,7 +56,9 @@ record TableStart(List<ShapedLine> header) {
             return 0;
         }
         int row = titles + 1;
-        boolean isWhole = top.filled() == table.width() && top.hasDistinctCells();
+        boolean isLabelAndValue = top.width() == 2
+                && (top.label().endsWith(":") || top.shape(1) == CellShape.NUMBER || top.shape(1) == CellShape.DATE);
+        boolean isWhole = top.filled() == table.width() && top.hasDistinctCells() && !isLabelAndValue;
         for (int i = row; i < lines.size() - 1; i++) {
             ShapedLine line = lines.get(i);
             List<ShapedLine> below = lines.stream()
@@ -94,7 +96,7 @@ record TableStart(List<ShapedLine> header) {
                 || (table.isHeader(line)
                         && typed > 1
                         && table.contradictions(line) == typed
-                        && (typed == table.width() || (line.hasDistinctCells() && typed > 2)));
+                        && (typed == table.width() || line.hasDistinctCells()));
     }
 
     /** It has words above numbers, and nothing above words. */

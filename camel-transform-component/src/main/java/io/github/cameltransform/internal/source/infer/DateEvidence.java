@@ -15,7 +15,7 @@ final class DateEvidence {
                     + "([T ](?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d{1,6})?(Z|[-+](?:0\\d|1[0-5])(?::?[0-5]\\d)?)?)?)?");
     private static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)([-/.])(\\d\\d?)\\2(\\d{4})");
 
-    private final @Nullable String[] recent = new String[1024];
+    private @Nullable String[] recent = new String[1];
     private boolean yearFirst = true;
     private boolean dayFirst = true;
     private boolean monthFirst = true;
@@ -30,7 +30,11 @@ final class DateEvidence {
         if (!text.equals(recent[slot]) && !acceptNew(text)) {
             return false;
         }
-        recent[slot] = text;
+        if (recent.length == 1) {
+            // Only a column that has a date needs the room.
+            recent = new String[1024];
+        }
+        recent[text.hashCode() & (recent.length - 1)] = text;
         return true;
     }
 

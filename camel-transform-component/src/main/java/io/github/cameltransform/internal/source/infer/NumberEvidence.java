@@ -5,7 +5,9 @@ import static io.github.cameltransform.internal.support.Quote.literal;
 import io.github.cameltransform.internal.format.spi.Spelling;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,6 +19,9 @@ final class NumberEvidence {
     private static final int NARROW_PRECISION = 18;
 
     private static final int DIGITS_OF_ANY_DOUBLE = 15;
+
+    /** One for each pair of separators. A wide file would otherwise hold ten for each of its columns. */
+    private static final Map<String, Pattern> PATTERNS = new ConcurrentHashMap<>();
 
     private final Spelling spelling;
     private final Pattern number;
@@ -32,8 +37,12 @@ final class NumberEvidence {
         String grouped = spelling.thousandsSeparator()
                 .map(mark -> "|[1-9]\\d{0,2}(?:" + Pattern.quote(mark.toString()) + "\\d{3})++")
                 .orElse("");
-        this.number = Pattern.compile("-?(?=[^eE]*\\d)(0|[1-9]\\d*+" + grouped + ")?(?:"
+        this.number = compiled("-?(?=[^eE]*\\d)(0|[1-9]\\d*+" + grouped + ")?(?:"
                 + Pattern.quote(String.valueOf(spelling.decimalSeparator())) + "(\\d++))?([eE][-+]?\\d{1,3})?");
+    }
+
+    private static Pattern compiled(String regex) {
+        return PATTERNS.computeIfAbsent(regex, Pattern::compile);
     }
 
     /** Whether the text is a number. */
