@@ -58,10 +58,13 @@ table:
   description: One number
   grain: [n]
   columns: [{name: n, type: integer, nullable: false, description: The number}]
+  csv: {delimiter: ";", decimal_separator: ",", line_end: crlf, encoding: UTF-8, bom: true, header: true}
 units: [{column: n, unit: mm}]
 checks:
   - row_count > 0
   - {assert: n > 0, on_failure: warn}
+  - {assert: n < 9, on_failure: reject, column: n, message: Too many.}
+max_rejected: 5
 parameters: [{name: site, type: string, default: north, description: Where}]
 clock: pinned
 tests: []

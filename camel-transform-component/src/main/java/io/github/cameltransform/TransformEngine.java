@@ -13,6 +13,7 @@ import io.github.cameltransform.api.RunResult;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.TableOutline;
 import io.github.cameltransform.api.TestReport;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.api.TransformStatus;
@@ -120,6 +121,11 @@ public final class TransformEngine implements AutoCloseable {
 
     public static Builder builder() {
         return new Builder();
+    }
+
+    /** The tables that a recipe declares, in its order. It throws if the document is no recipe, and looks at neither SQL nor data. */
+    public static List<TableOutline> tablesOf(Recipe recipe) {
+        return Pipeline.tablesOf(recipe);
     }
 
     /** The whole table, or an exception. The record's warnings are logged. */

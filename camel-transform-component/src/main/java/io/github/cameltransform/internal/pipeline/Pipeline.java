@@ -14,6 +14,7 @@ import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.SqlFunction;
 import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.Table;
+import io.github.cameltransform.api.TableOutline;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.check.Check;
 import io.github.cameltransform.internal.derive.EngineVersion;
@@ -31,6 +32,7 @@ import io.github.cameltransform.internal.plan.RecipePlan;
 import io.github.cameltransform.internal.plan.TablePlan;
 import io.github.cameltransform.internal.publish.Destination;
 import io.github.cameltransform.internal.publish.DirectoryDestination;
+import io.github.cameltransform.internal.recipe.RecipeReader;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.record.RecordWriter;
 import io.github.cameltransform.internal.record.Replay;
@@ -89,6 +91,12 @@ public final class Pipeline implements AutoCloseable {
     /** The one parser front and vetting pass, for the other kinds of work. */
     public Vetter vetter() {
         return vetter;
+    }
+
+    public static List<TableOutline> tablesOf(Recipe recipe) {
+        return Problems.strictly(problems -> RecipeReader.read(recipe, problems)).orElseThrow().tables().stream()
+                .map(table -> new TableOutline(table.name(), table.options().partitionBy()))
+                .toList();
     }
 
     public Table run(Recipe recipe, RunOptions options, Workspace workspace) {

@@ -46,6 +46,7 @@ public final class RecipeSchema {
             "\\.default \\(line",
             "not a real date",
             "which Java does not know",
+            "which Java cannot write",
             "holds a NUL",
             "xml\\.carry\\..* (root element|within the row|holds the rows)",
             "json\\.carry\\..* (needs json\\.records|several values|holds the rows)",

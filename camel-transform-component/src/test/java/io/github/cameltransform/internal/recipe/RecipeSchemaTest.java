@@ -44,7 +44,10 @@ class RecipeSchemaTest {
     private static final JsonNode TESTED = read(Path.of("src/test/resources/schema/tested.yaml"));
 
     private static final List<Place> PLACES = Stream.of(
-                    read(Path.of("src/test/resources/schema/every-member.yaml")), SMALLEST, TESTED)
+                    read(Path.of("src/test/resources/schema/every-member.yaml")),
+                    SMALLEST,
+                    TESTED,
+                    read(Path.of("src/test/resources/schema/tables.yaml")))
             .flatMap(recipe -> new Place(recipe, JsonPointer.empty()).andAllBelow())
             .toList();
 
@@ -151,6 +154,13 @@ class RecipeSchemaTest {
     }
 
     @Test
+    void aLimitOnRejectedRowsIsACountOrAShare() {
+        Place limit = new Place(SMALLEST, JsonPointer.compile("/max_rejected"));
+        Stream.of("0", "5%", "0.5 %", "100%", "101%", "5.%", "%")
+                .forEach(text -> assertAgrees(limit, TextNode.valueOf(text)));
+    }
+
+    @Test
     void aDialectHasSeveralSpellings() {
         Place dialect = PLACES.stream()
                 .filter(place -> place.value().asText().equals("duckdb"))
@@ -173,7 +183,7 @@ class RecipeSchemaTest {
     @Test
     void bothTakeEveryRecipeOfTheExamples() throws IOException {
         assertThat(files("../examples", ".yaml"))
-                .filteredOn(file -> read(file).has("table"))
+                .filteredOn(file -> read(file).has("table") || read(file).has("tables"))
                 .hasSizeGreaterThan(10)
                 .allSatisfy(file -> {
                     assertThat(RecipeSchema.complaints(read(file))).isEmpty();
@@ -201,6 +211,9 @@ class RecipeSchemaTest {
                     ObjectNode whole = SMALLEST.deepCopy();
                     if (part.has("transform")) {
                         whole.remove("transformation");
+                    }
+                    if (part.has("tables")) {
+                        whole.remove("table");
                     }
                     whole.setAll((ObjectNode) part);
                     assertThat(RecipeSchema.complaints(whole)).isEmpty();
@@ -231,6 +244,7 @@ class RecipeSchemaTest {
                 .map(Place::value)
                 .filter(schema -> schema.path("additionalProperties").isBoolean())
                 .flatMap(mapping -> mapping.get("properties").valueStream())
+                .filter(member -> !member.has("$ref"))
                 .toList();
     }
 

@@ -31,10 +31,12 @@ final class FormatFlag {
     }
 
     void print(Main main, Table table) {
-        if (chosen == null && main.terminals().out()) {
+        if (!main.terminals().out()) {
+            Outputs.print(table.openStream(), main.out());
+        } else if (chosen == null) {
             Outputs.printAligned(table, main.out());
         } else {
-            Outputs.print(table.openStream(), main.out());
+            Outputs.printText(table, main.out());
         }
     }
 }

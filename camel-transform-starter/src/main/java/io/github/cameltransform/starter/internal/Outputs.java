@@ -9,7 +9,10 @@ import io.github.cameltransform.internal.io.AtomicReplacement;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
 import java.nio.file.AccessDeniedException;
@@ -54,6 +57,15 @@ final class Outputs implements AutoCloseable {
 
     static void print(InputStream bytes, OutputStream out) {
         toStream("standard output", () -> copy(bytes, out));
+    }
+
+    /** In the terminal's encoding, whichever the table's receiver wants. */
+    static void printText(Table table, OutputStream terminal) {
+        toStream("standard output", () -> {
+            Writer text = new OutputStreamWriter(terminal, UTF_8);
+            new InputStreamReader(table.openStream(), table.charset()).transferTo(text);
+            text.flush();
+        });
     }
 
     static void printAligned(Table table, OutputStream out) {
@@ -144,13 +156,17 @@ final class Outputs implements AutoCloseable {
     private void requireNotAnInput(Path file) throws IOException {
         for (Path input : inputs) {
             if (Files.exists(file) && Files.isSameFile(file, input)) {
-                throw ErrorCode.TRANSFORM_SOURCE_INVALID
-                        .error(
-                                file
-                                        + " is a source, the recipe or a published file of this run, so no output may land on it. Choose another file.")
-                        .exception();
+                throw landsOnAnInput(file);
             }
         }
+    }
+
+    static TransformException landsOnAnInput(Path file) {
+        return ErrorCode.TRANSFORM_SOURCE_INVALID
+                .error(
+                        file
+                                + " is a source, the recipe or a published file of this run, so no output may land on it. Choose another file.")
+                .exception();
     }
 
     private static TransformException unwritable(String place, IOException cause) {

@@ -1,17 +1,22 @@
 package io.github.cameltransform.starter.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
+import io.github.cameltransform.TransformEngine;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.RunResult;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
+import io.github.cameltransform.api.TableOutline;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -23,7 +28,8 @@ import picocli.CommandLine.Option;
         description = "Runs a recipe, and prints its table.",
         footer = {
             "  camel-transform run rain.yaml --source readings=may.csv",
-            "  camel-transform run rain.yaml --format parquet --out rain.parquet"
+            "  camel-transform run rain.yaml --format parquet --out rain.parquet",
+            "  camel-transform run stock.yaml --publish-to tables --batch-id monday"
         })
 final class RunCommand extends EngineCommand {
     @Mixin
@@ -31,6 +37,15 @@ final class RunCommand extends EngineCommand {
 
     @Mixin
     private final FormatFlag format = new FormatFlag();
+
+    @Mixin
+    private final PublishFlags publishing = new PublishFlags();
+
+    @Option(
+            names = "--table",
+            paramLabel = "NAME",
+            description = "The one of several tables that is printed or written.")
+    private @Nullable String chosen;
 
     @Option(names = "--out", paramLabel = "FILE", description = "Writes the table here, whole or not at all.")
     private @Nullable Path out;
@@ -45,10 +60,10 @@ final class RunCommand extends EngineCommand {
     private @Nullable Path rejects;
 
     @Option(
-            names = "--publish-to",
-            paramLabel = "DIR",
-            description = "Keeps the table and its record here, and rebuilds them only if something changed.")
-    private @Nullable Path publishTo;
+            names = "--problems",
+            paramLabel = "FILE",
+            description = "Writes each fault of a rejected row here, with its line, in the same format.")
+    private @Nullable Path problems;
 
     @Option(names = "--spreadsheet-safe", description = "In CSV, keeps text from being taken for a formula.")
     private boolean spreadsheetSafe;
@@ -60,81 +75,110 @@ final class RunCommand extends EngineCommand {
     void perform() {
         RunOptions options = options();
         Recipe document = Recipe.read(recipe.file());
-        Stream.of(out, rejects, record)
-                .filter(Objects::nonNull)
-                .filter(file -> !awaitsPublishing(file))
-                .forEach(Outputs::requireWritable);
-        Table table = withEngine(started -> started.run(document, options));
-
-        List<Path> inputs = Stream.of(List.of(recipe.file()), table.runRecord().sourceFiles(), published(table))
+        List<TableOutline> declared = TransformEngine.tablesOf(document);
+        String name = chosenAmong(declared);
+        for (Path file : outputFiles()) {
+            if (publishing.owns(file, declared, options.format())) {
+                throw Outputs.landsOnAnInput(file);
+            }
+            if (!publishing.makesDirectoryOf(file)) {
+                Outputs.requireWritable(file);
+            }
+        }
+        RunResult result = withEngine(started -> started.runAll(document, options));
+        Table table = result.table(name);
+        List<Path> published = declared.stream()
+                .flatMap(each -> publishing.filesOf(each, options.format()))
+                .filter(Files::exists)
+                .toList();
+        List<Path> inputs = Stream.of(List.of(recipe.file()), table.runRecord().sourceFiles(), published)
                 .flatMap(List::stream)
                 .toList();
         try (Outputs outputs = new Outputs(main, inputs)) {
-            if (out != null) {
-                outputs.stage(out, table.openStream());
-            }
-            if (rejects != null) {
-                outputs.stage(rejects, rejectedRows(table));
-            }
-            if (record != null) {
-                outputs.stage(
-                        record, new ByteArrayInputStream((table.runRecord().toJson() + "\n").getBytes(UTF_8)));
-            }
+            stage(table, outputs);
             outputs.writeStreams();
             if (printsTable()) {
                 format.print(main, table);
             } else if (out == null) {
-                Outputs.print(Summary.ofPublished(table), main.out());
+                Outputs.print(Summary.ofPublished(result), main.out());
             }
             outputs.commit();
         }
     }
 
-    /** Whether the file's directory is one that publishing will make. */
-    private boolean awaitsPublishing(Path file) {
-        Path directory = file.toAbsolutePath().normalize().getParent();
-        return publishTo != null
-                && directory != null
-                && Files.notExists(directory)
-                && publishTo.toAbsolutePath().normalize().startsWith(directory);
+    /** The table that stdout and the output flags are about; any, if they are about none. */
+    private String chosenAmong(List<TableOutline> tables) {
+        String names = tables.stream().map(TableOutline::name).collect(joining(", "));
+        if (chosen != null) {
+            return tables.stream()
+                    .map(TableOutline::name)
+                    .filter(chosen::equalsIgnoreCase)
+                    .findFirst()
+                    .orElseThrow(() -> UsageErrors.invalidValue(
+                            "--table", "the recipe has no table " + chosen + ". It has: " + names + "."));
+        }
+        boolean several = tables.size() > 1;
+        if (!publishing.publishes() && (several || !tables.get(0).partitionBy().isEmpty())) {
+            throw new IllegalArgumentException(
+                    "The recipe has " + (several ? "several tables" : "a partitioned table") + " (" + names
+                            + "). Write all of its files with --publish-to DIR, or one table, whole, with --table NAME.");
+        }
+        if (several && !outputFiles().isEmpty()) {
+            throw new IllegalArgumentException("The recipe has several tables (" + names
+                    + "). Say with --table NAME which one --out, --record, --rejects and --problems are about.");
+        }
+        return tables.get(0).name();
+    }
+
+    private void stage(Table table, Outputs outputs) {
+        if (out != null) {
+            outputs.stage(out, table.openStream());
+        }
+        if (rejects != null) {
+            outputs.stage(
+                    rejects,
+                    bytesOf(table.rejects(), "--rejects gets an empty file, since no check has on_failure: reject."));
+        }
+        if (problems != null) {
+            outputs.stage(
+                    problems,
+                    bytesOf(
+                            table.problems(),
+                            "--problems gets an empty file, since the recipe lists none. Give a source on_bad_row: reject, or a rejecting check a message."));
+        }
+        if (record != null) {
+            outputs.stage(record, new ByteArrayInputStream((table.runRecord().toJson() + "\n").getBytes(UTF_8)));
+        }
+    }
+
+    private List<Path> outputFiles() {
+        return Stream.of(out, rejects, problems, record)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private boolean printsTable() {
-        return out == null && publishTo == null;
+        return out == null && !publishing.publishes();
     }
 
     private TableFormat showableFormat() {
-        if ((out != null && Terminals.isAt(out)) || (rejects != null && Terminals.isAt(rejects))) {
+        if (Stream.of(out, rejects, problems).filter(Objects::nonNull).anyMatch(Terminals::isAt)) {
             return format.forTerminal();
         }
         return printsTable() ? format.forStdout(main) : format.value();
     }
 
     // The table may be published by now, so it is too late to fail.
-    private InputStream rejectedRows(Table table) {
-        if (table.rejects().isEmpty()) {
-            main.err().println("WARN --rejects gets an empty file, since no check has on_failure: reject.");
+    private InputStream bytesOf(Optional<Table> table, String warningIfAbsent) {
+        if (table.isEmpty()) {
+            main.err().println("WARN " + warningIfAbsent);
         }
-        return table.rejects().map(Table::openStream).orElseGet(InputStream::nullInputStream);
-    }
-
-    private List<Path> published(Table table) {
-        Path directory = publishTo;
-        return directory == null
-                ? List.of()
-                : Stream.of(table.format().id(), "rejects." + table.format().id(), "run.json")
-                        .map(suffix -> directory.resolve(table.name() + "." + suffix))
-                        .filter(Files::exists)
-                        .toList();
+        return table.map(Table::openStream).orElseGet(InputStream::nullInputStream);
     }
 
     private RunOptions options() {
-        if (publishTo != null && publishTo.toString().isEmpty()) {
-            throw UsageErrors.invalidValue("--publish-to", "it is empty. Write . for the working directory.");
-        }
-        RunOptions options = recipe.options(limits()).withFormat(showableFormat());
+        RunOptions options = publishing.applyTo(recipe.options(limits())).withFormat(showableFormat());
         options = spreadsheetSafe ? options.withSpreadsheetSafety() : options;
-        options = publishTo == null ? options : options.withPublishTo(publishTo);
         return noVerify ? options.withoutVerification() : options;
     }
 }

@@ -55,6 +55,6 @@ class RefreshCommandsTest {
         assertThat(Outcome.of("run", recipe, "--publish-to", directory, "--record", directory.resolve("table.csv"))
                         .failure(1))
                 .contains("published");
-        assertThat(directory.resolve("table.csv")).hasContent(Samples.TABLE);
+        assertThat(directory.resolve("table.csv")).doesNotExist();
     }
 }
