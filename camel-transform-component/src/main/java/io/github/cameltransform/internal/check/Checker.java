@@ -123,7 +123,7 @@ public final class Checker {
     }
 
     private FinishedRows write(Contract shape, String rows, FinishedRows from, String suffix) {
-        return FinishedRows.of(
+        return FinishedRows.asPlanned(
                 shape,
                 assertions.visible(from.select()),
                 rows,

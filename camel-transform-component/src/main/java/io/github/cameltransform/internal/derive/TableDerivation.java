@@ -240,8 +240,7 @@ final class TableDerivation {
                 files.add(encoder.encode(part.getValue(), part.getKey(), next.isPresent()));
             }
         }
-        Optional<FinishedRows> ownRows = next.map(
-                any -> new FinishedRows(Role.BATCH.contractOf(table.contract()), batch().file(), batch().rowCount()));
+        Optional<FinishedRows> ownRows = next.map(any -> batchAsReplayed());
         for (FinishedRows rows : Stream.of(
                         rejection.map(Checker.Rejection::rejected).stream(),
                         reported.stream(),
@@ -258,6 +257,14 @@ final class TableDerivation {
                 next.map(NextVersion::step),
                 results,
                 warnings);
+    }
+
+    /** A replay has no last version, and gives the batch as the table, which it puts together from partitions if there are any. */
+    private FinishedRows batchAsReplayed() {
+        Contract contract = Role.BATCH.contractOf(table.contract());
+        return declared().isPartitioned()
+                ? FinishedRows.of(contract, List.of(), batch().select(), sandbox.file(filePrefix + "-batch"), sandbox)
+                : new FinishedRows(contract, batch().file(), batch().rowCount());
     }
 
     private FinishedRows batch() {

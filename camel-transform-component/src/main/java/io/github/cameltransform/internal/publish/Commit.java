@@ -62,8 +62,9 @@ final class Commit implements AutoCloseable {
         void finish() throws IOException {
             Path directory = file.resolveSibling("");
             Set<Path> changed = new LinkedHashSet<>();
-            // Removals come first, since on some disks an old name and a new one can be the same file.
-            for (String name : removals) {
+            // Removals come before any rename, since on some disks an old name and a new one can be the same file.
+            for (String name :
+                    Files.exists(folder(directory, tables.get(0)).resolve("0")) ? removals : List.<String>of()) {
                 beforeOperation.run();
                 Files.deleteIfExists(directory.resolve(name));
                 changed.add(removeEmptyFolders(directory.resolve(name).resolveSibling(""), directory));

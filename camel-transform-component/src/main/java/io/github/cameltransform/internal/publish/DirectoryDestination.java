@@ -52,6 +52,7 @@ public record DirectoryDestination(
         private final List<TableUpdate> updates = new ArrayList<>();
         private final Set<TableUpdate> kept = new HashSet<>();
         private boolean stale;
+        private boolean knownId;
 
         LockedUpdate(TableLocks locks, Workspace workspace) {
             this.locks = locks;
@@ -67,8 +68,7 @@ public record DirectoryDestination(
                 }
                 // What one table knows of the message holds for all of them.
                 stale = updates.stream().anyMatch(TableUpdate::isStale);
-                boolean knownId =
-                        options.batchId().isPresent() && updates.stream().anyMatch(TableUpdate::isRepeat);
+                knownId = options.batchId().isPresent() && updates.stream().anyMatch(TableUpdate::isRepeat);
                 updates.stream()
                         .filter(update -> update.isPublished()
                                 && (stale || update.isRepeat() || (knownId && !update.remembers())))
@@ -88,7 +88,7 @@ public record DirectoryDestination(
                     if (kept.contains(updates.get(i))) {
                         results.add(i, updates.get(i).unchanged(stale));
                     }
-                    if (!stale) {
+                    if (!stale && !knownId) {
                         updates.get(i).advance(commit);
                     }
                 }
@@ -118,7 +118,7 @@ public record DirectoryDestination(
                 List<TableResult> results = new ArrayList<>();
                 for (int i = 0; i < updates.size(); i++) {
                     TableUpdate update = updates.get(i);
-                    if (kept.contains(update) && !stale) {
+                    if (kept.contains(update) && !stale && !knownId) {
                         update.advance(commit);
                     }
                     results.add(

@@ -48,15 +48,6 @@ record PublishedFiles(Path directory, String name, TableFormat format) {
         return "." + name + ".kept/" + file;
     }
 
-    /** The changes of one version, for a batch that comes again. */
-    Pair keptChanges(long version) {
-        return new Pair(kept("changes-" + version + ".bytes"), kept("changes-" + version + ".rows"));
-    }
-
-    String keptChangesRecord(long version) {
-        return kept("changes-" + version + ".json");
-    }
-
     /** In lower case, since on some disks two spellings of a name are one table. */
     static Path lock(Path directory, String table) {
         return directory.resolve("." + table.toLowerCase(Locale.ROOT) + ".lock");

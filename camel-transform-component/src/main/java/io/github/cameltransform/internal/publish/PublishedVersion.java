@@ -113,6 +113,18 @@ record PublishedVersion(PublishedFiles files, StoredRecord record, Contract cont
                 rows);
     }
 
+    /** The rejects and the problems of the run that published it. */
+    List<Output> reopenRejected(Workspace workspace) throws IOException {
+        List<Output> outputs = new ArrayList<>();
+        for (Role role : List.of(Role.REJECTS, Role.PROBLEMS)) {
+            Optional<Output.Summary> summary = record.output(role);
+            if (summary.isPresent()) {
+                outputs.add(reopen(role, files.of(role, summary.get()), summary.get(), workspace));
+            }
+        }
+        return outputs;
+    }
+
     Output whenRead(Output.Summary partition) {
         PublishedFiles.Pair pair = files.of(Role.TABLE, partition);
         return new Output(

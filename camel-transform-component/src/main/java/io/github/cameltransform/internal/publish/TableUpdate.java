@@ -42,6 +42,7 @@ final class TableUpdate {
     private final DeclaredTable table;
     private final RunOptions options;
     private final Workspace workspace;
+    private final KeptChanges keptChanges;
     private final List<String> warnings = new ArrayList<>();
     private final Optional<PublishedVersion> last;
     private final boolean startsAgain;
@@ -54,6 +55,7 @@ final class TableUpdate {
         this.table = table;
         this.options = request.options();
         this.workspace = workspace;
+        this.keptChanges = new KeptChanges(files, table, workspace);
         this.last =
                 PublishedVersion.read(files, files.record(), request.sources().filesReadInPlace());
         boolean hasState = table.options().remembers()
@@ -110,7 +112,7 @@ final class TableUpdate {
                 }
             }
             List<Output> outputs = version.reopen(workspace);
-            outputs.addAll(rejectedRows(version));
+            outputs.addAll(version.reopenRejected(workspace));
             keptChanges(admission
                             .filter(Admission::isLatest)
                             .flatMap(known -> known.state().latest()))
@@ -127,7 +129,8 @@ final class TableUpdate {
         List<Output> outputs = readingLastVersion(() -> version.reopen(workspace));
         keptChanges(repeated).ifPresent(outputs::add);
         try {
-            outputs.addAll(isRepeat() && admission.orElseThrow().isLatest() ? rejectedRows(version) : List.of());
+            outputs.addAll(
+                    isRepeat() && admission.orElseThrow().isLatest() ? version.reopenRejected(workspace) : List.of());
         } catch (IOException takenAway) {
             LOG.debug("The rejected rows of table {} are no longer as they were published", table.name(), takenAway);
         }
@@ -144,7 +147,7 @@ final class TableUpdate {
     /** Stores a later version of rows that are there already. */
     void advance(Commit commit) throws IOException {
         Optional<TableState> advanced = admission
-                .filter(known -> !known.isStale() && (options.batchId().isEmpty() || !isRepeat()))
+                .filter(known -> !known.isStale())
                 .flatMap(known ->
                         Optional.of(known.withVersionOfRepeat()).filter(state -> !state.equals(known.state())));
         if (advanced.isPresent()) {
@@ -223,6 +226,10 @@ final class TableUpdate {
             long number = rowsChanged || before == 0 ? before + 1 : before;
             record = record.with("version", LongNode.valueOf(number))
                     .with("changed", BooleanNode.valueOf(rowsChanged || filesChanged));
+            long oldest = table.options().changes() && !startsAgain
+                    ? number - table.options().keepChanges() + 1
+                    : number + 1;
+            keptChanges.removeUnless(version -> version >= oldest && version <= before, commit);
             record = stageChanges(of(outputs, Role.CHANGES).stream().findFirst(), number > before, record, writer);
             if (!rowsChanged && known.isLatest()) {
                 // It was derived again only to learn that it is a repeat.
@@ -243,7 +250,7 @@ final class TableUpdate {
                                 table.options().keepBatches()));
             }
         } else {
-            writer.retainChanges(1, 0);
+            keptChanges.removeUnless(version -> false, commit);
             if (versioned.filter(state -> !state.versions().isEmpty()).isPresent()) {
                 writer.write(new TableState(false, versioned.get().versions(), ""));
             }
@@ -259,12 +266,7 @@ final class TableUpdate {
     private StoredRecord stageChanges(
             Optional<Output> changes, boolean newVersion, StoredRecord record, VersionWriter writer)
             throws IOException {
-        long number = record.version();
-        writer.retainChanges(
-                changes.isEmpty() || startsAgain
-                        ? number + 1
-                        : number - table.options().keepChanges() + 1,
-                number);
+
         if (changes.isEmpty()) {
             return record;
         }
@@ -275,7 +277,7 @@ final class TableUpdate {
         }
         writer.write(changes.get());
         if (newVersion) {
-            writer.keepChanges(changes.get(), record);
+            keptChanges.add(changes.get(), record, writer);
         }
         return record;
     }
@@ -390,43 +392,8 @@ final class TableUpdate {
         }
     }
 
-    private List<Output> rejectedRows(PublishedVersion version) throws IOException {
-        List<Output> outputs = new ArrayList<>();
-        for (Role role : List.of(Role.REJECTS, Role.PROBLEMS)) {
-            Optional<Output.Summary> summary = version.record().output(role);
-            if (summary.isPresent()) {
-                outputs.add(version.reopen(role, version.files().of(role, summary.get()), summary.get(), workspace));
-            }
-        }
-        return outputs;
-    }
-
-    /** Nothing, if the batch made no version. */
     private Optional<Output> keptChanges(Optional<TableState.Taken> batch) {
-        return batch.map(TableState.Taken::version)
-                .filter(number -> number > 0 && table.options().changes())
-                .map(number -> {
-                    try {
-                        PublishedVersion kept = PublishedVersion.read(files, files.keptChangesRecord(number), List.of())
-                                .orElseThrow(() -> new IOException("only those of the last "
-                                        + table.options().keepChanges() + " versions are kept"));
-                        return kept.reopen(
-                                Role.CHANGES,
-                                files.keptChanges(number),
-                                kept.record().output(Role.CHANGES).orElseThrow(),
-                                workspace);
-                    } catch (IOException e) {
-                        throw ErrorCode.RUN_EXECUTION_FAILED
-                                .error(
-                                        "CHANGES_GONE: table " + table.name()
-                                                + " has taken this batch already, as version " + number
-                                                + ", but cannot give its changes again: " + IoFailures.describe(e)
-                                                + ". If they were passed on, drop the message. Raise keep_changes to allow for later repeats.")
-                                .withReason("CHANGES_GONE")
-                                .withStage(Stage.PUBLISH)
-                                .exception();
-                    }
-                });
+        return batch.flatMap(keptChanges::of);
     }
 
     private TableResult result(PublishedVersion version, List<Output> outputs, StoredRecord record) {

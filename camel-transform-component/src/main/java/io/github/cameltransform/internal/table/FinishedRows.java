@@ -17,6 +17,7 @@ import java.io.OutputStream;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -24,8 +25,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's rows, typed and in order, in a Parquet file in a sandbox. */
 public record FinishedRows(Contract contract, Path file, long rowCount) {
-    /** Sorts and writes rows that have the contract's columns and types already. */
+    /**
+     * Sorts and writes rows that have the contract's columns and types already, into bytes that depend on nothing but those rows.
+     * DuckDB would mark a column as required where its statistics rule NULL out, so a branch without rows puts that in doubt.
+     */
     public static FinishedRows of(
+            Contract contract, List<Relation> relations, String rows, Path file, Sandbox sandbox) {
+        String nulls = String.join(", ", Collections.nCopies(contract.columns().size(), "null"));
+        return asPlanned(
+                contract, relations, "from (" + rows + ") union all select " + nulls + " from range(0)", file, sandbox);
+    }
+
+    /** As {@link #of}, but with the columns required that DuckDB finds to be so, as recorded tables and rejects have them. */
+    public static FinishedRows asPlanned(
             Contract contract, List<Relation> relations, String rows, Path file, Sandbox sandbox) {
         Query query = new TableSql(contract).sorted(relations, rows, TableFormat.PARQUET, file);
         return new FinishedRows(

@@ -12,6 +12,7 @@ import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.support.Names;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -58,7 +59,10 @@ public record Partition(String path, List<@Nullable String> values, long rowCoun
         DeclaredTable table = all.contract().table();
         List<Partition> partitions = listOf(all.select(), table, sandbox);
         if (partitions.size() <= 1) {
-            return partitions.stream().collect(toMap(Partition::path, only -> all));
+            return partitions.stream()
+                    .collect(toMap(
+                            Partition::path,
+                            only -> FinishedRows.of(all.contract(), List.of(), all.select(), fileOf(all, 1), sandbox)));
         }
         // In a table that is clustered by partition, each scan skips the others' rows.
         String number = identifier(Names.unused(NUMBER, table.columnNames()));
@@ -75,7 +79,7 @@ public record Partition(String path, List<@Nullable String> values, long rowCoun
                             all.contract(),
                             List.of(),
                             "select * exclude (" + number + ") from " + clustered + " where " + number + " = " + rank,
-                            all.file().resolveSibling(all.file().getFileName() + "-" + rank),
+                            fileOf(all, rank),
                             sandbox));
         }
         return split;
@@ -118,6 +122,10 @@ public record Partition(String path, List<@Nullable String> values, long rowCoun
                 }
             }
         }
+    }
+
+    private static Path fileOf(FinishedRows all, int rank) {
+        return all.file().resolveSibling(all.file().getFileName() + "-" + rank);
     }
 
     private static String columnList(DeclaredTable table) {
