@@ -34,7 +34,7 @@ public record InputRows(List<SqlType.Field> columns, String json, int count) {
                 plain.add(map);
                 number++;
             }
-            List<SqlType.Field> columns = new SettledTypes(names).fields((SqlType.Struct) type, plain, plain.size());
+            List<SqlType.Field> columns = new MessageTypes(names).fields((SqlType.Struct) type, plain, plain.size());
             StringWriter text = new StringWriter();
             try (JsonGenerator json = Json.MAPPER.createGenerator(text)) {
                 json.writeStartArray();

@@ -53,7 +53,7 @@ final class JavaTypes {
             SqlType.TIMESTAMP, SqlType.TIMESTAMP_NS,
             SqlType.TIMESTAMPTZ, SqlType.TIMESTAMPTZ_NS);
 
-    /** Scalars of several kinds, until {@link SettledTypes} gives them a type of DuckDB's. */
+    /** Scalars of several kinds, until {@link MessageTypes} gives them a type of DuckDB's. */
     static final SqlType MIXED = new SqlType.Scalar("MIXED");
 
     private static final SqlType NO_KEYS = new SqlType.Struct(List.of());

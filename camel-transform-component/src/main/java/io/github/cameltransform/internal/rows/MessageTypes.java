@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param named the keys of the columns and fields that the query mentions
  */
-record SettledTypes(Predicate<String> named) {
+record MessageTypes(Predicate<String> named) {
     /** A struct holds every field for every row. Past this many cells, it must fill a tenth of them. */
     private static final long MOST_SPARSE_CELLS = 100_000;
 
@@ -66,10 +66,10 @@ record SettledTypes(Predicate<String> named) {
             // JSON passes each value on as it came, but a function would see the quotes of its text.
             return isNamed ? SqlType.VARCHAR : SqlType.JSON;
         }
-        if (type.equals(SqlType.TIMESTAMP_NS) && !values.stream().allMatch(SettledTypes::fitsNanos)) {
+        if (type.equals(SqlType.TIMESTAMP_NS) && !values.stream().allMatch(MessageTypes::fitsNanos)) {
             return SqlType.TIMESTAMP;
         }
-        return type.equals(SqlType.TIMESTAMPTZ_NS) && !values.stream().allMatch(SettledTypes::fitsNanos)
+        return type.equals(SqlType.TIMESTAMPTZ_NS) && !values.stream().allMatch(MessageTypes::fitsNanos)
                 ? SqlType.TIMESTAMPTZ
                 : type;
     }
