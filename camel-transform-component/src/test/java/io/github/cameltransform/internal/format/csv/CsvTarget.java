@@ -1,0 +1,56 @@
+package io.github.cameltransform.internal.format.csv;
+
+import io.github.cameltransform.api.InputFormat;
+import io.github.cameltransform.internal.fuzz.Fuzzing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** CSV under any options. What {@code PlainCsv} leaves to DuckDB must also give the rows of a textbook splitter. */
+public final class CsvTarget {
+    private CsvTarget() {}
+
+    public static void fuzzerTestOneInput(byte[] input) {
+        Fuzzing.withFile(InputFormat.CSV, input, file -> {
+            Optional<List<List<String>>> rows = Fuzzing.read(file).map(Fuzzing.Table::rows);
+            Fuzzing.textForDuckDb(file)
+                    .ifPresent(text -> Fuzzing.requireEqual(
+                            rows,
+                            Fuzzing.attempt(
+                                    file,
+                                    () -> split(
+                                            text,
+                                            CsvDialect.settle(
+                                                    file, CsvOptions.in(file.options()), Optional.empty())))));
+        });
+    }
+
+    private static List<List<String>> split(String text, CsvDialect dialect) {
+        String delimiter = dialect.delimiter();
+        Matcher cell = Pattern.compile(
+                        "\\G(?:\"((?:[^\"]++|\"\")*+)\"|([^\"\r\n" + delimiter + "]*+))([" + delimiter + "]|\r?\n|\\z)")
+                .matcher(text.replaceFirst("^\\uFEFF", ""));
+        List<List<String>> rows = new ArrayList<>();
+        List<String> row = new ArrayList<>();
+        while (cell.find()) {
+            boolean quoted = cell.group(1) != null;
+            boolean endsLine = !cell.group(3).equals(delimiter);
+            String value = quoted ? cell.group(1).replace("\"\"", "\"") : cell.group(2);
+            if (endsLine && row.isEmpty() && !quoted && value.isEmpty()) {
+                continue;
+            }
+            row.add(
+                    dialect.options().nulls().contains(value)
+                                    && (!quoted || dialect.options().quotedNulls())
+                            ? null
+                            : value);
+            if (endsLine) {
+                rows.add(row);
+                row = new ArrayList<>();
+            }
+        }
+        return rows.subList(1, rows.size());
+    }
+}
