@@ -156,6 +156,14 @@ public final class Supervisor implements AutoCloseable {
         if (failure instanceof DuckDbException refusal) {
             return refusal.toError("the run").exception();
         }
+        if (failure instanceof OutOfMemoryError
+                && String.valueOf(failure.getMessage()).contains("heap space")) {
+            return ErrorCode.RUN_EXECUTION_FAILED
+                    .error(
+                            "OUT_OF_MEMORY_ERROR: the JVM's heap is full, as a value of megabytes can make a small one. Raise -Xmx.")
+                    .withReason("OUT_OF_MEMORY_ERROR")
+                    .exception();
+        }
         TransformException unexpected = ErrorCode.RUN_EXECUTION_FAILED
                 .error("INTERNAL_ERROR: the engine failed with " + failure + ". Please report it with the recipe.")
                 .withReason("INTERNAL_ERROR")
