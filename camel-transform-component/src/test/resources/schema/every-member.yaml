@@ -30,7 +30,7 @@ sources:
       unwrap_formulas: true
   - {name: details, csv: {only: D}}
   - {name: ledger, format: fixed, fixed: {columns: {id: 2-7}, skip: 1, comment: "#", footer: T, only: D, encoding: IBM037}}
-  - {name: feed, format: xml, xml: {records: /orders/order/line, carry: {order_id: ../@id}, encoding: UTF-8}}
+  - {name: feed, format: xml, xml: {records: /orders/order/line, carry: {order_id: ../@id}, allow_empty: true, encoding: UTF-8}}
   - {name: book, xlsx: {sheet: Sheet2, range: "A5:F15"}}
   - {name: report, xlsx: {skip: 4, footer: 2, header: true, header_rows: 2, names: [a, b], fill_merged: true}}
   - {name: answer, json: {records: "$.data[*]", carry: {day: $.day}, names: [a, b]}}

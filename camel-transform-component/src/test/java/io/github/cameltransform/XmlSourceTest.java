@@ -159,6 +159,8 @@ class XmlSourceTest {
                         "500 levels",
                         "<a><p><k>" + huge,
                         "an element passes the ceiling",
+                        "<a><p><k>" + "x".repeat(5 << 20) + "語</k></p></a>",
+                        "ceiling of 4194304 bytes",
                         "<a><p k='" + huge,
                         "a tag, comment or value",
                         "<a><!--" + huge,

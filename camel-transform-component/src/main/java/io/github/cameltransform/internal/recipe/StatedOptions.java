@@ -29,7 +29,7 @@ public final class StatedOptions {
 
     private static final Set<String> MAPPINGS = Set.of("carry", "columns");
     private static final Set<String> LISTS = Set.of("nulls", "names");
-    private static final Set<String> FLAGS = Set.of("header", "trim", "unwrap_formulas", "fill_merged");
+    private static final Set<String> FLAGS = Set.of("header", "trim", "unwrap_formulas", "fill_merged", "allow_empty");
     private static final Set<String> COUNTS = Set.of("skip", "footer", "header_rows");
 
     private StatedOptions() {}

@@ -31,6 +31,7 @@ final class ElementRecorder {
     private int start;
     private int afterLastTag;
     private int nameCharacters;
+    private int ceiling;
 
     ElementRecorder(XmlCursor cursor, Tokens out, Function<Shape, String> cureForSize) {
         this.cursor = cursor;
@@ -42,6 +43,7 @@ final class ElementRecorder {
     void begin(Shape shape) {
         start = out.size();
         nameCharacters = 0;
+        ceiling = Line.MAX_CHARACTERS;
         push(shape);
     }
 
@@ -63,9 +65,9 @@ final class ElementRecorder {
             afterLastTag = out.size();
             depth--;
         }
-        if (out.size() - start + nameCharacters > Line.MAX_CHARACTERS) {
-            throw cursor.invalid("an element passes the ceiling of " + Line.MAX_CHARACTERS
-                    + " bytes of names and text. " + cureForSize.apply(open.get(0).shape));
+        if (out.size() - start + nameCharacters > ceiling) {
+            throw cursor.invalid("an element passes the ceiling of " + ceiling + " bytes of names and text. "
+                    + cureForSize.apply(open.get(0).shape));
         }
         return depth > 0;
     }
@@ -116,7 +118,10 @@ final class ElementRecorder {
         if (out.size() == afterLastTag) {
             out.put(Tokens.TEXT);
         }
-        out.putCharacters(characters, first, length);
+        if (!out.putCharacters(characters, first, length)) {
+            // One such character doubles the heap that the whole value takes.
+            ceiling = Line.MAX_CHARACTERS / 2;
+        }
     }
 
     // White space alone is layout, unless it is all that an element has.

@@ -42,8 +42,8 @@ final class Tokens {
         }
     }
 
-    /** Without the closing 0. */
-    void putCharacters(char[] characters, int start, int length) {
+    /** Without the closing 0. True if they are all ASCII. */
+    boolean putCharacters(char[] characters, int start, int length) {
         reserve(MOST_BYTES_PER_CHARACTER * length);
         byte[] to = bytes;
         int at = size;
@@ -54,11 +54,12 @@ final class Tokens {
         }
         if (all <= 0x7F) {
             size += length;
-            return;
+            return true;
         }
         for (int i = 0; i < length; i++) {
             putReserved(characters[start + i]);
         }
+        return false;
     }
 
     void putText(String text) {

@@ -125,7 +125,7 @@ final class XmlCensus {
         return notes;
     }
 
-    TransformException lacksRecords(XmlOptions options, SourceErrors errors) {
+    TransformException lacksRecords(XmlOptions options, boolean mayBeEmpty, SourceErrors errors) {
         List<PathCensus.Node> paths = Stream.concat(
                         census.recordPaths().stream(),
                         census.paths().filter(path -> path.records() == 0 && path.depth() > 0 && !isAttribute(path)))
@@ -133,7 +133,10 @@ final class XmlCensus {
         return errors.invalid(
                 (options.statesRecords() ? "has no element at " + options.recordsPath() : "has no element in its root")
                         + ". Its paths are " + PathCensus.describe(paths) + ". State one, as in xml.records: "
-                        + likeliestRows().orElse(paths.get(0)).path() + ".");
+                        + likeliestRows().orElse(paths.get(0)).path() + "."
+                        + (mayBeEmpty
+                                ? " If the path is right and the document has no rows today, state xml.allow_empty: true."
+                                : ""));
     }
 
     TransformException lacksCarried(XmlOptions options, XmlOptions.Carried column, SourceErrors errors) {

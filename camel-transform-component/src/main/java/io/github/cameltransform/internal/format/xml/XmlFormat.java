@@ -38,7 +38,7 @@ public final class XmlFormat implements RowFormat {
 
     @Override
     public List<String> draftOptions() {
-        return List.of("xml.records", "xml.carry", "xml.encoding");
+        return List.of("xml.records", "xml.carry", "xml.allow_empty", "xml.encoding");
     }
 
     @Override

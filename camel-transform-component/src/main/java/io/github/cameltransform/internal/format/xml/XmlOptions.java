@@ -15,12 +15,13 @@ import java.util.stream.Stream;
  * A source's {@code xml} member.
  *
  * @param records the local names from the root down to a row
+ * @param allowEmpty whether the rows' parent may hold other things and no row
  * @param statedEncoding overrules the document's declaration
  */
-record XmlOptions(List<String> records, List<Carried> carry, Optional<Charset> statedEncoding)
+record XmlOptions(List<String> records, List<Carried> carry, boolean allowEmpty, Optional<Charset> statedEncoding)
         implements FormatOptions.Group {
     private static final String ANY = "*";
-    static final XmlOptions DEFAULTS = new XmlOptions(List.of(ANY, ANY), List.of(), Optional.empty());
+    static final XmlOptions DEFAULTS = new XmlOptions(List.of(ANY, ANY), List.of(), false, Optional.empty());
 
     private static final String NAME = "[A-Za-z_\\P{ASCII}][\\w.\\-\\P{ASCII}]*+";
     private static final Pattern STEP = Pattern.compile("(@?)(?:" + NAME + ":)?(" + NAME + ")");
@@ -59,13 +60,14 @@ record XmlOptions(List<String> records, List<Carried> carry, Optional<Charset> s
     }
 
     static XmlOptions read(Member member) {
-        Member.Members xml = member.members("records", "carry", "encoding");
+        Member.Members xml = member.members("records", "carry", "allow_empty", "encoding");
         List<String> records = xml.optional("records").map(XmlOptions::records).orElse(DEFAULTS.records);
         return new XmlOptions(
                 records,
                 xml.optional("carry")
                         .map(carry -> carry.entries((column, path) -> carried(column, path, records)))
                         .orElse(List.of()),
+                xml.optional("allow_empty").map(Member::flag).orElse(false),
                 xml.optional("encoding").map(Member::charset));
     }
 

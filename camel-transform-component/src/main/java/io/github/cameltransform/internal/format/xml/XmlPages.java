@@ -69,7 +69,8 @@ final class XmlPages implements RowFormat.Pages {
     private XmlScan scan(SourceFile page) throws IOException {
         XmlScan scan = XmlCursor.walk(page, cursor -> new XmlScan(cursor, options, row, carriers, spool).run());
         if (scan.lacksPath()) {
-            throw XmlCensus.of(page).lacksRecords(options, page.errors());
+            throw XmlCensus.of(page)
+                    .lacksRecords(options, options.statesRecords() && scan.hasParentOfRows(), page.errors());
         }
         return scan;
     }

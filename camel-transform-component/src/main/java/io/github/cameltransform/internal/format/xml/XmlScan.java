@@ -76,7 +76,11 @@ final class XmlScan {
 
     /** A path that ends early in an empty element is not wrong: there are no rows today. */
     boolean lacksPath() {
-        return !hasRows() && hasOtherContent;
+        return !hasRows() && hasOtherContent && !(options.allowEmpty() && hasParentOfRows());
+    }
+
+    boolean hasParentOfRows() {
+        return deepestMatch > 0 && deepestMatch == options.records().size() - 1;
     }
 
     List<String> warnings() {
