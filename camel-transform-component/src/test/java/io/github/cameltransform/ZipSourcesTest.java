@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
@@ -101,6 +102,44 @@ class ZipSourcesTest {
     void entryPicksOne(String entry, String picked, String other) {
         assertThat(text(reading("entry", entry).run(given(Zips.of(other, TWO, picked, ONE)))))
                 .isEqualTo(ONE);
+    }
+
+    @Test
+    void anEntryIsJudgedByItsBytesAsAFileIs() {
+        assertThat(reading()
+                        .refusal(given(Zips.of("export", "<html>\n<body>Sign in</body>\n</html>")))
+                        .detail())
+                .contains("zip entry export", "HTML page");
+        assertThat(reading().refusal(given(Zips.of("a.pdf", "%PDF-1.4\nk\n"))).detail())
+                .contains("PDF document");
+        assertThat(text(reading().run(given(Zips.of("a.xml", ONE))))).isEqualTo(ONE);
+        assertThat(text(reading("xml", Map.of("records", "/a/b")).run(given(Zips.of("export", "<a><b k='1'/></a>")))))
+                .isEqualTo(ONE);
+        assertThat(text(reading("json", Map.of("records", "$.a[*]"))
+                        .run(given(Zips.of("export", "{\"a\": [{\"k\": 1}]}")))))
+                .isEqualTo(ONE);
+        assertThat(text(reading("fixed", Map.of("columns", Map.of("k", "2"))).run(given(Zips.of("a.txt", "D1\n")))))
+                .isEqualTo(ONE);
+    }
+
+    @Test
+    void aBodyThatNothingCallsAZipIsReadOnceItsFormatOrEntryIsStated() {
+        RunOptions body = RunOptions.defaults().withData(SourceData.bytes(Zips.of("a.csv", ONE)));
+
+        assertThat(reading().refusal(body).detail())
+                .contains("It holds: a.csv", "State the format of the file inside, or in a recipe its entry");
+        assertThat(text(reading("format", "csv").run(body))).isEqualTo(ONE);
+        assertThat(text(reading().run(body.withInputFormat(InputFormat.CSV)))).isEqualTo(ONE);
+        assertThat(text(reading("entry", "a.csv").run(body))).isEqualTo(ONE);
+    }
+
+    @Test
+    void initPassesOverALargerManual(@TempDir Path root) throws IOException {
+        Path zip =
+                Files.write(root.resolve("t.zip"), Zips.of("Manual.PDF", "%PDF-1.4" + " ".repeat(100), "a.dat", ONE));
+
+        assertThat(Recipes.ENGINE.draft(zip, Map.of(), RunOptions.defaults()).text())
+                .contains("entry: a.dat", "besides documents and images", "not read: Manual.PDF");
     }
 
     @Test

@@ -94,6 +94,16 @@ public final class Formats {
 
     private static InputFormat apparent(SourceData data, StoredFile bytes, FormatOptions options) {
         Optional<InputFormat> named = named(data);
+        if (FixedFormat.isStatedIn(options)) {
+            // No name says fixed-width, and one such as .txt says CSV.
+            return named.filter(format -> format != InputFormat.CSV).orElse(InputFormat.FIXED);
+        }
+        if (named.isEmpty()
+                && JsonFormat.isStatedIn(options)
+                && !XmlFormat.isStatedIn(options)
+                && options.find(CsvOptions.class).isEmpty()) {
+            return InputFormat.JSON;
+        }
         if (XmlFormat.isStatedIn(options)) {
             return named.orElseGet(() -> XmlFormat.startsWithMarkup(bytes) ? InputFormat.XML : InputFormat.CSV);
         }

@@ -74,6 +74,10 @@ public final class FixedFormat implements RowFormat {
         return DraftedOptions.ofWholeFile("fixed", dialect.without("format"), Optional.empty());
     }
 
+    public static boolean isStatedIn(FormatOptions options) {
+        return options.find(FixedOptions.class).isPresent();
+    }
+
     private record Reader(TextFile file, FixedOptions options) implements RowReader, DirectRead {
         @Override
         public ReadReport read(RowSink sink) throws IOException {

@@ -55,4 +55,8 @@ public record JsonFormat(InputFormat format) implements RowFormat {
                 .orElse("all");
         return new DraftedOptions("csv", dialect, partRead, List.of(), Optional.empty());
     }
+
+    public static boolean isStatedIn(FormatOptions options) {
+        return options.find(JsonOptions.class).isPresent();
+    }
 }

@@ -14,15 +14,19 @@ import io.github.cameltransform.internal.support.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The entry of a zip from which {@code init} drafts a recipe: the stated one, or else the largest.
+ * The entry of a zip from which {@code init} drafts a recipe: the stated one, or else the largest that is no document or image.
  *
  * @param data a copy in scratch space, under the entry's name
  */
 public record DraftedEntry(SourceData data, Guess guess) {
+    private static final Set<String> DOCUMENTS =
+            Set.of("pdf", "doc", "docx", "odt", "rtf", "htm", "html", "png", "jpg", "jpeg", "gif", "svg");
+
     /** Nothing, if the file is no archive. */
     public static Optional<DraftedEntry> of(
             SourceDefinition source, SourceData file, Optional<InputFormat> format, Workspace workspace) {
@@ -37,12 +41,17 @@ public record DraftedEntry(SourceData data, Guess guess) {
 
     private static DraftedEntry of(
             SourceDefinition source, ZipArchive archive, Optional<InputFormat> format, Workspace workspace) {
-        SourceDefinition choosing = source.reading(source.entry().or(() -> largest(archive)), source.format());
+        SourceDefinition choosing = source.reading(
+                source.entry().or(() -> largest(archive, DOCUMENTS)).or(() -> largest(archive, Set.of())),
+                source.format());
         Entry entry =
                 new EntryChoice(choosing, format, workspace).entries(archive).get(0);
         ZipArchive.Listing others = archive.list(name -> !name.equals(entry.name()));
         String note = "That is the zip's "
-                + (others.count() == 0 ? "only " : source.entry().isEmpty() ? "largest " : "") + "entry, "
+                + (others.count() == 0 ? "only " : source.entry().isEmpty() ? "largest " : "")
+                + (source.entry().isPresent() || choosing.entry().equals(largest(archive, Set.of()))
+                        ? "entry, "
+                        : "entry besides documents and images, ")
                 + entry.name() + ".";
         List<String> notes = others.count() == 0
                 ? List.of(note)
@@ -57,10 +66,12 @@ public record DraftedEntry(SourceData data, Guess guess) {
                 new Guess(Json.object().put("entry", entry.name()), notes));
     }
 
-    private static Optional<String> largest(ZipArchive archive) {
+    private static Optional<String> largest(ZipArchive archive, Set<String> extensionsLeftOut) {
         AtomicReference<@Nullable Entry> largest = new AtomicReference<>();
-        archive.forEachFile(
-                entry -> largest.updateAndGet(most -> most == null || entry.size() > most.size() ? entry : most));
+        archive.forEachFile(entry -> largest.updateAndGet(most -> (most == null || entry.size() > most.size())
+                        && !extensionsLeftOut.contains(Formats.extension(entry.name()))
+                ? entry
+                : most));
         return Optional.ofNullable(largest.get()).map(Entry::name);
     }
 }

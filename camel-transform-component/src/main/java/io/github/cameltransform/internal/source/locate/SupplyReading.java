@@ -124,12 +124,20 @@ record SupplyReading(
         return choice.archive(bytes, file.data())
                 .map(archive -> choice.entries(archive).stream()
                         .map(entry -> new LocatedFile(
-                                bytes, Optional.of(entry), readAs(file.data().withFileName(entry.name()), Formats::of)))
+                                bytes,
+                                Optional.of(entry),
+                                readAs(file.data().withFileName(entry.name()), data -> formatOf(entry, archive, data))))
                         .toList())
                 .orElseGet(() -> List.of(new LocatedFile(
                         bytes,
                         Optional.empty(),
                         readAs(file.data(), data -> Formats.of(data, bytes, source.options())))));
+    }
+
+    private InputFormat formatOf(ZipDirectory.Entry entry, ZipArchive archive, SourceData data) {
+        StoredFile start = archive.startOf(entry);
+        // A zip within a zip has a refusal of its own.
+        return ZipArchive.isZip(start, false) ? Formats.of(data) : Formats.of(data, start, source.options());
     }
 
     private ReadAs readAs(SourceData data, Function<SourceData, InputFormat> unstated) {

@@ -31,6 +31,7 @@ record ZipArchive(StoredFile zip, Workspace workspace) {
     static final int MOST_KEPT = 20_000;
 
     private static final int MOST_NAME_CHARACTERS = 2 << 20;
+    private static final int START_BYTES = 16 << 10;
     private static final List<String> STARTS = List.of("PK\3\4", "PK\5\6", "PK\7\b");
     private static final Pattern LEFT_OUT = Pattern.compile("(^|/)(\\.(?!\\.?/)|__MACOSX/|\\z)");
 
@@ -111,7 +112,21 @@ record ZipArchive(StoredFile zip, Workspace workspace) {
         }
     }
 
-    StoredFile unpack(Entry entry, SourceErrors errors) {
+    /** Enough of the entry to tell its format by, even if it is gzip. */
+    StoredFile startOf(Entry entry) {
+        SourceErrors errors = zip.errors().inEntry(entry.name());
+        requireReadable(entry, errors);
+        Inflater inflater = new Inflater(true);
+        try (InputStream bytes = verified(entry, inflater, errors)) {
+            return StoredFile.inMemory(bytes.readNBytes(START_BYTES), errors);
+        } catch (IOException e) {
+            throw failure(e, errors);
+        } finally {
+            inflater.end();
+        }
+    }
+
+    private static void requireReadable(Entry entry, SourceErrors errors) {
         if (entry.encrypted()) {
             throw errors.invalid("is encrypted. Unpack the zip with its password first, or have it sent without one.");
         } else if (entry.link()) {
@@ -120,6 +135,10 @@ record ZipArchive(StoredFile zip, Workspace workspace) {
             throw errors.invalid("is packed by zip method " + entry.method()
                     + ", and only deflate is read. Unpack the zip first, or have it packed with deflate.");
         }
+    }
+
+    StoredFile unpack(Entry entry, SourceErrors errors) {
+        requireReadable(entry, errors);
         requireRoom(List.of(entry), errors, workspace);
         Inflater inflater = new Inflater(true);
         try {
