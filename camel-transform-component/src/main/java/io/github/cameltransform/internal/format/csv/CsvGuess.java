@@ -15,6 +15,7 @@ import io.github.cameltransform.internal.format.spi.Cell;
 import io.github.cameltransform.internal.format.spi.Guess;
 import io.github.cameltransform.internal.format.spi.SourceFile;
 import io.github.cameltransform.internal.format.spi.TextFile;
+import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Names;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,16 +23,19 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the dialect and the layout of a text file for {@code init}. For a plain file it finds nothing to add. */
 final class CsvGuess {
     private static final List<String> COMMENT_MARKS = List.of("#", "//", "%");
     private static final int START_OF_A_LINE = 200;
+    private static final int SHORTEST_FIXED_RECORD = 12;
     /** Enough options would make a table of an error page. */
     private static final Pattern MARKUP = Pattern.compile("(?i)\\s*+<(!doctype|html|\\?xml)\\b");
 
@@ -108,7 +112,14 @@ final class CsvGuess {
                     stated.put("delimiter", ";"),
                     List.of("Below one name, the commas are taken to start decimals."));
         } else if (syntax.isEmpty()) {
-            return Guess.nothing();
+            return usual.isEmpty() && !members.has("format") && mayBeFixedWidth(source.text())
+                    ? Guess.of(
+                            "csv",
+                            Json.object(),
+                            List.of(
+                                    "No delimiter was found, and most lines are equally long. If the file is fixed-width,"
+                                            + " run init with each column's place, as in --set fixed.columns.id=1-6."))
+                    : Guess.nothing();
         }
         CsvGuess guess = new CsvGuess(source.text(), stated);
         Optional<CsvDialect> same =
@@ -116,7 +127,8 @@ final class CsvGuess {
         return guess.find(
                         options,
                         syntax.get().syntax(),
-                        same.map(dialect -> dialect.header().firstLine()).orElse(0L))
+                        same.map(dialect -> dialect.header().firstLine()).orElse(0L),
+                        usual.isEmpty())
                 ? Guess.of("csv", guess.options, guess.notes)
                 : Guess.nothing();
     }
@@ -129,6 +141,16 @@ final class CsvGuess {
                 && table.width() == 2
                 && table.linesOfFile() == table.lines() + 1
                 && guess.start().lines().limit(table.lines()).skip(1).allMatch(line -> line.matches("-?\\d+(,\\d+)?"));
+    }
+
+    private static boolean mayBeFixedWidth(TextFile file) throws IOException {
+        Map<Integer, Long> byLength =
+                SyntaxGuess.start(file).lines().collect(Collectors.groupingBy(String::length, Collectors.counting()));
+        long lines = byLength.values().stream().mapToLong(Long::longValue).sum();
+        return byLength.entrySet().stream()
+                .anyMatch(alike -> alike.getKey() >= SHORTEST_FIXED_RECORD
+                        && alike.getValue() > 1
+                        && 2 * alike.getValue() > lines);
     }
 
     private static boolean mayBeAligned(SyntaxGuess guess) {
@@ -154,7 +176,7 @@ final class CsvGuess {
     }
 
     /** False, if the file is better left to the reader, which says what is wrong with it. */
-    private boolean find(CsvOptions stated, CsvSyntax guessed, long usualStart) throws IOException {
+    private boolean find(CsvOptions stated, CsvSyntax guessed, long usualStart, boolean isRefused) throws IOException {
         CsvSyntax syntax = new CsvSyntax(
                 guessed.delimiter(),
                 guessed.quote(),
@@ -183,7 +205,10 @@ final class CsvGuess {
             addLayout(reading, found.get(), census, options.size() == statedOptions ? usualStart : 0);
         }
         // Where the reader cannot tell two delimiters apart, neither can this.
-        if (options.size() > statedOptions || !CsvSyntax.USUAL_DELIMITERS.contains(delimiter)) {
+        boolean onlyStartsAtTop = isRefused
+                && options.size() == statedOptions + 1
+                && options.path("skip").asInt(-1) == 0;
+        if ((options.size() > statedOptions && !onlyStartsAtTop) || !CsvSyntax.USUAL_DELIMITERS.contains(delimiter)) {
             options.put("delimiter", delimiter);
         }
         return true;

@@ -232,12 +232,16 @@ public final class AlignedGuess {
         Spans header = new Spans();
         Spans both = new Spans();
         List<int[]> names = new ArrayList<>();
+        Spans underline = new Spans();
         long misfits = 0;
         String misfit = "";
         try (Line.Reader lines = OtherLines.of(file, layout, "", LONGEST_LINE)) {
             for (Line next = lines.next(); next != null && next.number() <= table.lastRow(); next = lines.next()) {
                 String text = next.text(0);
                 int[] line = text.codePoints().toArray();
+                if (next.number() == table.firstRow() - 1 && OtherLines.isRule(text)) {
+                    underline.add(line);
+                }
                 if (next.number() < table.firstLine()
                         || text.isEmpty()
                         || !isWanted(text)
@@ -276,16 +280,31 @@ public final class AlignedGuess {
         Map<String, Span> columns = new LinkedHashMap<>();
         int start = 0;
         for (int i = 0; i < spans.size(); i++) {
-            // Text grows to the right, and numbers to the left.
-            Span span = spans.get(i);
-            boolean growsRight = rows.hasLetters(span) || rows.at(span.start()) > rows.at(span.end() - 1);
             int end = i + 1 == spans.size()
-                    ? span.end() + ROOM_AT_THE_END
-                    : growsRight ? spans.get(i + 1).start() - 1 : span.end();
+                    ? spans.get(i).end() + ROOM_AT_THE_END
+                    : border(spans.get(i), spans.get(i + 1), rows, underline);
             columns.put(distinct.get(i), new Span(start, end));
             start = end;
         }
         return columns;
+    }
+
+    /** Where the left column ends, so that longer values in another file stay in their own column. */
+    private static int border(Span left, Span right, Spans rows, Spans underline) {
+        int[] breaks = IntStream.range(left.end(), right.start())
+                .filter(i -> underline.at(i) == 0)
+                .toArray();
+        if (breaks.length == 1) {
+            return breaks[0];
+        } else if (!growsRight(left, rows)) {
+            return left.end();
+        }
+        return growsRight(right, rows) ? right.start() - 1 : (left.end() + right.start()) / 2;
+    }
+
+    // Text grows to the right, and numbers to the left.
+    private static boolean growsRight(Span span, Spans rows) {
+        return rows.hasLetters(span) || rows.at(span.start()) > rows.at(span.end() - 1);
     }
 
     /** Joins the spans that are parts of one column: the words of a name, or a name and the values beside it. */

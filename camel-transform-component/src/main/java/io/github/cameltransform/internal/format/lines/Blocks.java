@@ -12,7 +12,7 @@ final class Blocks {
     /** A table may go on below so many stray blocks. */
     private static final int MOST_OPEN = 6;
 
-    private static final Pattern RULE = Pattern.compile("[-=_+|: \\t]*?(---|===|___)[-=_+|:,; \\t]*+");
+    private static final Pattern RULE = Pattern.compile("[-=_+|:,; \\t]*?(---|===|___)[-=_+|:,; \\t]*+");
 
     private final List<Block> open = new ArrayList<>();
     private @Nullable Block largest;
@@ -37,7 +37,7 @@ final class Blocks {
                 afterBlank = true;
                 continue;
             } else if (!shaped.hasTyped()
-                    && isRule(shaped.label())
+                    && (isRule(shaped.label()) || shaped.label().equals("--"))
                     && isRule(line.preview().replace("…", ""))) {
                 afterRule = true;
                 blocks.hasRules = true;
