@@ -10,7 +10,7 @@ metadata:
 spec:
   definition:
     title: Run a recipe
-    description: Runs a recipe over the message in a confined DuckDB, and gives a verified table or a typed error.
+    description: Runs a recipe over the message in a confined DuckDB, and gives its verified tables or a typed error.
     type: object
     required: [recipe]
     # No defaults here: an option that is left out keeps the component's value.
@@ -40,7 +40,7 @@ spec:
         type: string
       publishTo:
         title: Publish to
-        description: A directory in which to keep the table.
+        description: A directory in which to keep the tables. The variables transform_batch_id, transform_version and transform_full_refresh then apply.
         type: string
       verify:
         title: Verify

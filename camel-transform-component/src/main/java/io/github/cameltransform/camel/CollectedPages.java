@@ -2,8 +2,6 @@ package io.github.cameltransform.camel;
 
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.internal.io.FileBackedBytes;
-import io.github.cameltransform.internal.scratch.ScratchSpace;
-import io.github.cameltransform.internal.support.Names;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -41,7 +39,7 @@ final class CollectedPages extends AbstractCollection<SourceData> {
             try {
                 longer = longer.append(chunk, scratchDirectory);
             } catch (IOException e) {
-                throw ScratchSpace.unavailable(e);
+                throw Recording.scratchUnavailable("a page", e);
             }
         }
         FileBackedBytes throughPage = longer;
@@ -65,6 +63,6 @@ final class CollectedPages extends AbstractCollection<SourceData> {
 
     @Override
     public String toString() {
-        return Names.counted(size, "collected page");
+        return size + (size == 1 ? " collected page" : " collected pages");
     }
 }

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.StreamCache;
@@ -39,6 +40,12 @@ record DataHints(Optional<String> fileName, Optional<String> contentType, Option
     }
 
     static Optional<String> charsetOfBody(Object body, Exchange exchange) {
+        Optional<String> ofTable = Optional.ofNullable(exchange.getProperty(REPLY_TYPE, String.class))
+                .flatMap(DataHints::charsetIn)
+                .filter(charset -> !charset.equals(UTF_8.name()));
+        if (ofTable.isPresent() && isReply(body, exchange) && !isUtf8Text(body)) {
+            return ofTable;
+        }
         String stated = exchange.getProperty(Exchange.CHARSET_NAME, String.class);
         if (stated != null
                 && stated.equals(exchange.getProperty(REPLACED_CHARSET))
@@ -106,6 +113,14 @@ record DataHints(Optional<String> fileName, Optional<String> contentType, Option
         } catch (CharacterCodingException notUtf8) {
             return true;
         }
+    }
+
+    // So is a table in another charset that went to text and back. The ASCII of UTF-16 is valid UTF-8 too, but has
+    // NULs.
+    private static boolean isUtf8Text(Object body) {
+        return body instanceof byte[] bytes
+                && !isEncodedAnew(bytes)
+                && IntStream.range(0, bytes.length).noneMatch(i -> bytes[i] == 0);
     }
 
     private static boolean mayBeJson(Object value, Exchange exchange) {

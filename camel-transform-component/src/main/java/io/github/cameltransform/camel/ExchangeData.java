@@ -9,6 +9,7 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.RunRecord;
+import io.github.cameltransform.api.RunResult;
 import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformException;
@@ -111,7 +112,8 @@ final class ExchangeData {
                         WrappedFile.class,
                         File.class,
                         Path.class,
-                        Table.class)
+                        Table.class,
+                        RunResult.class)
                 .anyMatch(type -> type.isInstance(body));
     }
 
@@ -187,6 +189,14 @@ final class ExchangeData {
         if (value instanceof CharSequence text) {
             return SourceData.text(text.toString());
         }
+        if (value instanceof RunResult result) {
+            // Not at once: the recipe may need no body.
+            return result.tableNames().size() == 1
+                    ? SourceData.rows(result.table(result.tableNames().get(0)))
+                    : SourceData.stream(() -> {
+                        throw new IOException("it is " + notOneTable(result));
+                    });
+        }
         if (value instanceof Map<?, ?> || value instanceof Record || value instanceof ObjectNode) {
             return SourceData.rows(List.of(value));
         }
@@ -203,6 +213,12 @@ final class ExchangeData {
                 .map(ExchangeData::charsetNamed)
                 .map(bytes::withCharset)
                 .orElse(bytes);
+    }
+
+    static String notOneTable(RunResult result) {
+        return "a RunResult of " + String.join(", ", result.tableNames())
+                + ", and not one file. Split it with split(body()), or take one table with ${body.table('"
+                + result.tableNames().get(0) + "')}";
     }
 
     static Optional<Path> localFile(Object value) {

@@ -31,7 +31,20 @@ final class JmxTables {
             List.of("database", "name", "state", "lag", "lastError"),
             List.of(SimpleType.STRING, SimpleType.STRING, SimpleType.STRING, SimpleType.LONG, SimpleType.STRING));
 
+    private static final Layout TABLES = new Layout(
+            "table",
+            "A table's runs that ended alike",
+            List.of("table", "outcome", "count", "rejected", "problems"),
+            List.of(SimpleType.STRING, SimpleType.STRING, SimpleType.LONG, SimpleType.LONG, SimpleType.LONG));
+
     private JmxTables() {}
+
+    static TabularData ofTables(Map<TableCounts.Kind, TableCounts.Total> totals) {
+        List<List<?>> rows = new ArrayList<>();
+        totals.forEach((kind, total) ->
+                rows.add(List.of(kind.table(), kind.outcome(), total.count(), total.rejected(), total.problems())));
+        return table("tables", "All tables", TABLES, rows);
+    }
 
     static TabularData ofOutcomes(Map<Outcomes.Kind, Outcomes.Total> totals) {
         List<List<?>> rows = new ArrayList<>();

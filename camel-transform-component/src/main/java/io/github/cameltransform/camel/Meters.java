@@ -49,6 +49,14 @@ final class Meters implements Outcomes.Listener {
     }
 
     @Override
+    public void record(TableCounts.Kind kind, TableCounts.Total more) {
+        Tags own = tags.and("table", kind.table(), "outcome", kind.outcome());
+        registry.counter("camel.transform.tables", own).increment((double) more.count());
+        registry.counter("camel.transform.rejected", own).increment((double) more.rejected());
+        registry.counter("camel.transform.problems", own).increment((double) more.problems());
+    }
+
+    @Override
     public synchronized void refresh() {
         lags.register(component.transforms().stream()
                 .map(transform -> MultiGauge.Row.of(

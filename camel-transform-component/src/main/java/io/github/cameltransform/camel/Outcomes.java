@@ -1,5 +1,6 @@
 package io.github.cameltransform.camel;
 
+import io.github.cameltransform.api.Table;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.Message;
@@ -10,6 +11,7 @@ final class Outcomes {
     static final String UNTYPED_FAILURE = "exception";
 
     private final Map<Kind, Total> totals = new ConcurrentHashMap<>();
+    private final TableCounts tables = new TableCounts();
     private volatile Listener listener = Listener.NONE;
 
     record Kind(String operation, String outcome) {}
@@ -24,6 +26,8 @@ final class Outcomes {
         Listener NONE = (kind, nanos) -> {};
 
         void record(Kind kind, long nanos);
+
+        default void record(TableCounts.Kind kind, TableCounts.Total more) {}
 
         /** The engine has been used, so continuous transforms may have come or gone. */
         default void refresh() {}
@@ -44,6 +48,14 @@ final class Outcomes {
         totals.merge(kind, new Total(1, nanos, nanos), Total::plus);
         listener.record(kind, nanos);
         listener.refresh();
+    }
+
+    void record(Table table) {
+        listener.record(tables.add(table), TableCounts.Total.of(table));
+    }
+
+    Map<TableCounts.Kind, TableCounts.Total> tableTotals() {
+        return tables.totals();
     }
 
     /** A poll is no exchange, but it may be what opens a database. */

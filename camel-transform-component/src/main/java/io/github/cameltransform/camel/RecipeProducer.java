@@ -5,6 +5,7 @@ import io.github.cameltransform.api.CheckReport;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.RunResult;
 import io.github.cameltransform.api.TransformException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -54,7 +55,9 @@ final class RecipeProducer extends TransformProducer {
         if (getEndpoint().getOperation() == TransformOperation.CHECK) {
             Replies.report(check(engine, recipe, supplied), exchange.getMessage());
         } else {
-            Replies.table(engine.run(recipe.get(), supplied), exchange.getMessage());
+            RunResult result = engine.runAll(recipe.get(), BatchVariables.applyTo(supplied, exchange));
+            result.tableNames().forEach(name -> component.outcomes().record(result.table(name)));
+            Replies.result(result, exchange.getMessage());
         }
     }
 

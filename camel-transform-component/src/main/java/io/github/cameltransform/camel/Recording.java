@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.io.FileBackedBytes;
+import io.github.cameltransform.internal.io.IoFailures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -64,11 +65,15 @@ final class Recording implements Iterable<Map<String, @Nullable String>> {
         try {
             return new Recording(ndjson.append(lines, scratchDirectory), scratchDirectory, size + rows);
         } catch (IOException e) {
-            throw ErrorCode.TRANSFORM_STORE_UNAVAILABLE
-                    .error("a recording cannot be written to scratch space: " + e
-                            + ". Free some space, or set the component's scratchDirectory to a writable directory.")
-                    .exception();
+            throw scratchUnavailable("a recording", e);
         }
+    }
+
+    static TransformException scratchUnavailable(String what, IOException cause) {
+        return ErrorCode.TRANSFORM_STORE_UNAVAILABLE
+                .error(what + " cannot be written to scratch space: " + IoFailures.describe(cause)
+                        + ". Free some space, or set the component's scratchDirectory to a writable directory.")
+                .exception();
     }
 
     long size() {

@@ -1,12 +1,16 @@
 package io.github.cameltransform.camel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.api.CheckReport;
+import io.github.cameltransform.api.RunResult;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.api.TransformError;
 import java.util.List;
+import java.util.Optional;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +24,11 @@ final class Replies {
             TransformHeaders.TABLE,
             TransformHeaders.ROW_COUNT,
             TransformHeaders.REJECTED_COUNT,
+            TransformHeaders.PROBLEM_COUNT,
+            TransformHeaders.PATH,
             TransformHeaders.SHA256,
             TransformHeaders.CHANGED,
+            TransformHeaders.STALE,
             TransformHeaders.ERROR_CODE,
             TransformHeaders.FAILED_STAGE,
             TransformHeaders.ERROR_REASON,
@@ -54,14 +61,49 @@ final class Replies {
     }
 
     static void table(Table table, Message message) {
-        message.setHeader(TransformHeaders.TABLE, table.name());
-        message.setHeader(TransformHeaders.ROW_COUNT, table.rowCount());
+        totals(List.of(table), message);
+        message.setHeader(TransformHeaders.PATH, table.path());
+        message.setHeader(TransformHeaders.SHA256, table.sha256());
+        body(
+                table,
+                table.format()
+                        .contentType()
+                        .replace(UTF_8.name(), table.charset().name()),
+                message);
+    }
+
+    /** Several tables have no bytes, and so no digest, path or content type. */
+    static void result(RunResult result, Message message) {
+        if (result.single().isPresent()) {
+            table(result.single().get(), message);
+            return;
+        }
+        totals(result.tableNames().stream().map(result::table).toList(), message);
+        message.removeHeader(Exchange.CONTENT_TYPE);
+        replaceBody(new SplittableResult(result, message), message);
+    }
+
+    static long rowsOf(Optional<Table> table) {
+        return table.map(Table::rowCount).orElse(0L);
+    }
+
+    private static void totals(List<Table> tables, Message message) {
+        count(
+                tables.stream().map(Table::name).collect(joining(",")),
+                tables.stream().mapToLong(Table::rowCount).sum(),
+                message);
         message.setHeader(
                 TransformHeaders.REJECTED_COUNT,
-                table.rejects().map(Table::rowCount).orElse(0L));
-        message.setHeader(TransformHeaders.SHA256, table.sha256());
-        message.setHeader(TransformHeaders.CHANGED, table.runRecord().changed());
-        body(table, table.format().contentType(), message);
+                tables.stream().map(Table::rejects).mapToLong(Replies::rowsOf).sum());
+        message.setHeader(
+                TransformHeaders.PROBLEM_COUNT,
+                tables.stream().map(Table::problems).mapToLong(Replies::rowsOf).sum());
+        message.setHeader(
+                TransformHeaders.CHANGED,
+                tables.stream().anyMatch(table -> table.runRecord().changed()));
+        message.setHeader(
+                TransformHeaders.STALE,
+                tables.stream().anyMatch(table -> table.runRecord().stale()));
     }
 
     static void rows(@Nullable Object body, String name, long rowCount, Message message) {

@@ -123,6 +123,11 @@ public class TransformComponent extends DefaultComponent {
         return JmxTables.ofOutcomes(outcomes.totals());
     }
 
+    @ManagedAttribute(description = "The count of runs, rejected rows and problems, for each table and outcome")
+    public TabularData getTables() {
+        return JmxTables.ofTables(outcomes.tableTotals());
+    }
+
     @ManagedAttribute(description = "The state and lag of each continuous transform")
     public TabularData getTransforms() {
         return JmxTables.ofTransforms(transforms());

@@ -45,7 +45,8 @@ public class TransformConfiguration {
 
     @UriParam(
             description =
-                    "A directory in which to keep the table, its run record and its rejects. They are replaced atomically, and only when something has changed.")
+                    "A directory in which to keep the tables, each with its run record, rejects, problems and changes."
+                            + " They are replaced together, and only when something has changed.")
     private @Nullable String publishTo;
 
     @UriParam(

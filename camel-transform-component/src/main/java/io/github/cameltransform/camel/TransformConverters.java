@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.cameltransform.api.BuildReport;
 import io.github.cameltransform.api.CheckReport;
+import io.github.cameltransform.api.RunResult;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformError;
 import java.io.ByteArrayInputStream;
@@ -34,12 +35,12 @@ final class TransformConverters {
 
     @Converter
     static Reader toReader(Table table) {
-        return new InputStreamReader(requireText(table).openStream(), UTF_8);
+        return new InputStreamReader(requireText(table).openStream(), table.charset());
     }
 
     @Converter
     static String toText(Table table) throws IOException {
-        return new String(toBytes(requireText(table)), UTF_8);
+        return new String(toBytes(requireText(table)), table.charset());
     }
 
     @Converter
@@ -47,6 +48,16 @@ final class TransformConverters {
         List<Map<String, @Nullable Object>> rows = new ArrayList<>();
         table.forEach(rows::add);
         return rows;
+    }
+
+    @Converter
+    static InputStream toInputStream(RunResult result) {
+        throw notOneFile(result);
+    }
+
+    @Converter
+    static byte[] toBytes(RunResult result) {
+        throw notOneFile(result);
     }
 
     @Converter
@@ -92,6 +103,10 @@ final class TransformConverters {
     @Converter
     static InputStream toInputStream(BuildReport report) {
         return new ByteArrayInputStream(toBytes(report));
+    }
+
+    private static IllegalArgumentException notOneFile(RunResult result) {
+        return new IllegalArgumentException("The body is " + ExchangeData.notOneTable(result) + ".");
     }
 
     private static Table requireText(Table table) {

@@ -15,13 +15,26 @@ public final class TransformHeaders {
     @Metadata(description = "The number of rows that checks kept out of the table.", javaType = "Long")
     public static final String REJECTED_COUNT = "CamelTransformRejectedCount";
 
+    @Metadata(
+            description = "The number of faults in rejected rows, which is that of the rows of the problems table.",
+            javaType = "Long")
+    public static final String PROBLEM_COUNT = "CamelTransformProblemCount";
+
+    @Metadata(
+            description = "The relative path of the table's or the partition's file. It stays inside any directory.",
+            javaType = "String")
+    public static final String PATH = "CamelTransformPath";
+
     @Metadata(description = "The SHA-256 of the table's bytes.", javaType = "String")
     public static final String SHA256 = "CamelTransformSha256";
 
-    @Metadata(
-            description = "False when the published table was up to date, so that nothing was computed.",
-            javaType = "Boolean")
+    @Metadata(description = "False when the published table stays as it was.", javaType = "Boolean")
     public static final String CHANGED = "CamelTransformChanged";
+
+    @Metadata(
+            description = "True when nothing changed because the published table has a later version.",
+            javaType = "Boolean")
+    public static final String STALE = "CamelTransformStale";
 
     @Metadata(description = "The error's code, such as TRANSFORM_PLAN_INVALID.", javaType = "String")
     public static final String ERROR_CODE = "CamelTransformErrorCode";

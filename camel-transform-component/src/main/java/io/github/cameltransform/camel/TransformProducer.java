@@ -17,7 +17,7 @@ abstract class TransformProducer extends DefaultProducer {
     private static final long CLEAN_UP_MILLIS = 30_000;
 
     private final TransformEndpoint endpoint;
-    private final TransformComponent component;
+    final TransformComponent component;
     private final String operation;
 
     /** Each call shares it, so that a stop can wait for them all. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -67,6 +68,37 @@ class MetersTest extends RouteFixture {
         assertThat(List.of(gauge("active"), gauge("waiting"))).containsOnly(0);
         context.stop();
         assertThat(meters.find("camel.transform.runs.active").gauges()).isEmpty();
+    }
+
+    @Test
+    void eachTableOfARunIsCounted() {
+        String uri = "transform:run?allowedTables=*&publishTo=" + directory;
+        String recipe = """
+        transformation: [{name: only, sql: "select range as n from range(3)"}]
+        tables:
+          - {name: plain, columns: [{name: n, type: integer}]}
+          - {name: cut, columns: [{name: n, type: integer}], partition_by: [n], checks: [{assert: n > 0, on_failure: reject, column: n}]}
+        """;
+        for (int version : new int[] {2, 2, 1}) {
+            template.send(uri, exchange -> {
+                exchange.setVariable("transform_version", version);
+                exchange.getMessage().setBody(recipe);
+            });
+        }
+
+        assertThat(meters.get("camel.transform.tables").tag("table", "cut").counters())
+                .extracting(counter -> counter.getId().getTag("outcome"), Counter::count)
+                .containsExactlyInAnyOrder(tuple("changed", 1.0), tuple("unchanged", 1.0), tuple("stale", 1.0));
+        assertThat(meters.get("camel.transform.rejected")
+                        .tags("table", "cut", "outcome", "changed")
+                        .counter()
+                        .count())
+                .isEqualTo(1);
+        assertThat(component().getTables().get(new String[] {"cut", "changed"}).getAll(new String[] {
+                    "count", "rejected", "problems"
+                }))
+                .containsExactly(1L, 1L, 1L);
+        assertThat(component().getTables().size()).isEqualTo(6);
     }
 
     private int gauge(String name) {

@@ -1,5 +1,7 @@
 package io.github.cameltransform.camel;
 
+import static io.github.cameltransform.Recipes.errorOf;
+import static io.github.cameltransform.Recipes.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -110,7 +112,7 @@ class OptionsTest extends RouteFixture {
     @ParameterizedTest
     @CsvSource({
         "run?format=xml, xml",
-        "run?inputFormat=xml, xml",
+        "run?inputFormat=avro, avro",
         "run?verify=perhaps, perhaps",
         "run?maxRows=0, maxRows must be greater than zero",
         "run?threads=-1, threads must be greater than zero",

@@ -105,6 +105,15 @@ final class CurrentSurface {
         if (table.endsWith("y\n")) {
             surface.add("variable parameter_NAME");
         }
+        for (String name : List.of("transform_batch_id", "transform_version", "transform_full_refresh")) {
+            Exchange refused = camel.createProducerTemplate().send("transform:run?publishTo=target", exchange -> {
+                exchange.setVariable(name, "");
+                exchange.getMessage().setBody("{}");
+            });
+            if (String.valueOf(refused.getException()).contains(name)) {
+                surface.add("variable " + name);
+            }
+        }
     }
 
     /** Members are named by their path in a document, so that the schema may be laid out in any way. */

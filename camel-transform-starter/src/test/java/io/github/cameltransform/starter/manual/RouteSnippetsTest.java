@@ -72,6 +72,17 @@ class RouteSnippetsTest extends Routes {
     }
 
     @Test
+    void partitionsAreSplit(@From(page = "docs/endpoint.md", holding = "totals-by-site") String route)
+            throws Exception {
+        write("totals-by-site.yaml", TOTALS.replace("table: {", "table: {name: totals, partition_by: [site], "));
+        write("orders/may.csv", ORDERS);
+
+        startJava(route);
+
+        awaitFile("tables/totals/site=north/part.csv", "site,total\nnorth,3\n");
+    }
+
+    @Test
     void aFailureIsHandledByItsClass(@From(page = "docs/endpoint.md", holding = "onException") String route)
             throws Exception {
         write("totals.yaml", TOTALS);
