@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Runs the comparisons whose names start with one of the arguments, or all of them. The soak and the steady stream run only when named. */
+/** Runs the comparisons whose names start with one of the arguments, or all of them. The soak, the steady stream and the kills run only when named. */
 public final class Benchmarks {
     private static final int ROWS = Integer.getInteger("rows", 3_000_000);
     private static final int STREAM_ROWS = Math.min(ROWS, 1_000_000);
@@ -20,6 +20,8 @@ public final class Benchmarks {
     private static final int BATCHES = Integer.getInteger("batches", 2_000);
     private static final int ROUNDS = Integer.getInteger("rounds", 7);
     private static final int EXCHANGES = Integer.getInteger("exchanges", 20_000);
+    private static final int KILLS = Integer.getInteger("kills", 1_000);
+    private static final List<String> ONLY_WHEN_NAMED = List.of(Soak.NAME, SteadyStream.NAME, Kills.NAME);
     private static final double SCALE = Double.parseDouble(System.getProperty("scale", "1"));
 
     private static final Suite TPCH = Tpch.suite(SCALE);
@@ -44,6 +46,10 @@ public final class Benchmarks {
                             ReadWorkbook.saved(STREAM_ROWS),
                             ReadFixedWidth.comparison(ROWS),
                             UnchangedRefresh.comparison(ROWS),
+                            TwoTables.comparison(ROWS),
+                            Upserts.whole(TABLE_ROWS),
+                            Upserts.onePartition(TABLE_ROWS),
+                            AppendGrowth.comparison(Math.min(ROWS / 3_000, 1_000)),
                             ReadJsonPath.comparison(STREAM_ROWS),
                             Growth.ofJsonPath(ROWS),
                             OneRowMessages.besideDuckDb(MESSAGES),
@@ -65,11 +71,11 @@ public final class Benchmarks {
 
     public static void main(String[] arguments) throws Exception {
         List<String> names = Stream.of(arguments)
-                .filter(name -> !name.equals(Soak.NAME) && !name.equals(SteadyStream.NAME))
+                .filter(name -> !ONLY_WHEN_NAMED.contains(name))
                 .toList();
         for (String name : names) {
             if (ALL.stream().noneMatch(comparison -> comparison.name().startsWith(name))) {
-                System.err.println("There is no comparison " + name + ". Choose " + Soak.NAME + ", " + SteadyStream.NAME
+                System.err.println("There is no comparison " + name + ". Choose " + String.join(", ", ONLY_WHEN_NAMED)
                         + ", or from " + ALL.stream().map(Comparison::name).toList() + ".");
                 System.exit(2);
             }
@@ -79,6 +85,9 @@ public final class Benchmarks {
         boolean passed = !List.of(arguments).contains(Soak.NAME) || soak(data);
         if (List.of(arguments).contains(SteadyStream.NAME)) {
             passed &= SteadyStream.run(BATCHES, data);
+        }
+        if (List.of(arguments).contains(Kills.NAME)) {
+            passed &= Kills.run(KILLS, data);
         }
         List<Comparison> chosen = ALL.stream()
                 .filter(comparison -> arguments.length == 0 || names.stream().anyMatch(comparison.name()::startsWith))

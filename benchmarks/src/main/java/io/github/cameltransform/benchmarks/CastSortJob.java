@@ -18,9 +18,11 @@ import java.sql.Statement;
 
 /** Casts the sales, sorts them and writes a file: as a recipe, and as SQL over plain JDBC. */
 final class CastSortJob {
-    private static final String CASTS = "cast(id as bigint) as id, site, cast(day as date) as day,"
+    static final String CASTS = "cast(id as bigint) as id, site, cast(day as date) as day,"
             + " to_timestamp(cast(epoch_seconds as bigint)) as sold_at, cast(amount as decimal(12,2)) as amount, note";
 
+    static final String COLUMNS = "{name: id, type: integer}, {name: site, type: string}, {name: day, type: date},"
+            + " {name: sold_at, type: timestamp}, {name: amount, type: decimal}, {name: note, type: string}";
     static final Recipe RECIPE = Recipe.of("""
             sources:
               - name: sales
@@ -31,14 +33,8 @@ final class CastSortJob {
                   sql: select %s from sales
             table:
               grain: [site, day]
-              columns:
-                - {name: id, type: integer}
-                - {name: site, type: string}
-                - {name: day, type: date}
-                - {name: sold_at, type: timestamp}
-                - {name: amount, type: decimal}
-                - {name: note, type: string}
-            """.formatted(CASTS));
+              columns: [%s]
+            """.formatted(CASTS, COLUMNS));
 
     private static final String BY_HAND = """
             copy (

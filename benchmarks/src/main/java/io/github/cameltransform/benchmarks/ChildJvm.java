@@ -62,10 +62,26 @@ final class ChildJvm implements AutoCloseable {
     }
 
     String ask(String request) throws IOException {
+        send(request);
+        return nextLine();
+    }
+
+    void send(String request) throws IOException {
         Writer requests = process.outputWriter(UTF_8);
         requests.write(request + "\n");
         requests.flush();
-        return nextLine();
+    }
+
+    boolean hasAnswered() throws IOException {
+        if (!process.isAlive()) {
+            throw new IOException(mainClass + " has ended. Its own error is above.");
+        }
+        return process.inputReader(UTF_8).ready();
+    }
+
+    /** As {@code kill -9} does. */
+    void kill() {
+        process.destroyForcibly().onExit().join();
     }
 
     @Override

@@ -12,6 +12,8 @@ import java.util.Random;
 
 /** A generated CSV of about 67 bytes a row. The same row count always gives the same bytes. */
 final class SalesCsv {
+    static final String HEADER = "id,site,day,epoch_seconds,amount,note\n";
+
     private static final long SEED = 20240301;
     private static final long FIRST_SECOND = 1_704_067_200;
     private static final int SECONDS_A_DAY = 86_400;
@@ -26,7 +28,7 @@ final class SalesCsv {
         if (!Files.exists(file)) {
             Path partial = directory.resolve("sales.part");
             try (Writer out = Files.newBufferedWriter(partial)) {
-                out.write("id,site,day,epoch_seconds,amount,note\n");
+                out.write(HEADER);
                 Random random = new Random(SEED);
                 for (int id = 1; id <= rows; id++) {
                     out.write(row(id, random));
@@ -55,7 +57,7 @@ final class SalesCsv {
         return "'" + file.toString().replace("'", "''") + "'";
     }
 
-    private static String row(int id, Random random) {
+    static String row(int id, Random random) {
         long second = FIRST_SECOND + random.nextInt(366 * SECONDS_A_DAY);
         return String.format(
                 Locale.ROOT,
