@@ -6,7 +6,7 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TransformException;
 import java.math.BigDecimal;
-import java.sql.Timestamp;
+import java.sql.Time;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
@@ -57,12 +57,14 @@ final class BatchVariables {
 
     // Not toString() of just anything, which may differ when the message comes again.
     private static Optional<String> spelled(Object value) {
+        if (value instanceof java.sql.Date || value instanceof Time) {
+            return Optional.empty();
+        }
         if (value instanceof TemporalAccessor time && time.isSupported(ChronoField.INSTANT_SECONDS)) {
             return Optional.of(Instant.from(time).toString());
         }
         if (value instanceof Date date) {
-            return Optional.of(
-                    (date instanceof Timestamp ? date.toInstant() : Instant.ofEpochMilli(date.getTime())).toString());
+            return Optional.of(date.toInstant().toString());
         }
         if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
             return Optional.of(

@@ -52,12 +52,12 @@ final class TransformConverters {
 
     @Converter
     static InputStream toInputStream(RunResult result) {
-        throw notOneFile(result);
+        return onlyTable(result).openStream();
     }
 
     @Converter
-    static byte[] toBytes(RunResult result) {
-        throw notOneFile(result);
+    static byte[] toBytes(RunResult result) throws IOException {
+        return toBytes(onlyTable(result));
     }
 
     @Converter
@@ -105,8 +105,10 @@ final class TransformConverters {
         return new ByteArrayInputStream(toBytes(report));
     }
 
-    private static IllegalArgumentException notOneFile(RunResult result) {
-        return new IllegalArgumentException("The body is " + ExchangeData.notOneTable(result) + ".");
+    private static Table onlyTable(RunResult result) {
+        return result.single()
+                .orElseThrow(
+                        () -> new IllegalArgumentException("The body is " + ExchangeData.notOneTable(result) + "."));
     }
 
     private static Table requireText(Table table) {
