@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.SourceData;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.format.spi.StoredFile;
 import io.github.cameltransform.internal.support.Json;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
@@ -126,6 +128,23 @@ class TextFeedsTest {
     @ValueSource(strings = {"t.xml", "t.zip", "download"})
     void csvIsReadUnderAnyName(String name) throws IOException {
         assertThat(read(name, "<DATE>,n,a,b\nMay,1,x,y\n", "binding: text")).containsExactly(List.of("1", "x", "y"));
+    }
+
+    @Test
+    void fixedWidthRecordsWithoutLineEndsGiveAWarning() {
+        Recipes recipe = Recipes.select("from t", "k:string")
+                .source(Map.of("name", "t", "fixed", Map.of("columns", Map.of("k", "1-2"))));
+
+        assertThat(recipe.run(RunOptions.defaults().withData(SourceData.text("010203")))
+                        .runRecord()
+                        .warnings())
+                .singleElement()
+                .asString()
+                .contains("no line end");
+        assertThat(recipe.run(RunOptions.defaults().withData(SourceData.text("010203\n")))
+                        .runRecord()
+                        .warnings())
+                .isEmpty();
     }
 
     /** Each row has its number and two cells, which may be NULL. */

@@ -7,12 +7,12 @@ import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.internal.format.csv.CsvFormat;
 import io.github.cameltransform.internal.format.csv.CsvOptions;
 import io.github.cameltransform.internal.format.csv.CsvTableWriter;
-import io.github.cameltransform.internal.format.csv.NotCsv;
 import io.github.cameltransform.internal.format.csv.SpelledCsvWriter;
 import io.github.cameltransform.internal.format.fixed.FixedFormat;
 import io.github.cameltransform.internal.format.json.JsonFormat;
 import io.github.cameltransform.internal.format.json.JsonTableWriter;
 import io.github.cameltransform.internal.format.lines.Layout;
+import io.github.cameltransform.internal.format.lines.OtherFormats;
 import io.github.cameltransform.internal.format.parquet.ParquetFormat;
 import io.github.cameltransform.internal.format.parquet.ParquetTableWriter;
 import io.github.cameltransform.internal.format.spi.CsvSpelling;
@@ -87,7 +87,7 @@ public final class Formats {
         boolean saysCsv = named(data).equals(Optional.of(InputFormat.CSV))
                 || options.find(CsvOptions.class).isPresent();
         if (format == InputFormat.CSV && !saysCsv) {
-            NotCsv.refuse(bytes);
+            OtherFormats.refuseAsCsv(bytes);
         }
         return format;
     }

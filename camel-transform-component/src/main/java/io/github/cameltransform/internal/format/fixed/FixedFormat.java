@@ -2,6 +2,7 @@ package io.github.cameltransform.internal.format.fixed;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.internal.format.lines.Layout;
+import io.github.cameltransform.internal.format.lines.OtherFormats;
 import io.github.cameltransform.internal.format.spi.DraftedOptions;
 import io.github.cameltransform.internal.format.spi.FormatOptions;
 import io.github.cameltransform.internal.format.spi.Guess;
@@ -12,10 +13,12 @@ import io.github.cameltransform.internal.format.spi.SourceFile;
 import io.github.cameltransform.internal.format.spi.Spelling;
 import io.github.cameltransform.internal.format.spi.StoredFile;
 import io.github.cameltransform.internal.format.spi.TextFile;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Text whose columns stand at positions that the recipe states. No name or content type announces it. */
 public final class FixedFormat implements RowFormat {
@@ -52,6 +55,7 @@ public final class FixedFormat implements RowFormat {
                 .orElseThrow(() -> file.errors()
                         .invalid("is fixed-width, but nothing says where its columns are."
                                 + " State fixed.columns in the recipe's source, as in {id: 1-6, name: 7-30}."));
+        OtherFormats.refuseAsFixedWidth(file.bytes());
         return new Reader(file.text(), options);
     }
 
@@ -121,8 +125,31 @@ public final class FixedFormat implements RowFormat {
                     layout.only().isPresent() && FixedRows.forEachLine(file, layout, (line, number) -> false);
             return new ReadReport(
                     options.toJson(file.charset()),
-                    layout.only().filter(only -> nonePicked).map(Layout::noLineWarning).stream()
+                    Stream.concat(
+                                    layout.only().filter(only -> nonePicked).map(Layout::noLineWarning).stream(),
+                                    unendedRowsWarning().stream())
                             .toList());
+        }
+
+        // Mainframes write records of one length with nothing between them.
+        private Optional<String> unendedRowsWarning() throws IOException {
+            long length = 0;
+            try (BufferedReader text = file.open()) {
+                for (int c = text.read(); c >= 0; c = text.read(), length++) {
+                    if (c == '\n' || c == '\r') {
+                        return Optional.empty();
+                    }
+                }
+            }
+            int width = options.columns().stream()
+                    .mapToInt(FixedOptions.Column::last)
+                    .max()
+                    .orElseThrow();
+            return length < 2L * width
+                    ? Optional.empty()
+                    : Optional.of("the file has " + length + " characters and no line end, so it is one row,"
+                            + " of which the columns cover " + width
+                            + ". If it holds several, have each written with a line end");
         }
     }
 }

@@ -28,6 +28,10 @@ final class FixedRows {
         String only = layout.only().orElse("");
         try (TextLines lines = new TextLines(file, layout, TextLines.lastLine(file, layout, ""))) {
             while (lines.nextRow()) {
+                // A printed report starts each page with a form feed, which takes no position.
+                if (lines.take("\f")) {
+                    continue;
+                }
                 if (!lines.isAt(only)) {
                     lines.skipLine("");
                     continue;
