@@ -18,14 +18,14 @@ final class EmbeddedArtemis implements AutoCloseable {
     private final EmbeddedActiveMQ broker = new EmbeddedActiveMQ();
     private final ActiveMQConnectionFactory connections = new ActiveMQConnectionFactory(ADDRESS);
 
-    EmbeddedArtemis() throws Exception {
+    EmbeddedArtemis(String requests, String deadLetters) throws Exception {
         // The broker, not the route, decides how often and how soon a rolled-back message comes again.
         AddressSettings redelivery = new AddressSettings()
                 .setRedeliveryDelay(250)
                 .setRedeliveryMultiplier(2)
                 .setMaxRedeliveryDelay(30_000)
                 .setMaxDeliveryAttempts(10)
-                .setDeadLetterAddress(SimpleString.of(RefreshRoute.DEAD_LETTERS));
+                .setDeadLetterAddress(SimpleString.of(deadLetters));
         ConfigurationImpl configuration = new ConfigurationImpl();
         configuration.setBrokerInstance(new File("broker"));
         configuration
@@ -34,9 +34,8 @@ final class EmbeddedArtemis implements AutoCloseable {
                 .setJMXManagementEnabled(false)
                 .setMaxDiskUsage(-1)
                 .addAcceptorConfiguration("in-vm", ADDRESS)
-                .addQueueConfiguration(
-                        QueueConfiguration.of(RefreshRoute.DEAD_LETTERS).setRoutingType(RoutingType.ANYCAST))
-                .addAddressSetting(RefreshRoute.REQUESTS, redelivery);
+                .addQueueConfiguration(QueueConfiguration.of(deadLetters).setRoutingType(RoutingType.ANYCAST))
+                .addAddressSetting(requests, redelivery);
         broker.setConfiguration(configuration).start();
     }
 

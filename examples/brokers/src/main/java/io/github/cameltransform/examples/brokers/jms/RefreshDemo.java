@@ -28,7 +28,7 @@ public final class RefreshDemo {
     }
 
     public static void main(String[] arguments) throws Exception {
-        try (EmbeddedArtemis broker = new EmbeddedArtemis();
+        try (EmbeddedArtemis broker = new EmbeddedArtemis(RefreshRoute.REQUESTS, RefreshRoute.DEAD_LETTERS);
                 JMSContext client = broker.connections().createContext();
                 CamelContext camel = new DefaultCamelContext()) {
             camel.addComponent("jms", JmsComponent.jmsComponent(broker.connections()));

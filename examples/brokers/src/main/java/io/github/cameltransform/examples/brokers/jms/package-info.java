@@ -1,6 +1,6 @@
 /**
- * A transacted JMS consumer that refreshes a table.
- * {@code RefreshRoute} is the part to copy; the rest shows it at work.
+ * Transacted JMS consumers that keep tables up to date.
+ * {@code RefreshRoute} and {@code DeltaRoute} are the parts to copy; the rest shows them at work.
  */
 @NullMarked
 package io.github.cameltransform.examples.brokers.jms;
