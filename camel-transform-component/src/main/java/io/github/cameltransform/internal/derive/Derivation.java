@@ -90,7 +90,7 @@ record Derivation(
             List<RowAccount> accounts) {
         workspace.enter(Stage.CHECK);
         try {
-            tables.forEach(table -> table.reject(seenBy(table, true, all, relations)));
+            inOrderOfRejecting(tables).forEach(table -> table.reject(seenBy(table, true, all, relations)));
             tables.forEach(table -> requireFewRejected(table, tables, accounts));
             workspace.enter(Stage.TRANSFORM);
             tables.forEach(TableDerivation::applyToLastVersion);
@@ -106,13 +106,29 @@ record Derivation(
         workspace.enter(Stage.TRANSFORM);
     }
 
+    /** A table comes after those that its rejecting checks read, so that the lines of a rejected order go too. In a circle the recipe's order decides. */
+    private static List<TableDerivation> inOrderOfRejecting(List<TableDerivation> tables) {
+        List<TableDerivation> waiting = new ArrayList<>(tables);
+        List<TableDerivation> ordered = new ArrayList<>();
+        while (!waiting.isEmpty()) {
+            TableDerivation next = waiting.stream()
+                    .filter(table ->
+                            waiting.stream().noneMatch(other -> !other.equals(table) && table.reads(other, true)))
+                    .findFirst()
+                    .orElse(waiting.get(0));
+            waiting.remove(next);
+            ordered.add(next);
+        }
+        return ordered;
+    }
+
     private static List<Relation> seenBy(
             TableDerivation table, boolean rejecting, List<TableDerivation> all, List<Relation> relations) {
         Map<String, String> others = new LinkedHashMap<>();
         all.stream()
                 .filter(other -> !other.equals(table) && table.reads(other, rejecting))
                 .forEach(other -> others.put(
-                        other.declared().name(), rejecting ? other.rowsForRejecting() : other.wholeVersion()));
+                        other.declared().name(), rejecting ? other.rowsForRejecting(table) : other.wholeVersion()));
         return BoundPlan.withOtherTables(relations, table.declared().name(), others);
     }
 

@@ -41,21 +41,30 @@ public record Outputs(List<OfTable> tables, List<Source> sources, List<String> w
             List<String> warnings) {
         /** Every file of the table, in order of path: those that were written, and those that stay. */
         public List<Output.Summary> files() {
-            return Stream.concat(
-                            all.stream()
-                                    .filter(output -> output.role() == Role.TABLE)
-                                    .map(Output::summary),
-                            step.stream().flatMap(known -> known.untouched().stream()))
+            return Stream.concat(of(Role.TABLE).stream().map(Output::summary), untouched().stream())
                     .sorted(Comparator.comparing(Output.Summary::partition))
                     .toList();
         }
 
+        public List<Output> of(Role... roles) {
+            return all.stream()
+                    .filter(output -> List.of(roles).contains(output.role()))
+                    .toList();
+        }
+
+        /** The last version's partitions that were not read, and stay. */
+        public List<Output.Summary> untouched() {
+            return step.map(VersionStep::untouched).orElse(List.of());
+        }
+
+        public Set<Role> roles() {
+            return Stream.concat(Stream.of(Role.TABLE, Role.BATCH), all.stream().map(Output::role))
+                    .collect(Collectors.toSet());
+        }
+
         /** As a caller gets them where they are the whole table. */
         public TableResult toResult(RunOptions options, RunRecord record, Workspace workspace) {
-            Set<Role> roles = Stream.concat(
-                            Stream.of(Role.TABLE, Role.BATCH), all.stream().map(Output::role))
-                    .collect(Collectors.toSet());
-            return new TableResult(contract, options, all, roles, record, workspace.detached());
+            return new TableResult(contract, options, all, roles(), record, workspace.detached());
         }
     }
 

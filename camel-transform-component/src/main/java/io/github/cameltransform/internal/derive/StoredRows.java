@@ -8,7 +8,6 @@ import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.internal.io.IoFailures;
 import io.github.cameltransform.internal.io.Sha256;
-import io.github.cameltransform.internal.recipe.TableOptions;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.scratch.ScratchSpace;
@@ -35,12 +34,18 @@ record StoredRows(LastVersion last, Sandbox sandbox, Workspace workspace, String
                         column.declared(),
                         column.position(),
                         last.contract()
-                                .filter(any -> last.use() == LastVersion.Use.EXTEND)
+                                .filter(any -> last.use() != LastVersion.Use.DISCARD)
                                 .flatMap(earlier -> earlier.column(column.name()))
-                                .filter(any -> column.declared().type() == ColumnType.DECIMAL)
+                                .filter(earlier -> earlier.declared().type() == ColumnType.DECIMAL
+                                        && column.declared().type() == ColumnType.DECIMAL)
                                 .map(earlier -> wider(earlier, column, batch.table()))
                                 .orElse(column.finishedType())))
                 .toList());
+    }
+
+    /** The same, with files of its own. */
+    StoredRows apart(String name) {
+        return new StoredRows(last, sandbox, workspace, filePrefix + "-" + name);
     }
 
     /** A SELECT of the parts' rows, which are outputs of that role. */
@@ -51,9 +56,9 @@ record StoredRows(LastVersion last, Sandbox sandbox, Workspace workspace, String
         Contract stored = role.contractOf(last.contract().orElseThrow());
         List<FinishedRows> files =
                 parts.stream().map(part -> load(part, stored)).toList();
-        // Only a history that is being discarded meets a table that is none.
+        // Without their validity, only a history's open rows mean anything.
         boolean openOnly = !stored.withoutValidity().equals(stored)
-                && now.table().options().mode() != TableOptions.Mode.HISTORY;
+                && now.withoutValidity().equals(now);
         return convert(
                 FinishedRows.selectAll(files, stored) + (openOnly ? " where valid_to is null" : ""), stored, now);
     }

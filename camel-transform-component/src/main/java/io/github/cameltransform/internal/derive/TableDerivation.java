@@ -115,15 +115,17 @@ final class TableDerivation {
     }
 
     /** What another table's rejecting check sees: the batch so far, and the rows that a table with a mode has already. */
-    String rowsForRejecting() {
+    String rowsForRejecting(TableDerivation reader) {
         if (isKept()) {
             return wholeVersion();
         }
         String own = "select " + table.contract().selectList() + " from (" + batch().select() + ")";
-        return stored.filter(rows -> rows.last().use() == LastVersion.Use.EXTEND
-                        && table.mode().isPresent())
-                .map(rows -> openRows(
-                        NextVersion.of(withoutOrigin(own), deleted, table.mode().orElseThrow(), rows)))
+        // The reader's problems are found from these files later, so the table's real version must not replace them.
+        return stored.filter(rows -> rows.last().use() == LastVersion.Use.EXTEND)
+                .map(rows -> rows.apart(reader.filePrefix))
+                .flatMap(rows -> table.mode()
+                        .map(mode -> openRows(
+                                new BatchMerge(withoutOrigin(own, rows.filePrefix()), deleted, mode, rows).apply())))
                 .orElse(own);
     }
 
@@ -192,14 +194,19 @@ final class TableDerivation {
                     "Keep one row for each key in a step, or add a column to the grain",
                     sandbox);
         }
-        next = stored.flatMap(rows -> table.mode().map(mode -> NextVersion.of(batch(), deleted, mode, rows)));
+        next = stored.flatMap(rows -> table.mode().map(mode -> new BatchMerge(batch(), deleted, mode, rows).apply()));
     }
 
     /** What another table's other checks see. */
     String wholeVersion() {
-        return isKept()
-                ? stored.orElseThrow().select(stored.orElseThrow().last().parts(), Role.TABLE, table.contract())
-                : next.map(this::openRows).orElseGet(() -> batch().select());
+        if (isKept()) {
+            StoredRows rows = stored.orElseThrow();
+            return rows.select(
+                    rows.last().parts(),
+                    Role.TABLE,
+                    rows.widen(table.contract()).withoutValidity());
+        }
+        return next.map(this::openRows).orElseGet(() -> batch().select());
     }
 
     void verify(List<Relation> relations) {
@@ -271,10 +278,10 @@ final class TableDerivation {
         return requireNonNull(batch);
     }
 
-    private FinishedRows withoutOrigin(String own) {
+    private FinishedRows withoutOrigin(String own, String prefix) {
         return batch().contract().equals(table.contract())
                 ? batch()
-                : FinishedRows.of(table.contract(), List.of(), own, sandbox.file(filePrefix + "-own"), sandbox);
+                : FinishedRows.of(table.contract(), List.of(), own, sandbox.file(prefix + "-own"), sandbox);
     }
 
     private String openRows(NextVersion version) {

@@ -91,7 +91,12 @@ record Admission(DeclaredTable table, TableState state, Batch batch, Optional<Ba
             case APPEND -> known;
             // The fingerprint decides, so that a mended recipe takes effect.
             case REPLACE -> known.filter(any -> batch.id().isPresent());
-            case UPSERT, REPLACE_PARTITIONS -> known.filter(taken -> batch.id().isPresent() || isLatest());
+            case UPSERT -> known.filter(taken -> batch.id().isPresent() || isLatest());
+            // With another version, only its rows can tell which partitions take that.
+            case REPLACE_PARTITIONS ->
+                known.filter(taken -> batch.id().isPresent()
+                        || (isLatest()
+                                && version.map(state.versions()::containsValue).orElse(true)));
             // Two states at one instant would give rows that were never valid.
             case HISTORY ->
                 known.filter(taken -> batch.id().isPresent() || isLatest())
@@ -105,21 +110,22 @@ record Admission(DeclaredTable table, TableState state, Batch batch, Optional<Ba
 
     /** The state with this batch's version, for the partitions that it has rows in. */
     TableState withVersion(Collection<String> partitions) {
-        Collection<String> parts = isByPartition() ? partitions : List.of("");
-        for (String part : parts) {
+        requireNoOtherData(partitions);
+        return version.map(own -> state.withVersion(versioned(partitions), own)).orElse(state);
+    }
+
+    /** Throws if the table, or one of these partitions, has this batch's version from other data. */
+    void requireNoOtherData(Collection<String> partitions) {
+        for (String part : versioned(partitions)) {
             if (compareWith(part) == 0 && !hasDataOf(part)) {
                 throw conflict("has the version " + version.orElseThrow().text() + (part.isEmpty() ? "" : " in " + part)
                         + " already, from other data. Give this batch a later one.");
             }
         }
-        return version.map(own -> state.withVersion(parts, own)).orElse(state);
     }
 
-    /** As {@link #withVersion}, for a batch whose rows are there already. */
-    TableState withVersionOfRepeat() {
-        return withVersion(state.versions().keySet().stream()
-                .filter(partition -> !partition.isEmpty() && hasDataOf(partition))
-                .toList());
+    private Collection<String> versioned(Collection<String> partitions) {
+        return isByPartition() ? partitions : List.of("");
     }
 
     private boolean isByPartition() {

@@ -35,10 +35,6 @@ record BatchVersion(String text, String data) implements Comparable<BatchVersion
         return text.endsWith("Z");
     }
 
-    boolean isLowerThan(BatchVersion other) {
-        return isInstant() == other.isInstant() && compareTo(other) < 0;
-    }
-
     /** Both are of one kind. */
     @Override
     public int compareTo(BatchVersion other) {

@@ -10,7 +10,6 @@ import io.github.cameltransform.internal.derive.LastVersion;
 import io.github.cameltransform.internal.derive.Outputs;
 import io.github.cameltransform.internal.derive.Request;
 import io.github.cameltransform.internal.io.IoFailures;
-import io.github.cameltransform.internal.record.RecordWriter;
 import io.github.cameltransform.internal.record.StoredRecord;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.source.locate.Sources;
@@ -71,14 +70,12 @@ public record DirectoryDestination(
                 knownId = options.batchId().isPresent() && updates.stream().anyMatch(TableUpdate::isRepeat);
                 updates.stream()
                         .filter(update -> update.isPublished()
-                                && (stale || update.isRepeat() || (knownId && !update.remembers())))
+                                && (stale || update.isRepeat() || (knownId && !update.knowsAllItsBatches())))
                         .forEach(kept::add);
                 List<TableResult> results = new ArrayList<>();
                 for (TableUpdate update : updates) {
                     if (!kept.contains(update)) {
-                        update.upToDate(() -> RecordWriter.of(request)
-                                        .fingerprint(request.sources().identities(workspace)))
-                                .ifPresent(results::add);
+                        update.upToDate().ifPresent(results::add);
                     }
                 }
                 if (kept.size() + results.size() < updates.size()) {
@@ -102,12 +99,8 @@ public record DirectoryDestination(
         @Override
         public Map<String, LastVersion> lastVersions() {
             Map<String, LastVersion> versions = new HashMap<>();
-            for (int i = 0; i < updates.size(); i++) {
-                String name = tables.get(i).name();
-                updates.get(i)
-                        .lastVersion(kept.contains(updates.get(i)))
-                        .ifPresent(version -> versions.put(name, version));
-            }
+            updates.forEach(update -> update.lastVersion(kept.contains(update))
+                    .ifPresent(version -> versions.put(update.name(), version)));
             return versions;
         }
 
@@ -118,13 +111,16 @@ public record DirectoryDestination(
                 List<TableResult> results = new ArrayList<>();
                 for (int i = 0; i < updates.size(); i++) {
                     TableUpdate update = updates.get(i);
-                    if (kept.contains(update) && !stale && !knownId) {
-                        update.advance(commit);
+                    if (kept.contains(update)) {
+                        if (!stale && !knownId) {
+                            update.advance(commit);
+                        }
+                        results.add(update.unchanged(stale));
+                    } else if (stale) {
+                        results.add(update.unpublished(outputs.tables().get(i), records.get(i)));
+                    } else {
+                        results.add(update.stage(outputs.tables().get(i), records.get(i), commit));
                     }
-                    results.add(
-                            kept.contains(update)
-                                    ? update.unchanged(stale)
-                                    : update.stage(outputs.tables().get(i), records.get(i), commit));
                 }
                 commit.apply();
                 return results;

@@ -1,6 +1,8 @@
 package io.github.cameltransform.internal.publish;
 
+import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.internal.recipe.TableOptions;
 import io.github.cameltransform.internal.support.Names;
@@ -15,8 +17,19 @@ import java.util.stream.Stream;
 final class Evolution {
     private Evolution() {}
 
+    static void requireFit(PublishedVersion last, DeclaredTable now, TableFormat format) {
+        obstacle(last, now, format).ifPresent(change -> {
+            throw ErrorCode.TRANSFORM_PLAN_INVALID
+                    .error(
+                            "table " + now.name() + " cannot build on its published version: " + change
+                                    + ". Undo that, or start again from this batch with a full refresh (--full-refresh, or the variable transform_full_refresh).")
+                    .withStage(Stage.PUBLISH)
+                    .exception();
+        });
+    }
+
     /** The first change that only a full refresh can make, in words. */
-    static Optional<String> obstacle(PublishedVersion last, DeclaredTable now, TableFormat format) {
+    private static Optional<String> obstacle(PublishedVersion last, DeclaredTable now, TableFormat format) {
         DeclaredTable then = last.contract().withoutValidity().table();
         TableOptions before = then.options();
         TableOptions after = now.options();

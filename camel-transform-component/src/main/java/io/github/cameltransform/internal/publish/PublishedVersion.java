@@ -67,6 +67,20 @@ record PublishedVersion(PublishedFiles files, StoredRecord record, Contract cont
         }
     }
 
+    void requireIntact(LastVersion.Part part, Workspace workspace) throws IOException {
+        if (!TableFile.digest(part.rows(), workspace).equals(part.sha256())) {
+            throw new IOException(part.rows() + " is not as it was published");
+        }
+    }
+
+    void requireTableIntact(Workspace workspace) throws IOException {
+        for (Output.Summary part : record.parts()) {
+            for (String name : filesOf(Role.TABLE, part).toList()) {
+                requireIntact(name, workspace);
+            }
+        }
+    }
+
     /** Cheap for many partitions: only a file that has been written since its record is hashed. */
     void requirePresent(Workspace workspace) throws IOException {
         FileTime published = Files.getLastModifiedTime(files.resolve(files.record()));

@@ -65,6 +65,10 @@ record TableState(boolean remembers, Map<String, BatchVersion> versions, String 
                 : Optional.of(lineAt(batches.lastIndexOf('\n', batches.length() - 2) + 1));
     }
 
+    long batchCount() {
+        return batches.chars().filter(character -> character == '\n').count();
+    }
+
     /** Its own version, or else the whole table's. */
     Optional<BatchVersion> versionOf(String partition) {
         return Optional.ofNullable(versions.getOrDefault(partition, versions.get("")));

@@ -170,7 +170,7 @@ public record StoredRecord(ObjectNode json, List<Path> sourceFiles) implements R
                 .asInt();
     }
 
-    List<SourceIdentity> sources() {
+    public List<SourceIdentity> sources() {
         return each(
                 "/sources",
                 source -> new SourceIdentity(

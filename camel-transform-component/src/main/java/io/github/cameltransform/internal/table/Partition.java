@@ -87,6 +87,9 @@ public record Partition(String path, List<@Nullable String> values, long rowCoun
 
     /** A SELECT of the rows that are in none of the partitions. */
     public static String without(List<Partition> partitions, String rows, DeclaredTable table) {
+        if (partitions.isEmpty()) {
+            return rows;
+        }
         String listed = partitions.stream()
                 .map(partition -> partition.values().stream()
                         .map(value -> value == null ? "null::varchar" : literal(value))
