@@ -305,4 +305,25 @@ class PublishedModesTest {
                         RunOptions.defaults().withData(SourceData.text("k,v\na,2\nd,2\n"))))
                 .hasSize(2);
     }
+
+    @ParameterizedTest
+    @EnumSource(names = {"CSV", "PARQUET"})
+    void aFullRefreshThatNarrowsADecimalGivesTheOldRowsWhole(TableFormat format) {
+        String table = "mode: upsert, changes: true";
+        send(recipe(table), batch("a,100.5").withFormat(format));
+        Recipe narrow = recipe("select k, v::decimal(2,2) as v from t", COLUMNS, table, "");
+        for (int i = 0; i < 2; i++) {
+            assertThat(Recipes.rows(send(
+                                    narrow,
+                                    batch("b,0.25")
+                                            .withFormat(format)
+                                            .withBatchId("1")
+                                            .withFullRefresh())
+                            .changes()
+                            .orElseThrow()))
+                    .containsExactly(
+                            List.of("a", new BigDecimal("100.50"), "delete"),
+                            List.of("b", new BigDecimal("0.25"), "insert"));
+        }
+    }
 }

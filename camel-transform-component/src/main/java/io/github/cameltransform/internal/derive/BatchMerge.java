@@ -68,21 +68,23 @@ final class BatchMerge {
         Predicate<LastVersion.Part> isRead = partsToRead();
         List<LastVersion.Part> untouched =
                 last.parts().stream().filter(isRead.negate()).toList();
-        String earlier = stored.select(last.parts().stream().filter(isRead).toList(), Role.TABLE, contract);
+        // A full refresh may narrow a decimal, but its changes still give the old rows whole.
+        Contract compared = discards ? stored.holdingEarlier(contract) : contract;
+        String earlier = stored.select(last.parts().stream().filter(isRead).toList(), Role.TABLE, compared);
         if (last.rewrite() && !discards && table.options().mode() == TableOptions.Mode.UPSERT) {
             NextVersion.requireUniqueKeys(
                     List.of(earlier), contract, "the published version", "Publish it without them first", sandbox);
         }
         List<Relation> steps = over(discards ? contract.standIn() : earlier, mode.steps());
-        FinishedRows rows = write(Role.TABLE, steps, nextRows());
+        FinishedRows rows = write(contract, steps, nextRows());
 
         List<FinishedRows> beside = new ArrayList<>();
         if (table.options().newestBy().isPresent()
                 && (deleted.isPresent() || last.deletions().isPresent())) {
-            beside.add(write(Role.DELETIONS, steps, "from " + ModeSteps.NEXT_DELETIONS));
+            beside.add(write(Role.DELETIONS.contractOf(contract), steps, "from " + ModeSteps.NEXT_DELETIONS));
         }
         Optional<FinishedRows> changes =
-                table.options().changes() ? Optional.of(changes(earlier, rows)) : Optional.empty();
+                table.options().changes() ? Optional.of(changes(earlier, rows, compared)) : Optional.empty();
         changes.ifPresent(beside::add);
         Optional<Boolean> rowsChanged = changes.map(difference -> difference.rowCount() > 0)
                 .or(() -> rewrites ? Optional.of(differs(earlier, rows)) : Optional.empty());
@@ -136,10 +138,15 @@ final class BatchMerge {
                 : next;
     }
 
-    private FinishedRows changes(String earlier, FinishedRows rows) {
-        Relation next = new Relation.Source(ModeSteps.NEXT, rows.select(), List.of(), Relation.Scan.FOR_EACH_READER);
+    private FinishedRows changes(String earlier, FinishedRows rows, Contract compared) {
+        Relation next = new Relation.Source(
+                ModeSteps.NEXT,
+                StoredRows.convert(rows.select(), contract, compared),
+                List.of(),
+                Relation.Scan.FOR_EACH_READER);
         Relation changes = mode.changesOfBatch().filter(any -> !discards).orElse(mode.changes());
-        return write(Role.CHANGES, over(earlier, List.of(next, changes)), "from " + ModeSteps.CHANGES);
+        return write(
+                Role.CHANGES.contractOf(compared), over(earlier, List.of(next, changes)), "from " + ModeSteps.CHANGES);
     }
 
     private boolean differs(String earlier, FinishedRows rows) {
@@ -158,12 +165,12 @@ final class BatchMerge {
         return relations;
     }
 
-    private FinishedRows write(Role role, List<Relation> relations, String rows) {
+    private FinishedRows write(Contract output, List<Relation> relations, String rows) {
         return FinishedRows.of(
-                role.contractOf(contract),
+                output,
                 relations,
                 rows,
-                sandbox.file(stored.filePrefix() + "-next-" + role.id()),
+                sandbox.file(stored.filePrefix() + "-next-" + output.role().id()),
                 sandbox);
     }
 }

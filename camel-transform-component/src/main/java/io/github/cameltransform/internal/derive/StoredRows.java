@@ -28,17 +28,20 @@ import java.util.List;
 record StoredRows(LastVersion last, Sandbox sandbox, Workspace workspace, String filePrefix) {
     /** The next version's contract: the batch's, with decimals that are wide enough for the earlier rows too. */
     Contract widen(Contract batch) {
-        Contract next = batch.withValidity();
-        return next.withColumns(next.columns().stream()
+        return last.use() == LastVersion.Use.DISCARD ? batch.withValidity() : holdingEarlier(batch.withValidity());
+    }
+
+    /** With decimals that hold the last version's values too. */
+    Contract holdingEarlier(Contract now) {
+        return now.withColumns(now.columns().stream()
                 .map(column -> new Contract.Bound(
                         column.declared(),
                         column.position(),
                         last.contract()
-                                .filter(any -> last.use() != LastVersion.Use.DISCARD)
                                 .flatMap(earlier -> earlier.column(column.name()))
                                 .filter(earlier -> earlier.declared().type() == ColumnType.DECIMAL
                                         && column.declared().type() == ColumnType.DECIMAL)
-                                .map(earlier -> wider(earlier, column, batch.table()))
+                                .map(earlier -> wider(earlier, column, now.table()))
                                 .orElse(column.finishedType())))
                 .toList());
     }
@@ -108,7 +111,7 @@ record StoredRows(LastVersion last, Sandbox sandbox, Workspace workspace, String
         }
     }
 
-    private static String wider(Contract.Bound earlier, Contract.Bound column, DeclaredTable table) {
+    private String wider(Contract.Bound earlier, Contract.Bound column, DeclaredTable table) {
         SqlType.Decimal one = (SqlType.Decimal) SqlType.parse(earlier.finishedType());
         SqlType.Decimal other = column.engineType().equals(SqlType.NULL.sql())
                 ? one
@@ -116,6 +119,9 @@ record StoredRows(LastVersion last, Sandbox sandbox, Workspace workspace, String
         int scale = Math.max(one.scale(), other.scale());
         int precision = scale + Math.max(one.precision() - one.scale(), other.precision() - other.scale());
         if (precision > SqlType.Decimal.MAX_PRECISION) {
+            if (last.use() != LastVersion.Use.EXTEND) {
+                return other.sql();
+            }
             throw ErrorCode.TRANSFORM_PLAN_INVALID
                     .error("table " + table.name() + " was published with " + column.name() + " as " + one.sql()
                             + ", and no decimal holds both that and this batch's " + other.sql() + ". Cast it to "

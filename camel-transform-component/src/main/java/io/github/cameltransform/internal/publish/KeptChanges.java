@@ -61,7 +61,12 @@ record KeptChanges(PublishedFiles files, DeclaredTable table, Workspace workspac
         }
         ObjectNode json = Json.object();
         Stream.of("record_version", "options", "table", "changes", "version")
-                .forEach(member -> json.set(member, record.json().get(member)));
+                .forEach(member -> json.set(member, record.json().get(member).deepCopy()));
+        // Those of a full refresh may have wider decimals than the table.
+        for (int i = 0; i < table.columns().size(); i++) {
+            json.withObject("/table/columns/" + i)
+                    .put("engine_type", changes.contract().columns().get(i).engineType());
+        }
         writer.stage(
                 record(record.version()),
                 new StoredRecord(json, List.of()).with("files", digests).withChecksum());
