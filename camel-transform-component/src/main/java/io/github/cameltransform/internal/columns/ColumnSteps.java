@@ -10,6 +10,7 @@ import io.github.cameltransform.internal.sql.Expression;
 import io.github.cameltransform.internal.sql.FrontEnd;
 import io.github.cameltransform.internal.sql.Snippet;
 import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.sql.TargetType;
 import io.github.cameltransform.internal.support.Names;
 import java.util.HashSet;
 import java.util.List;

@@ -68,7 +68,7 @@ record Derivation(
                                 && all.stream()
                                         .noneMatch(other -> other.reads(table, true) || other.reads(table, false)));
             }
-            List<RowAccount> accounts = sources.accounts();
+            List<RowAccount> accounts = accounts();
             check(tables, all, steps.asShared(plan.relations()), accounts);
             List<TableDerivation.Result> results = new ArrayList<>();
             for (TableDerivation table : all) {
@@ -81,6 +81,11 @@ record Derivation(
         } catch (IOException e) {
             throw ScratchSpace.unavailable(e);
         }
+    }
+
+    /** Rows are counted only for a recipe that has a problems table. */
+    List<RowAccount> accounts() {
+        return plan.reportsProblems() ? sources.accounts(sandbox) : List.of();
     }
 
     private void check(

@@ -11,6 +11,7 @@ import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.scratch.ScratchSpace;
 import io.github.cameltransform.internal.source.stage.OpenSources;
+import io.github.cameltransform.internal.source.stage.RowAccount;
 import io.github.cameltransform.internal.source.stage.SourceIdentity;
 import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.Role;
@@ -113,11 +114,12 @@ public final class LocalExecutor {
             }
             List<SourceIdentity> identities = hashing.get();
             OpenSources read = derivation.sources();
+            List<RowAccount> accounts = derivation.accounts();
             List<Outputs.Source> sources = IntStream.range(0, identities.size())
                     .mapToObj(i -> new Outputs.Source(
                             identities.get(i),
                             read.all().get(i).dialect(),
-                            read.accounts().stream()
+                            accounts.stream()
                                     .filter(account -> account.source()
                                             .equals(identities.get(i).name()))
                                     .findFirst()))

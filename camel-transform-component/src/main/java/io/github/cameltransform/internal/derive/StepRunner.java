@@ -3,6 +3,7 @@ package io.github.cameltransform.internal.derive;
 import static io.github.cameltransform.internal.support.Quote.identifier;
 import static java.util.stream.Collectors.joining;
 
+import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.api.TransformError;
@@ -25,9 +26,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Runs a plan's steps in one sandbox, and says which of them is to blame for a failure. */
 final class StepRunner {
+    private static final Pattern TEXT_NOT_CAST = Pattern.compile(
+            "(?i)Could not (convert|parse) string ['\"](?!\uFDD1)|invalid (date|timestamp) field format|(date|timestamp) field value out of range");
+
     private final OpenSources sources;
     private final Sandbox sandbox;
     private final Limits limits;
@@ -84,7 +89,7 @@ final class StepRunner {
                     sources.requireIntact(sandbox);
                 }
                 throw (relations.get(place) instanceof Relation.Step step && !e.isExhaustion()
-                                ? new FailingStep(upTo, step, sandbox).blame(e, "*columns(*)")
+                                ? withTypesHint(new FailingStep(upTo, step, sandbox).blame(e, "*columns(*)"), e)
                                 : e.toError("computing " + name))
                         .exception();
             }
@@ -118,11 +123,26 @@ final class StepRunner {
             String columns = contract.columns().stream()
                     .map(column -> "#" + column.position())
                     .collect(joining(", "));
-            throw sql.explain(failure, last)
-                    .or(() -> query.locate(failure))
-                    .orElseGet(
-                            () -> new FailingStep(table.relations(), table.lastStep(), sandbox).blame(failure, columns))
+            throw withTypesHint(
+                            sql.explain(failure, last)
+                                    .or(() -> query.locate(failure))
+                                    .orElseGet(() -> new FailingStep(table.relations(), table.lastStep(), sandbox)
+                                            .blame(failure, columns)),
+                            failure)
                     .exception();
         }
+    }
+
+    /** A step does not know which line a value is from. A row query has no step, and no source that could state types. */
+    private TransformError withTypesHint(TransformError error, DuckDbException failure) {
+        if (error.step().isEmpty()
+                || error.code() != ErrorCode.RUN_EXECUTION_FAILED
+                || sources.all().isEmpty()
+                || !TEXT_NOT_CAST.matcher(failure.message()).lookingAt()) {
+            return error;
+        }
+        return error.withDetail(
+                error.detail() + (error.detail().endsWith(".") ? "" : ".")
+                        + " If the value is a source's, state its column under that source's types, which would name the line.");
     }
 }

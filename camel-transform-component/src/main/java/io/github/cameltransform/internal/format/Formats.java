@@ -24,6 +24,7 @@ import io.github.cameltransform.internal.format.xlsx.XlsxFormat;
 import io.github.cameltransform.internal.format.xlsx.XlsxWriter;
 import io.github.cameltransform.internal.format.xml.XmlFormat;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -149,5 +150,10 @@ public final class Formats {
         return Stream.of(InputFormat.values())
                 .filter(format -> test.test(reader(format).signature()))
                 .findFirst();
+    }
+
+    /** The texts that stand for NULL in a column whose type is stated, where the format's reader does not see to that. */
+    public static List<String> unappliedNulls(InputFormat format, FormatOptions options) {
+        return format == InputFormat.CSV ? List.of() : CsvOptions.in(options).nulls();
     }
 }

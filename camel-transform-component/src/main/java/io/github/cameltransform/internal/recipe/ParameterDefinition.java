@@ -2,13 +2,14 @@ package io.github.cameltransform.internal.recipe;
 
 import io.github.cameltransform.api.ColumnType;
 import io.github.cameltransform.internal.document.Member;
+import io.github.cameltransform.internal.sql.PinnedClock;
 import io.github.cameltransform.internal.support.Names;
 import java.util.Optional;
 
 /** A value that the caller gives, and steps read as {@code $name}. */
 public record ParameterDefinition(String name, ColumnType type, Optional<ParameterValue> defaultValue) {
     /** The instant that a pinned clock shows. */
-    public static final String AS_OF = "as_of";
+    public static final String AS_OF = PinnedClock.PARAMETER;
 
     static ParameterDefinition read(Member member) {
         Member.Members parameter = member.members("name", "type", "default", "description");

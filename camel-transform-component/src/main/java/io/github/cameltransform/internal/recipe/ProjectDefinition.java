@@ -47,6 +47,13 @@ public record ProjectDefinition(String database, Map<String, String> environment
     // Each is a table of its own, which may be built without the others.
     private static List<Source> sources(Member list) {
         List<SourceLinks.Stated> stated = SourceReader.readAll(list);
+        for (SourceLinks.Stated one : stated) {
+            if (one.source().rules().rejects()) {
+                throw one.member()
+                        .invalid("has on_bad_row: reject, but a project has no problems table for the rows."
+                                + " Remove it; or clean the file with a recipe first, and read that table.");
+            }
+        }
         List<SourceDefinition> all =
                 stated.stream().map(SourceLinks.Stated::source).toList();
         Map<String, Member> written =

@@ -2,8 +2,12 @@ package io.github.cameltransform.internal.recipe;
 
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.format.spi.FormatOptions;
+import io.github.cameltransform.internal.support.Names;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A source as the recipe states it.
@@ -21,8 +25,8 @@ public record SourceDefinition(
         FormatOptions options,
         Optional<String> entry,
         boolean optional,
-        boolean unionColumns) {
-
+        boolean unionColumns,
+        RowRules rules) {
     public SourceDefinition(
             String name,
             Origin origin,
@@ -31,7 +35,7 @@ public record SourceDefinition(
             Optional<InputFormat> format,
             List<String> columns,
             FormatOptions options) {
-        this(name, origin, kind, binding, format, columns, options, Optional.empty(), false, false);
+        this(name, origin, kind, binding, format, columns, options, Optional.empty(), false, false, RowRules.NONE);
     }
 
     public enum Kind {
@@ -81,17 +85,31 @@ public record SourceDefinition(
     }
 
     public SourceDefinition withColumns(List<String> names) {
-        return new SourceDefinition(name, origin, kind, binding, format, names, options, entry, optional, unionColumns);
+        return new SourceDefinition(
+                name, origin, kind, binding, format, names, options, entry, optional, unionColumns, rules);
+    }
+
+    public SourceDefinition withRules(RowRules others) {
+        return new SourceDefinition(
+                name, origin, kind, binding, format, columns, options, entry, optional, unionColumns, others);
+    }
+
+    /** Those that the data must have: the listed ones, and then any other that has a type. */
+    public List<String> requiredColumns() {
+        Set<String> seen = new HashSet<>();
+        return Stream.concat(columns.stream(), rules.typedColumns().stream())
+                .filter(column -> !rules.isLineColumn(column) && seen.add(Names.key(column)))
+                .toList();
     }
 
     public SourceDefinition withOrigin(Origin other) {
         return new SourceDefinition(
-                name, other, kind, binding, format, columns, options, entry, optional, unionColumns);
+                name, other, kind, binding, format, columns, options, entry, optional, unionColumns, rules);
     }
 
     public SourceDefinition reading(Optional<String> otherEntry, Optional<InputFormat> otherFormat) {
         return new SourceDefinition(
-                name, origin, kind, binding, otherFormat, columns, options, otherEntry, optional, unionColumns);
+                name, origin, kind, binding, otherFormat, columns, options, otherEntry, optional, unionColumns, rules);
     }
 
     public boolean isCollection() {
@@ -100,6 +118,12 @@ public record SourceDefinition(
 
     public boolean isTyped() {
         return binding == Binding.TYPED;
+    }
+
+    /** Whether the values decide the type of one of these columns. */
+    public boolean infersAny(List<String> names) {
+        return isTyped()
+                && names.stream().anyMatch(column -> rules.typeOf(column).isEmpty());
     }
 
     /** One that the caller supplies, and of which nothing else is stated. */
@@ -113,10 +137,10 @@ public record SourceDefinition(
     }
 
     public Optional<String> lineColumn() {
-        return Optional.empty();
+        return rules.lineColumn();
     }
 
     public boolean reportsProblems() {
-        return false;
+        return rules.isStated();
     }
 }

@@ -53,7 +53,10 @@ final class SourceReader {
                                 "binding",
                                 "format",
                                 "kind",
-                                "columns"),
+                                "columns",
+                                "types",
+                                "line_column",
+                                "on_bad_row"),
                         formats.keySet().stream())
                 .toArray(String[]::new));
         source.optional("description").ifPresent(Member::text);
@@ -66,6 +69,17 @@ final class SourceReader {
             throw source.required("binding")
                     .invalid("is typed, but a stream is all text. Remove it, and cast in a step.");
         }
+        boolean hasTypes = binding == Binding.TYPED
+                || source.optional("types")
+                        .filter(types -> !types.stated().isEmpty())
+                        .isPresent();
+        FormatOptions options = new FormatOptions(formats.entrySet().stream()
+                .flatMap(format ->
+                        source
+                                .optional(format.getKey())
+                                .map(own -> format.getValue().read(own, hasTypes))
+                                .stream())
+                .toList());
         SourceDefinition definition = new SourceDefinition(
                 source.required("name").name(),
                 origin(member, source, kind, binding),
@@ -75,15 +89,11 @@ final class SourceReader {
                 source.optional("columns")
                         .map(columns -> RecipeReader.distinct(columns, Member::name, name -> name))
                         .orElse(List.of()),
-                new FormatOptions(formats.entrySet().stream()
-                        .flatMap(format -> source
-                                .optional(format.getKey())
-                                .map(options -> format.getValue().read(options, binding == Binding.TYPED))
-                                .stream())
-                        .toList()),
+                options,
                 source.optional("entry").map(Member::name),
                 source.optional("optional").map(Member::flag).orElse(false),
-                source.optional("union_columns").map(Member::flag).orElse(false));
+                source.optional("union_columns").map(Member::flag).orElse(false),
+                RowRules.read(source, options.spelling()));
         if (definition.optional()
                 && kind != Kind.STREAM
                 && source.optional("columns")

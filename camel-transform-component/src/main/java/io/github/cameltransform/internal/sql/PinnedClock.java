@@ -4,14 +4,15 @@ import static io.github.cameltransform.internal.support.Quote.identifier;
 import static io.github.cameltransform.internal.support.Quote.literal;
 import static java.util.stream.Collectors.joining;
 
-import io.github.cameltransform.internal.recipe.ParameterDefinition;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import java.util.Map;
 import java.util.Set;
 
 /** Makes DuckDB's clock functions read the parameter {@code as_of}, by macros of their names that are found first. */
 public final class PinnedClock {
-    private static final String INSTANT = "getvariable(" + literal(ParameterDefinition.AS_OF) + ")";
+    public static final String PARAMETER = "as_of";
+
+    private static final String INSTANT = "getvariable(" + literal(PARAMETER) + ")";
 
     /** Each function's parameters and body. */
     private static final Map<String, String> MACROS = Map.ofEntries(

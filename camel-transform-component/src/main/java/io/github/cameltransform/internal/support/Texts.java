@@ -17,4 +17,17 @@ public final class Texts {
         }
         return false;
     }
+
+    /** Without the spaces at its ends. Other white space stays. */
+    public static String withoutSpaces(String text) {
+        int start = 0;
+        int end = text.length();
+        while (start < end && text.charAt(start) == ' ') {
+            start++;
+        }
+        while (end > start && text.charAt(end - 1) == ' ') {
+            end--;
+        }
+        return text.substring(start, end);
+    }
 }

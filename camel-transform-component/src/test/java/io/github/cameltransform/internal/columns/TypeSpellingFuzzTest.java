@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.SqlType;
+import io.github.cameltransform.internal.sql.TargetType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -10,6 +10,7 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.InputRow;
 import io.github.cameltransform.internal.format.spi.ReadAs;
 import io.github.cameltransform.internal.format.spi.RowFormat;
 import io.github.cameltransform.internal.format.spi.RowSink;
@@ -51,7 +52,7 @@ public final class Fuzzing {
         }
 
         @Override
-        public void add(List<Cell> row) {
+        public void add(List<Cell> row, InputRow input) {
             if (row.size() > columns.size()) {
                 throw new AssertionError("a row is wider than " + columns + ": " + row);
             }
@@ -119,7 +120,7 @@ public final class Fuzzing {
                     Optional<RowFormat.DirectRead> direct =
                             format(file).open(file, Json.object()).direct();
                     Optional<StoredFile> selected =
-                            direct.isPresent() && direct.get().isFaithful()
+                            direct.isPresent() && direct.get().scan().isFaithful()
                                     ? direct.get().selectable(file.bytes())
                                     : Optional.empty();
                     if (selected.isEmpty()) {

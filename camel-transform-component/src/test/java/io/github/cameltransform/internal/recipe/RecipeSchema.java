@@ -127,9 +127,12 @@ public final class RecipeSchema {
     static JsonNode describing(JsonPointer place) {
         JsonNode schema = DOCUMENT;
         for (JsonPointer rest = place; !rest.matches(); rest = rest.tail()) {
-            schema = rest.mayMatchElement()
-                    ? schema.path("items")
-                    : schema.path("properties").path(rest.getMatchingProperty());
+            JsonNode anyName = schema.path("additionalProperties");
+            schema = anyName.has("$ref")
+                    ? anyName
+                    : rest.mayMatchElement()
+                            ? schema.path("items")
+                            : schema.path("properties").path(rest.getMatchingProperty());
             if (schema.has("$ref")) {
                 schema = DOCUMENT.at(schema.get("$ref").asText().substring(1));
             }

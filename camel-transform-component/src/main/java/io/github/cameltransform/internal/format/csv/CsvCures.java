@@ -79,7 +79,7 @@ final class CsvCures {
     static TransformException addedTo(TransformException refusal, SourceFile source, Optional<String> preferred)
             throws IOException {
         TransformError error = refusal.error();
-        if (!isAboutALine(refusal)) {
+        if (!isAboutALine(refusal) || error.column().isPresent()) {
             return refusal;
         }
         CsvCures cures = new CsvCures(source, preferred);

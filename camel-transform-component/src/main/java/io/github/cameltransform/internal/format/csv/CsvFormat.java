@@ -10,6 +10,7 @@ import io.github.cameltransform.internal.format.spi.FormatOptions;
 import io.github.cameltransform.internal.format.spi.Guess;
 import io.github.cameltransform.internal.format.spi.ReadReport;
 import io.github.cameltransform.internal.format.spi.RowFormat;
+import io.github.cameltransform.internal.format.spi.RowScreen;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceFile;
 import io.github.cameltransform.internal.format.spi.Spelling;
@@ -123,8 +124,13 @@ public final class CsvFormat implements RowFormat {
         }
 
         @Override
-        public boolean isFaithful() throws IOException {
-            return PlainCsv.holds(source.text(), dialect);
+        public Scan scan() throws IOException {
+            return Scan.of(PlainCsv.count(source.text(), dialect));
+        }
+
+        @Override
+        public Optional<RowScreen> screen() {
+            return Optional.of(new CsvScreen(source.text(), dialect));
         }
 
         @Override

@@ -6,6 +6,7 @@ import io.github.cameltransform.internal.format.lines.Layout;
 import io.github.cameltransform.internal.format.lines.Line;
 import io.github.cameltransform.internal.format.lines.TextLines;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.InputRow;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.format.spi.TextFile;
 import java.io.IOException;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Splits CSV into lines of cells, strictly, under one delimiter. A quoted cell that must stay text is a STRING. */
-final class CsvLines implements Line.Reader {
+final class CsvLines implements Line.Reader, InputRow {
 
     /** An escaped N. It is NULL, yet unlike an empty cell it keeps its row from being blank. No other cell is JSON. */
     static final Cell NULL = new Cell(Cell.Kind.JSON, "\\N");
@@ -42,6 +43,8 @@ final class CsvLines implements Line.Reader {
     private int characters;
     private boolean wanted;
     private boolean escapedN;
+    private boolean keepsText;
+    private String lineEnd = "";
 
     /** The options must have a delimiter. The last line is as {@link TextLines#lastLine} gives it. */
     CsvLines(TextFile file, CsvOptions options, long lastLine) throws IOException {
@@ -72,6 +75,9 @@ final class CsvLines implements Line.Reader {
         while (text.nextRow()) {
             line = text.line();
             wanted = isWanted();
+            if (keepsText) {
+                text.mark();
+            }
             // A row of another type is split too, since a line inside its quotes could pass for one that is wanted.
             List<@Nullable Cell> cells = cells();
             if (wanted) {
@@ -79,6 +85,29 @@ final class CsvLines implements Line.Reader {
             }
         }
         return null;
+    }
+
+    /** From here on, each line has its {@link #text}. */
+    void keepText() {
+        keepsText = true;
+    }
+
+    @Override
+    public long line() {
+        return line;
+    }
+
+    @Override
+    public @Nullable String text() {
+        if (!keepsText) {
+            return null;
+        }
+        String whole = text.sinceMark();
+        return whole.substring(0, whole.length() - lineEnd.length());
+    }
+
+    boolean hasLineEnd() {
+        return !lineEnd.isEmpty();
     }
 
     void requireFooter() {
@@ -106,7 +135,7 @@ final class CsvLines implements Line.Reader {
             }
             cells.add(next);
         } while (takeDelimiter());
-        text.takeLineEnd();
+        lineEnd = text.takeLineEnd();
         width = cells.size();
         return cells;
     }

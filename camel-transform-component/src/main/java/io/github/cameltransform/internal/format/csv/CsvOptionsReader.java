@@ -95,7 +95,7 @@ final class CsvOptionsReader {
         }
         if (!typed && !spelling.equals(Spelling.PLAIN)) {
             throw member.invalid(
-                    "says how numbers or dates are spelled, which text binding would ignore. Add binding: typed to the source.");
+                    "says how numbers or dates are spelled, which text binding would ignore. Add binding: typed to the source, or state its types.");
         }
         return spelling;
     }

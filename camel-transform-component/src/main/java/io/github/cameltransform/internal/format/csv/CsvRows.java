@@ -3,10 +3,13 @@ package io.github.cameltransform.internal.format.csv;
 import static java.util.Objects.requireNonNull;
 
 import io.github.cameltransform.api.TransformException;
+import io.github.cameltransform.internal.format.lines.Head;
 import io.github.cameltransform.internal.format.lines.Header;
 import io.github.cameltransform.internal.format.lines.Layout;
 import io.github.cameltransform.internal.format.lines.Line;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.InputRow;
+import io.github.cameltransform.internal.format.spi.RowFault;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.format.spi.TextFile;
@@ -14,48 +17,57 @@ import io.github.cameltransform.internal.support.Names;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the rows of a CSV file whose dialect is settled, and refuses any that does not fit the header. */
+/** Reads the rows of a CSV file whose dialect is settled, and refuses or rejects any that does not fit the header. */
 final class CsvRows {
 
     private final CsvOptions options;
     private final Header header;
     private final SourceErrors errors;
     private final Set<String> nulls;
+    private final RowSink sink;
+    /** The cells that a row must have where others are rejected. It is more than the names if rows end in padding. */
+    private final int usualCells;
+
     private @Nullable Line first;
     private long count;
 
-    private CsvRows(CsvOptions options, Header header, SourceErrors errors) {
-        this.options = options;
-        this.header = header;
+    private CsvRows(CsvDialect dialect, SourceErrors errors, RowSink sink, int usualCells) {
+        this.options = dialect.options();
+        this.header = dialect.header();
         this.errors = errors;
+        this.sink = sink;
+        this.usualCells = usualCells;
         this.nulls = Set.copyOf(options.nulls());
     }
 
-    static void read(TextFile file, CsvDialect dialect, RowSink sink) throws IOException {
+    static CsvRows to(RowSink sink, TextFile file, CsvDialect dialect) throws IOException {
         dialect.header().names().forEach(sink::column);
-        forEach(file, dialect, sink::add);
+        return new CsvRows(
+                dialect,
+                file.errors(),
+                sink,
+                sink.rejects()
+                        ? usualCells(file, dialect)
+                        : dialect.header().names().size());
     }
 
-    static long count(TextFile file, CsvDialect dialect) throws IOException {
-        LongAdder count = new LongAdder();
-        forEach(file, dialect, row -> count.increment());
-        return count.sum();
-    }
-
-    private static void forEach(TextFile file, CsvDialect dialect, Consumer<List<@Nullable Cell>> sink)
-            throws IOException {
-        CsvOptions options = dialect.options();
-        CsvRows rows = new CsvRows(options, dialect.header(), file.errors());
-        long firstRow = options.layout().hasHeader() ? dialect.header().line().number() + 1 : 0;
-        try (CsvLines lines = new CsvLines(file, options, dialect.lastLine())) {
+    static void read(TextFile file, CsvDialect dialect, RowSink sink) throws IOException {
+        CsvRows rows = to(sink, file, dialect);
+        long firstRow = firstRow(dialect);
+        try (CsvLines lines = new CsvLines(file, dialect.options(), dialect.lastLine())) {
+            if (sink.rejects()) {
+                lines.keepText();
+            }
             for (Line line = lines.next(); line != null; line = lines.next()) {
                 if (line.number() >= firstRow) {
-                    rows.add(line, sink);
+                    rows.add(line, lines, lines.hasLineEnd());
                 }
             }
             lines.requireFooter();
@@ -63,18 +75,68 @@ final class CsvRows {
         rows.requirePaddingIsUsual();
     }
 
-    private void add(Line line, Consumer<List<@Nullable Cell>> sink) {
+    static long count(TextFile file, CsvDialect dialect) throws IOException {
+        LongAdder count = new LongAdder();
+        read(file, dialect, new RowSink() {
+            @Override
+            public int column(String name) {
+                return 0;
+            }
+
+            @Override
+            public void add(List<@Nullable Cell> row, InputRow input) {
+                count.increment();
+            }
+        });
+        return count.sum();
+    }
+
+    private static long firstRow(CsvDialect dialect) {
+        return dialect.options().layout().hasHeader() ? dialect.header().line().number() + 1 : 0;
+    }
+
+    /** What most of the first rows have, as a row that has been passed on cannot be rejected after all. */
+    private static int usualCells(TextFile file, CsvDialect dialect) throws IOException {
+        Header header = dialect.header();
+        int names = header.names().size();
+        Map<Integer, Long> counts = CsvLines.head(file, dialect.options(), dialect.lastLine()).entries().stream()
+                .map(Head.Entry::line)
+                .filter(line -> line.number() >= firstRow(dialect)
+                        && line.cells().size() >= names
+                        && line.filledWidth() <= names)
+                .collect(Collectors.groupingBy(line -> line.cells().size(), TreeMap::new, Collectors.counting()));
+        counts.entrySet()
+                .removeIf(count -> count.getValue() == 1
+                        && count.getKey()
+                                > Math.max(header.width(), header.line().cells().size()));
+        return counts.entrySet().stream()
+                .max(Map.Entry.<Integer, Long>comparingByValue()
+                        .thenComparing(count -> count.getKey() == header.width()))
+                .map(Map.Entry::getKey)
+                .orElse(header.width());
+    }
+
+    boolean expectsNoPadding() {
+        return usualCells == header.names().size();
+    }
+
+    void add(Line line, InputRow input, boolean hasLineEnd) {
         int width = header.names().size();
         // In a file of one column, a line of spaces is a value.
         boolean spaces =
                 width == 1 && !requireNonNull(line.cells().get(0)).text().isEmpty();
         if (line.isBlank() && !spaces) {
             if (!options.skipBlankRows() && (width == 1 || line.cells().size() > 1)) {
-                sink.accept(List.of());
+                sink.add(List.of(), input);
             }
             return;
         }
-        requireFit(line);
+        if (!sink.rejects()) {
+            requireFit(line);
+        } else if (!isPadded(line) && (line.cells().size() != usualCells || line.filledWidth() > width)) {
+            reject(line, input, hasLineEnd);
+            return;
+        }
         List<@Nullable Cell> row = new ArrayList<>(width);
         for (int i = 0; i < Math.min(width, line.cells().size()); i++) {
             Cell cell = requireNonNull(line.cells().get(i));
@@ -82,15 +144,32 @@ final class CsvRows {
                     cell.kind() == Cell.Kind.UNTYPED ? nulls.contains(cell.text()) : cell.equals(CsvLines.NULL);
             row.add(isNull ? null : cell);
         }
-        sink.accept(row);
+        sink.add(row, input);
+    }
+
+    private void reject(Line line, InputRow input, boolean hasLineEnd) {
+        int cells = line.cells().size();
+        String counts = "has " + Names.counted(cells, "cell") + ", but must have "
+                + (cells == usualCells ? header.names().size() : usualCells);
+        if (!hasLineEnd && cells < usualCells) {
+            throw errors.invalidAt(
+                    line.number(),
+                    "the last row " + counts + ", and no line end follows it, so the file may be cut short."
+                            + " Send it again; or, if it is whole, end the line.");
+        }
+        sink.reject(line.cells(), input, RowFault.CELL_COUNT, "The row " + counts + ".");
+    }
+
+    private boolean isPadded(Line line) {
+        return options.padShortRows()
+                && line.cells().size() <= header.width()
+                && line.filledWidth() <= header.names().size();
     }
 
     // Empty cells past the last column are padding only when every row has as many. In one row, they are a shifted
     // cell.
     private void requireFit(Line line) {
-        if (options.padShortRows()
-                && line.cells().size() <= header.width()
-                && line.filledWidth() <= header.names().size()) {
+        if (isPadded(line)) {
             return;
         }
         if (line.cells().size() < header.names().size()

@@ -16,6 +16,8 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -25,6 +27,7 @@ import java.util.stream.IntStream;
  */
 public final class PlainCsv {
     private static final int MAX_LINE_BYTES = 2_000_000;
+    private static final int CHUNK_BYTES = 64 << 10;
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101010101010101L;
@@ -32,6 +35,14 @@ public final class PlainCsv {
 
     private final byte delimiter;
     private final int width;
+    private final Predicate<PlainLine> rows;
+    private final PlainLine line = new PlainLine();
+    /** The offset in the file of the buffer's first byte. */
+    private long bufferStart;
+    /** Within quotes, in the row so far. */
+    private int lineBreaks;
+
+    private long quotedReturn = -2;
 
     private long cellStart;
     private long lineStart;
@@ -46,12 +57,13 @@ public final class PlainCsv {
     private int lowestContinuation;
     private int highestContinuation;
 
-    private PlainCsv(char delimiter, int width) {
+    private PlainCsv(char delimiter, int width, Predicate<PlainLine> rows) {
+        this.rows = rows;
         this.delimiter = (byte) delimiter;
         this.width = width;
     }
 
-    /** Whether the dialect allows it; only {@link #holds} can say if the rows do. */
+    /** Whether the dialect allows it; only {@link #count} can say if the rows do. */
     public static boolean isPossible(TextFile file, CsvDialect dialect) {
         CsvOptions options = dialect.options();
         Header header = dialect.header();
@@ -74,9 +86,17 @@ public final class PlainCsv {
     }
 
     public static String select(Path name, CsvDialect dialect) {
+        return select(name, dialect, dialect.header().names().size(), MAX_LINE_BYTES);
+    }
+
+    /** Of a copy of rows, which may have a short cell more. */
+    static String selectCopy(Path name, CsvDialect dialect, int width) {
+        return select(name, dialect, width, MAX_LINE_BYTES + 100);
+    }
+
+    private static String select(Path name, CsvDialect dialect, int width, int longestLineBytes) {
         CsvOptions options = dialect.options();
-        return "select * from read_csv(" + literal(name) + ", "
-                + readCsvOptions(dialect.header().names().size(), MAX_LINE_BYTES)
+        return "select * from read_csv(" + literal(name) + ", " + readCsvOptions(width, longestLineBytes)
                 + ", header = true, delim = " + literal(dialect.delimiter()) + ", nullstr = "
                 + Quote.list(options.nulls())
                 + ", allow_quoted_nulls = " + options.quotedNulls() + ")";
@@ -91,26 +111,47 @@ public final class PlainCsv {
                 + ", max_line_size = " + longestLineBytes + ", buffer_size = " + 2 * longestLineBytes;
     }
 
-    public static boolean holds(TextFile file, CsvDialect dialect) throws IOException {
+    /** The number of rows, if the file is plain. */
+    static OptionalLong count(TextFile file, CsvDialect dialect) throws IOException {
+        boolean skipsEmptyLines = dialect.header().names().size() > 1;
+        long[] rows = {0};
+        boolean isPlain = scan(file, dialect, line -> {
+            rows[0] += line.isRegular ? 1 : 0;
+            return line.isRegular || (skipsEmptyLines && line.start == line.end);
+        });
+        return isPlain ? OptionalLong.of(rows[0]) : OptionalLong.empty();
+    }
+
+    /** Whether the file is plain but for the widths of its rows, and each line below the header passes the test. */
+    static boolean scan(TextFile file, CsvDialect dialect, Predicate<PlainLine> rows) throws IOException {
         PlainCsv scan = new PlainCsv(
-                dialect.delimiter().charAt(0), dialect.header().names().size());
+                dialect.delimiter().charAt(0), dialect.header().names().size(), rows);
         try (InputStream bytes = file.workspace().watched(file.bytes().open())) {
-            byte[] buffer = new byte[64 << 10];
-            long offset = 0;
+            byte[] buffer = new byte[2 * CHUNK_BYTES];
+            int kept = 0;
             boolean closedByCtrlZ = false;
-            for (int count = bytes.readNBytes(buffer, 0, buffer.length);
-                    count > 0;
-                    count = bytes.readNBytes(buffer, 0, buffer.length)) {
-                if (offset == 0 && Arrays.equals(buffer, 0, 3, "\uFEFF".getBytes(UTF_8), 0, 3)) {
+            while (true) {
+                if (kept + CHUNK_BYTES + Long.BYTES > buffer.length) {
+                    buffer = Arrays.copyOf(buffer, 2 * buffer.length);
+                }
+                scan.line.bytes = buffer;
+                int end = kept + bytes.readNBytes(buffer, kept, CHUNK_BYTES);
+                if (end == kept) {
+                    return !closedByCtrlZ && scan.acceptEnd(scan.bufferStart + end);
+                }
+                if (scan.bufferStart + kept == 0 && Arrays.equals(buffer, 0, 3, "\uFEFF".getBytes(UTF_8), 0, 3)) {
                     scan.cellStart = 3;
                 }
-                if (!scan.accept(buffer, count, offset)) {
+                if (!scan.accept(buffer, kept, end)) {
                     return false;
                 }
-                offset += count;
-                closedByCtrlZ = endsInCtrlZ(buffer, count, closedByCtrlZ);
+                closedByCtrlZ = endsInCtrlZ(buffer, end, closedByCtrlZ);
+                // The row that has begun stays, so that each is whole in the buffer.
+                int done = (int) (scan.lineStart - scan.bufferStart);
+                kept = end - done;
+                System.arraycopy(buffer, done, buffer, 0, kept);
+                scan.bufferStart = scan.lineStart;
             }
-            return !closedByCtrlZ && scan.acceptEnd(offset);
         }
     }
 
@@ -125,9 +166,10 @@ public final class PlainCsv {
     }
 
     // Only special bytes are looked at, found eight at a time; their offsets tell what stood between them.
-    private boolean accept(byte[] buffer, int count, long offset) {
-        Arrays.fill(buffer, count, (count + 7) & -8, (byte) ' ');
-        for (int i = 0; i < count; i += Long.BYTES) {
+    private boolean accept(byte[] buffer, int from, int count) {
+        long offset = bufferStart;
+        Arrays.fill(buffer, count, count + Long.BYTES, (byte) ' ');
+        for (int i = from; i < count; i += Long.BYTES) {
             long word = (long) WORDS.get(buffer, i);
             long ordinary = unlike(word, delimiter)
                     & unlike(word, '"')
@@ -157,6 +199,8 @@ public final class PlainCsv {
             return acceptQuote(at);
         }
         if (quoted) {
+            lineBreaks += b == '\r' || (b == '\n' && quotedReturn != at - 1) ? 1 : 0;
+            quotedReturn = b == '\r' ? at : quotedReturn;
             // DuckDB looks for the header's end, and for the kind of line end, without regard to quotes.
             return b == delimiter || (b != 0 && lineStart > 0);
         }
@@ -183,19 +227,18 @@ public final class PlainCsv {
     private boolean endCell(long end, long next) {
         boolean wasQuoted = closingQuote >= cellStart;
         filled |= end - cellStart > (wasQuoted ? 2 : 0);
-        cells++;
         cellStart = next;
-        return !wasQuoted || closingQuote == end - 1;
+        return line.endCell(cells++, (int) (end - lineStart)) && (!wasQuoted || closingQuote == end - 1);
     }
 
     private boolean endLine(long at) {
         int endBytes = carriageReturn == at - 1 ? 2 : 1;
         long end = at + 1 - endBytes;
-        boolean empty = end == lineStart;
         boolean sound = endCell(end, at + 1)
-                && (empty ? width > 1 : cells == width && filled)
                 && (lineEndBytes == 0 || lineEndBytes == endBytes)
-                && at - lineStart < MAX_LINE_BYTES - 2;
+                && at - lineStart < MAX_LINE_BYTES - 2
+                && continuationsLeft == 0
+                && acceptRow(end, true);
         lineEndBytes = endBytes;
         lineStart = at + 1;
         cells = 0;
@@ -207,7 +250,19 @@ public final class PlainCsv {
         return !quoted
                 && continuationsLeft == 0
                 && carriageReturn < lineStart
-                && (size == lineStart || (endCell(size, size) && cells == width && filled));
+                && (size == lineStart || (endCell(size, size) && acceptRow(size, false)));
+    }
+
+    private boolean acceptRow(long end, boolean hasLineEnd) {
+        line.start = (int) (lineStart - bufferStart);
+        line.end = (int) (end - bufferStart);
+        line.cells = cells;
+        line.isRegular = cells == width && filled;
+        line.hasLineEnd = hasLineEnd;
+        boolean passes = lineStart == 0 ? line.isRegular : rows.test(line);
+        line.number += 1 + lineBreaks;
+        lineBreaks = 0;
+        return passes;
     }
 
     // The second byte's range is what rules out overlong forms, surrogates and code points past U+10FFFF.

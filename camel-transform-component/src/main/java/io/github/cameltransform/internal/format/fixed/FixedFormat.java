@@ -6,6 +6,7 @@ import io.github.cameltransform.internal.format.lines.OtherFormats;
 import io.github.cameltransform.internal.format.spi.DraftedOptions;
 import io.github.cameltransform.internal.format.spi.FormatOptions;
 import io.github.cameltransform.internal.format.spi.Guess;
+import io.github.cameltransform.internal.format.spi.InputRow;
 import io.github.cameltransform.internal.format.spi.ReadReport;
 import io.github.cameltransform.internal.format.spi.RowFormat;
 import io.github.cameltransform.internal.format.spi.RowSink;
@@ -87,7 +88,7 @@ public final class FixedFormat implements RowFormat {
         public ReadReport read(RowSink sink) throws IOException {
             options.names().forEach(sink::column);
             FixedRows.forEachLine(file, options.layout(), (line, number) -> {
-                sink.add(FixedRows.cells(line, number, options.columns(), file.errors()));
+                sink.add(FixedRows.cells(line, number, options.columns(), file.errors()), InputRow.of(number, line));
                 return true;
             });
             return report();
@@ -104,8 +105,8 @@ public final class FixedFormat implements RowFormat {
         }
 
         @Override
-        public boolean isFaithful() {
-            return true;
+        public Scan scan() {
+            return new Scan(true, -1);
         }
 
         @Override

@@ -2,6 +2,7 @@ package io.github.cameltransform.internal.format.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonStreamContext;
@@ -14,11 +15,14 @@ import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.format.lines.Line;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.InputRow;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.format.spi.TextFile;
 import io.github.cameltransform.internal.support.Json;
 import io.github.cameltransform.internal.support.Texts;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class JsonInput {
     private static final int MAX_DEPTH = 500;
     private static final int MOST_USUAL_KEYS = 64;
-    private static final JsonFactory JSON = JsonFactory.builder()
+    static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(MAX_DEPTH)
                     .maxStringLength(Line.MAX_CHARACTERS)
@@ -44,32 +48,50 @@ final class JsonInput {
 
     private final JsonParser json;
     private final SourceErrors errors;
-    /** The line of a value that is read again from its text; 0 for the file itself. */
-    private final long fixedLine;
+    /** Above the text that the parser has, which may be a line or a value that is read again. */
+    private final long linesAbove;
+
+    private final @Nullable KeptText recorded;
+    private final boolean isOneLine;
 
     private final List<SerializedString> usualKeys = new ArrayList<>();
     private long characters;
 
-    private JsonInput(JsonParser json, SourceErrors errors, long fixedLine) {
-        this.json = json;
+    private JsonInput(Reader text, SourceErrors errors, long firstLine, boolean tracks, boolean isOneLine)
+            throws IOException {
+        this.recorded = tracks ? new KeptText(text) : null;
+        this.json = JSON.createParser(recorded == null ? text : recorded);
         this.errors = errors;
-        this.fixedLine = fixedLine;
+        this.linesAbove = firstLine - 1;
+        this.isOneLine = isOneLine;
     }
 
     /** Hands over the document, or each line of NDJSON. */
     static void read(TextFile file, InputFormat format, ValueReader reader) throws IOException {
-        try (JsonParser json = JSON.createParser(file.open())) {
-            JsonInput input = new JsonInput(json, file.errors(), 0);
+        read(file, format, false, reader);
+    }
+
+    /** @param tracks whether a {@linkplain #track tracked} value has its text */
+    static void read(TextFile file, InputFormat format, boolean tracks, ValueReader reader) throws IOException {
+        new JsonInput(file.open(), file.errors(), 1, tracks, false).readAll(format, reader);
+    }
+
+    /** Hands over what one line of NDJSON holds. */
+    static void readLine(String line, long number, SourceErrors errors, ValueReader reader) throws IOException {
+        new JsonInput(new StringReader(line), errors, number, true, true).readAll(InputFormat.NDJSON, reader);
+    }
+
+    private void readAll(InputFormat format, ValueReader reader) throws IOException {
+        try (json) {
             try {
-                input.values(format, reader);
+                values(format, reader);
             } catch (StreamConstraintsException e) {
                 throw json.getParsingContext().getNestingDepth() > MAX_DEPTH
-                        ? input.invalid(
-                                "it passes the ceiling of " + MAX_DEPTH + " levels of nesting. Send it with fewer.")
-                        : input.invalid("a value passes a ceiling: " + Line.MAX_CHARACTERS
+                        ? invalid("it passes the ceiling of " + MAX_DEPTH + " levels of nesting. Send it with fewer.")
+                        : invalid("a value passes a ceiling: " + Line.MAX_CHARACTERS
                                 + " characters in a string, 50,000 in a key or 1,000 digits in a number. Shorten it.");
             } catch (JsonProcessingException e) {
-                throw input.invalid("it is not valid " + format + ": " + Json.plainWords(e)
+                throw invalid("it is not valid " + format + ": " + Json.plainWords(e)
                         + ". Mend the file, or state its format.");
             }
         }
@@ -89,11 +111,49 @@ final class JsonInput {
     }
 
     /** Goes through a nested value that {@link #cell} has taken already. */
-    void reread(Cell value, ValueReader reader) throws IOException {
-        try (JsonParser again = JSON.createParser(value.text())) {
-            again.nextToken();
-            reader.read(new JsonInput(again, errors, line()));
+    void reread(Cell value, InputRow spelled, ValueReader reader) throws IOException {
+        String text = spelled.text();
+        JsonInput again = text == null
+                ? new JsonInput(new StringReader(value.text()), errors, line(), false, false)
+                : new JsonInput(new StringReader(text), errors, spelled.line(), true, false);
+        try (JsonParser parser = again.json) {
+            parser.nextToken();
+            reader.read(again);
         }
+    }
+
+    /** Where the value that starts here is. Its text is to be asked for at its last token, and before {@link #untrack}. */
+    InputRow track() {
+        JsonLocation start = json.currentTokenLocation();
+        long line = linesAbove + start.getLineNr();
+        if (recorded != null) {
+            recorded.keepFrom(start.getCharOffset());
+        }
+        return new InputRow() {
+            @Override
+            public long line() {
+                return line;
+            }
+
+            @Override
+            public @Nullable String text() {
+                return recorded == null
+                        ? null
+                        : recorded.upTo(json.currentLocation().getCharOffset());
+            }
+        };
+    }
+
+    void untrack() {
+        if (recorded != null) {
+            recorded.keepNothing();
+        }
+    }
+
+    /** Whether the value that starts here is all of a line that was read by itself. */
+    boolean isWholeLine() {
+        JsonStreamContext context = json.getParsingContext();
+        return isOneLine && (token().isStructStart() ? context.getParent() : context).inRoot();
     }
 
     JsonToken token() {
@@ -178,12 +238,11 @@ final class JsonInput {
     }
 
     long line() {
-        return fixedLine > 0 ? fixedLine : json.currentTokenLocation().getLineNr();
+        return linesAbove + json.currentTokenLocation().getLineNr();
     }
 
     TransformException invalid(String cause) {
-        return errors.invalidAt(
-                fixedLine > 0 ? fixedLine : json.currentLocation().getLineNr(), cause);
+        return errors.invalidAt(linesAbove + json.currentLocation().getLineNr(), cause);
     }
 
     /** The value without white space, which is not data. NaN and Infinity get quotes, so that it is valid JSON. */

@@ -3,7 +3,9 @@ package io.github.cameltransform.internal.format.json;
 import com.fasterxml.jackson.core.JsonToken;
 import io.github.cameltransform.internal.format.lines.Line;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.InputRow;
 import io.github.cameltransform.internal.format.spi.KeyedRows;
+import io.github.cameltransform.internal.format.spi.RowFault;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.support.Names;
@@ -45,13 +47,24 @@ final class JsonRows {
     /** Takes the value that the input stands at. */
     void add(JsonInput input) throws IOException {
         input.startRow();
+        InputRow origin = sink.tracksRows() ? input.track() : InputRow.UNTRACKED;
         if (input.token() == JsonToken.START_OBJECT && arrays == 0) {
-            object(input);
+            object(input, origin);
         } else if (input.token() == JsonToken.START_ARRAY && objects == 0) {
-            array(input);
+            array(input, origin);
+        } else if (sink.rejects() && input.isWholeLine()) {
+            input.skip();
+            // A string is read only when it is asked for.
+            input.text();
+            sink.reject(
+                    List.of(),
+                    origin,
+                    RowFault.SYNTAX,
+                    "The line is not a JSON " + (arrays > 0 ? "array." : "object."));
         } else {
             throw new Misfit(input.line(), "a row is not an " + (arrays > 0 ? "array" : "object") + ".");
         }
+        input.untrack();
     }
 
     long count() {
@@ -70,7 +83,7 @@ final class JsonRows {
         return warnings;
     }
 
-    private void object(JsonInput input) throws IOException {
+    private void object(JsonInput input, InputRow origin) throws IOException {
         if (!statedNames.isEmpty()) {
             throw input.invalid(
                     "a row is an object, whose keys name its columns. Leave json.names out: it is for arrays.");
@@ -83,7 +96,7 @@ final class JsonRows {
             keyed.value(input.cell(), line);
         }
         members += place;
-        keyed.endRow();
+        keyed.endRow(origin);
         long cells = ++objects * keyed.width();
         if (keyed.width() > MOST_SPARSE_COLUMNS && cells > MOST_SPARSE_CELLS && cells > 10 * members) {
             throw input.invalid(
@@ -92,7 +105,7 @@ final class JsonRows {
         }
     }
 
-    private void array(JsonInput input) throws IOException {
+    private void array(JsonInput input, InputRow origin) throws IOException {
         long line = input.line();
         boolean isFirstItem = input.isFirstItem();
         List<@Nullable Cell> cells = new ArrayList<>();
@@ -114,7 +127,14 @@ final class JsonRows {
             name(namesIn(cells));
             return;
         }
-        if (cells.size() > names.size()) {
+        if (cells.size() > names.size() && sink.rejects()) {
+            sink.reject(
+                    List.of(),
+                    origin,
+                    RowFault.CELL_COUNT,
+                    "The row has " + cells.size() + " values, but must have " + names.size() + ".");
+            return;
+        } else if (cells.size() > names.size()) {
             throw input.invalid(
                     "a row has " + cells.size() + " values, but there are " + Names.counted(names.size(), "name") + ". "
                             + (statedNames.isEmpty()
@@ -126,7 +146,7 @@ final class JsonRows {
         for (int i = 0; i < cells.size(); i++) {
             row[places[i]] = cells.get(i);
         }
-        sink.add(Arrays.asList(row));
+        sink.add(Arrays.asList(row), origin);
     }
 
     private List<String> header(List<@Nullable Cell> cells, JsonInput input) {

@@ -24,10 +24,13 @@ record JsonTable(SourceFile file, InputFormat format, JsonOptions options) {
         try (CarriedRows carried = new CarriedRows(columns, "json.carry", sink, file.errors(), file.workspace())) {
             JsonRows rows = new JsonRows(options.names(), carried, file.errors());
             JsonWalk walk = new JsonWalk(records, options.carry(), carried, rows);
-            JsonInput.read(
-                    file.text(),
-                    format,
-                    options.records().isPresent() ? walk::document : input -> topLevel(input, rows));
+            JsonInput.ValueReader reader =
+                    options.records().isPresent() ? walk::document : input -> topLevel(input, rows);
+            if (format == InputFormat.NDJSON && sink.rejects() && JsonLines.hasAValueALine(file.text())) {
+                JsonLines.read(file.text(), reader, sink);
+            } else {
+                JsonInput.read(file.text(), format, sink.tracksRows(), reader);
+            }
             requirePaths(walk, records);
             return new ReadReport(
                     Json.object(),

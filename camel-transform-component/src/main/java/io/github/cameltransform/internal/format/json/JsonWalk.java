@@ -2,6 +2,7 @@ package io.github.cameltransform.internal.format.json;
 
 import com.fasterxml.jackson.core.JsonToken;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.InputRow;
 import io.github.cameltransform.internal.format.tree.CarriedRows;
 import io.github.cameltransform.internal.support.Names;
 import java.io.IOException;
@@ -116,7 +117,10 @@ final class JsonWalk {
     // A value that several paths want is taken whole, and each of the others reads its text.
     private void capture(JsonInput input, int depth, boolean toRows, int[] columns) throws IOException {
         input.startRow();
+        InputRow origin = toRows && carried.tracksRows() ? input.track() : InputRow.UNTRACKED;
         Cell value = input.storableCell();
+        InputRow spelled = InputRow.of(origin.line(), origin.text());
+        input.untrack();
         int[] further = NONE;
         for (int column : columns) {
             if (!carryMatches.get(column).endsAt(depth)) {
@@ -130,17 +134,18 @@ final class JsonWalk {
         boolean isRow = toRows && records.endsAt(depth);
         int[] inside = further;
         if (inside.length > 0 || (toRows && !isRow)) {
-            again(input, value, part -> descend(part, depth, toRows && !isRow, inside));
+            again(input, value, spelled, part -> descend(part, depth, toRows && !isRow, inside));
         }
         if (isRow) {
-            again(input, value, this::row);
+            again(input, value, spelled, this::row);
         }
     }
 
     // The input still stands at a plain value.
-    private static void again(JsonInput input, @Nullable Cell value, JsonInput.ValueReader reader) throws IOException {
+    private static void again(JsonInput input, @Nullable Cell value, InputRow spelled, JsonInput.ValueReader reader)
+            throws IOException {
         if (value != null && value.kind() == Cell.Kind.JSON) {
-            input.reread(value, reader);
+            input.reread(value, spelled, reader);
         } else {
             reader.read(input);
         }

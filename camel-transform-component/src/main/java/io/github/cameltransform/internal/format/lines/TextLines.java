@@ -31,6 +31,10 @@ public final class TextLines implements Closeable {
     private boolean exhausted;
     private boolean footerFound;
     private long line = 1;
+    /** What has left the buffer since {@link #mark}, and where the rest starts. */
+    private final StringBuilder marked = new StringBuilder();
+
+    private int mark = -1;
 
     /** Starts after the layout's lines to skip, and ends with the given line, which {@link #lastLine} finds. */
     public TextLines(TextFile file, Layout layout, long lastLine) throws IOException {
@@ -64,6 +68,7 @@ public final class TextLines implements Closeable {
 
     /** From the start of a line, moves to the next line that may hold a row. False at the table's end. */
     public boolean nextRow() throws IOException {
+        mark = -1;
         String footer = layout.footer().start().orElse(null);
         String comment = layout.comment().orElse(null);
         while (!footerFound && line <= lastLine && peek() != END) {
@@ -85,6 +90,17 @@ public final class TextLines implements Closeable {
         if (layout.footer().start().isPresent() && !footerFound) {
             throw layout.footer().missing(layout.member(), line - 1, file.errors());
         }
+    }
+
+    /** Keeps the text from here on, until the next row. Of a row that is padded past all measure it keeps the start. */
+    public void mark() {
+        marked.setLength(0);
+        mark = position;
+    }
+
+    /** The text that has been passed since {@link #mark}. */
+    public String sinceMark() {
+        return marked + new String(buffer, mark, position - mark);
     }
 
     /** The number of the line that the cursor is in, from 1. */
@@ -198,6 +214,10 @@ public final class TextLines implements Closeable {
     }
 
     private void fill(int count) throws IOException {
+        if (mark >= 0) {
+            marked.append(buffer, mark, marked.length() < 4 * Line.MAX_CHARACTERS ? position - mark : 0);
+            mark = 0;
+        }
         filled -= position;
         System.arraycopy(buffer, position, buffer, 0, filled);
         position = 0;

@@ -17,4 +17,16 @@ public record Cell(Kind kind, @JsonValue String text) {
         TEMPORAL,
         JSON
     }
+
+    /** Whether it is stored as a number, so that no separator of a source applies. */
+    public boolean isNumber() {
+        return kind == Kind.NUMBER || kind == Kind.DOUBLE;
+    }
+
+    /** For a message. A long text is cut. */
+    public static String quoted(String text) {
+        int shown = 60;
+        boolean isLong = text.codePointCount(0, text.length()) > shown;
+        return '"' + (isLong ? text.substring(0, text.offsetByCodePoints(0, shown)) + "…" : text) + '"';
+    }
 }

@@ -21,7 +21,8 @@ public record FormatOptions(List<Group> groups) {
     }
 
     public interface Reader {
-        Group read(Member member, boolean typedBinding);
+        /** A source has types under typed binding, or if it states them. */
+        Group read(Member member, boolean hasTypes);
     }
 
     public <T extends Group> Optional<T> find(Class<T> type) {

@@ -79,9 +79,9 @@ public final class KeyedRows {
         return width;
     }
 
-    public void endRow() {
+    public void endRow(InputRow input) {
         position = 0;
-        sink.add(row);
+        sink.add(row, input);
         row.clear();
         given.clear();
     }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** A format that Java reads into cells of text. Typing, gzip and collections are done for it. */
 public non-sealed interface RowFormat extends SourceFormat {
@@ -41,11 +42,24 @@ public non-sealed interface RowFormat extends SourceFormat {
         }
     }
 
+    /** What a scan found. The rows are negative if it did not count them. */
+    record Scan(boolean isFaithful, long rows) {
+        /** Of a file that is read faithfully if it has a count. */
+        public static Scan of(OptionalLong rows) {
+            return new Scan(rows.isPresent(), rows.orElse(-1));
+        }
+    }
+
     interface DirectRead {
         List<String> columns();
 
         /** Scans the whole file for anything that DuckDB would read otherwise than the row reader does. */
-        boolean isFaithful() throws IOException;
+        Scan scan() throws IOException;
+
+        /** Nothing, if the cells must be staged to be held to their types. */
+        default Optional<RowScreen> screen() {
+            return Optional.empty();
+        }
 
         /** The file for {@link #select}: the source's own, or a copy made for it. Nothing, if there can be none. */
         default Optional<StoredFile> selectable(StoredFile source) throws IOException {

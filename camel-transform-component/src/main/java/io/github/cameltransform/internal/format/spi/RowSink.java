@@ -14,5 +14,20 @@ public interface RowSink {
     }
 
     /** A row may stop short of the last column. */
-    void add(List<@Nullable Cell> row);
+    void add(List<@Nullable Cell> row, InputRow input);
+
+    /** If not, it asks nothing of an {@link InputRow}, and a reader need not keep track. */
+    default boolean tracksRows() {
+        return false;
+    }
+
+    /** Whether a bad row is to be given to {@link #reject}. If not, the reader refuses the file. */
+    default boolean rejects() {
+        return false;
+    }
+
+    /** Takes a row that cannot be added, with the cells that could be made out and a sentence for its sender. */
+    default void reject(List<@Nullable Cell> row, InputRow input, RowFault fault, String message) {
+        throw new UnsupportedOperationException();
+    }
 }

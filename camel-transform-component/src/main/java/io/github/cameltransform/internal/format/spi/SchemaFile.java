@@ -1,8 +1,5 @@
 package io.github.cameltransform.internal.format.spi;
 
-import static io.github.cameltransform.internal.support.Quote.identifier;
-import static java.util.stream.Collectors.joining;
-
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.support.Json;
 import java.util.List;
@@ -23,13 +20,6 @@ public record SchemaFile(
 
     public List<String> names() {
         return fields.stream().map(Field::name).toList();
-    }
-
-    public String selectList(boolean typed) {
-        return fields.stream()
-                .map(field -> (typed ? identifier(field.name()) : asText(identifier(field.name()), field.type()))
-                        + " as " + identifier(field.name()))
-                .collect(joining(", "));
     }
 
     /** A value of this type as text binding spells it. */

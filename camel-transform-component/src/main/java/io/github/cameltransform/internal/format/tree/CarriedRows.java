@@ -1,12 +1,15 @@
 package io.github.cameltransform.internal.format.tree;
 
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.InputRow;
+import io.github.cameltransform.internal.format.spi.RowFault;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -53,7 +56,7 @@ public final class CarriedRows implements RowSink, AutoCloseable {
         isSet = new boolean[columns.size()];
         places = new int[columns.size()];
         levelOfColumn = new Level[columns.size()];
-        Consumer<List<@Nullable Cell>> next = sink::add;
+        Consumer<List<@Nullable Cell>> next = this::pass;
         for (int depth : columns.stream().map(Column::depth).distinct().sorted().toList()) {
             Level level = new Level(depth, new RowSpool(workspace), next);
             levels.add(0, level);
@@ -85,9 +88,24 @@ public final class CarriedRows implements RowSink, AutoCloseable {
     }
 
     @Override
-    public void add(List<@Nullable Cell> own) {
+    public boolean tracksRows() {
+        return sink.tracksRows();
+    }
+
+    @Override
+    public boolean rejects() {
+        return sink.rejects();
+    }
+
+    @Override
+    public void reject(List<@Nullable Cell> own, InputRow input, RowFault fault, String message) {
+        sink.reject(own, input, fault, message);
+    }
+
+    @Override
+    public void add(List<@Nullable Cell> own, InputRow input) {
         if (levels.isEmpty()) {
-            sink.add(own);
+            sink.add(own, input);
             return;
         }
         declare();
@@ -95,7 +113,27 @@ public final class CarriedRows implements RowSink, AutoCloseable {
         for (int i = 0; i < Math.max(width, own.size()); i++) {
             row.add(i < own.size() ? own.get(i) : null);
         }
+        if (sink.tracksRows()) {
+            // They wait with the row, as its last two cells.
+            String text = input.text();
+            row.add(new Cell(Cell.Kind.NUMBER, Long.toString(input.line())));
+            row.add(text == null ? null : new Cell(Cell.Kind.STRING, text));
+        }
         levels.get(0).add(row);
+    }
+
+    private void pass(List<@Nullable Cell> whole) {
+        if (!sink.tracksRows()) {
+            sink.add(whole, InputRow.UNTRACKED);
+            return;
+        }
+        int size = whole.size() - 2;
+        Cell text = whole.get(size + 1);
+        sink.add(
+                whole.subList(0, size),
+                InputRow.of(
+                        Long.parseLong(Objects.requireNonNull(whole.get(size)).text()),
+                        text == null ? null : text.text()));
     }
 
     /** Whether the column, by its place in the list, has its value for the current record. */

@@ -8,6 +8,7 @@ import io.github.cameltransform.internal.format.lines.Head;
 import io.github.cameltransform.internal.format.lines.Header;
 import io.github.cameltransform.internal.format.lines.Line;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.InputRow;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceFile;
 import io.github.cameltransform.internal.support.Names;
@@ -45,7 +46,9 @@ final class SheetCures {
     /** The refusal, with a cure after its own words if one works. */
     TransformException addedTo(TransformException refusal) throws IOException {
         TransformError error = refusal.error();
-        if (error.code() != ErrorCode.TRANSFORM_SOURCE_INVALID || error.line().isEmpty()) {
+        if (error.code() != ErrorCode.TRANSFORM_SOURCE_INVALID
+                || error.line().isEmpty()
+                || error.column().isPresent()) {
             return refusal;
         }
         long line = error.line().orElseThrow();
@@ -234,7 +237,7 @@ final class SheetCures {
         }
 
         @Override
-        public void add(List<@Nullable Cell> row) {
+        public void add(List<@Nullable Cell> row, InputRow input) {
             file.workspace().checkpoint();
             hasRows = true;
         }

@@ -9,7 +9,9 @@ import io.github.cameltransform.internal.format.lines.Layout;
 import io.github.cameltransform.internal.format.lines.Line;
 import io.github.cameltransform.internal.format.lines.TotalsRow;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.InputRow;
 import io.github.cameltransform.internal.format.spi.ReadReport;
+import io.github.cameltransform.internal.format.spi.RowFault;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.support.Json;
@@ -83,13 +85,20 @@ final class SheetRows {
             int filled = line.filledWidth();
             if (filled == 0 || !table.hasRow(line.number())) {
                 continue;
+            } else if (filled > width && !widens && sink.rejects()) {
+                sink.reject(
+                        values(line.cells(), filled),
+                        InputRow.at(line.number()),
+                        RowFault.CELL_COUNT,
+                        "The row has a value to the right of the table's last column.");
+                continue;
             } else if (filled > width && !widens) {
                 throw tooWide(line, header);
             }
             for (; width < filled; width++) {
                 sink.column("column" + width);
             }
-            sink.add(values(line.cells(), filled));
+            sink.add(values(line.cells(), filled), InputRow.at(line.number()));
             last = line;
         }
         lines.finish();

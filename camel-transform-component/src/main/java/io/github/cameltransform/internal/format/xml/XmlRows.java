@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import io.github.cameltransform.internal.format.lines.Line;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.InputRow;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.format.spi.SourceFile;
@@ -77,7 +78,7 @@ final class XmlRows implements ElementValues.Members {
         if (text != null && !text.trim().isEmpty()) {
             put(places.length - 1, new Cell(Cell.Kind.UNTYPED, text));
         }
-        sink.add(row);
+        sink.add(row, InputRow.at(line));
         row.clear();
         given.clear();
     }

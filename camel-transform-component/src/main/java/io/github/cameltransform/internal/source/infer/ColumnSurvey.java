@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.cameltransform.internal.format.spi.Cell;
 import io.github.cameltransform.internal.format.spi.MissingValues;
 import io.github.cameltransform.internal.format.spi.Spelling;
+import io.github.cameltransform.internal.support.Texts;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +53,7 @@ public final class ColumnSurvey {
 
     public void accept(Cell cell) {
         boolean isText = cell.kind() == Cell.Kind.UNTYPED || cell.kind() == Cell.Kind.STRING;
-        String text = isText ? TypeEvidence.withoutSpaces(cell.text()) : cell.text();
+        String text = isText ? Texts.withoutSpaces(cell.text()) : cell.text();
         padded |= text.length() != cell.text().length();
         if (isText && MissingValues.isMarker(text)) {
             markers.merge(text, 1L, Long::sum);

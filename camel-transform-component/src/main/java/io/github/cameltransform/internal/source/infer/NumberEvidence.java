@@ -1,7 +1,5 @@
 package io.github.cameltransform.internal.source.infer;
 
-import static io.github.cameltransform.internal.support.Quote.literal;
-
 import io.github.cameltransform.internal.format.spi.Spelling;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -84,7 +82,7 @@ final class NumberEvidence {
         wholeDigits = Math.max(wholeDigits, whole);
         scale = Math.max(scale, fraction);
         if (exponent || whole + fraction > DIGITS_OF_ANY_DOUBLE) {
-            BigDecimal exact = new BigDecimal(plain(text));
+            BigDecimal exact = new BigDecimal(spelling.plain(text));
             double nearest = exact.doubleValue();
             fitsLong &= exact.toBigInteger().bitLength() < Long.SIZE;
             fitsDouble &= Double.isFinite(nearest)
@@ -120,23 +118,12 @@ final class NumberEvidence {
 
     /** SQL for the same text in plain spelling. */
     String plainSql(String text) {
-        String ungrouped = spelling.thousandsSeparator()
-                .map(mark -> "replace(" + text + ", " + literal(mark.toString()) + ", '')")
-                .orElse(text);
-        char point = spelling.decimalSeparator();
-        return point == '.' ? ungrouped : "replace(" + ungrouped + ", " + literal(String.valueOf(point)) + ", '.')";
-    }
-
-    private String plain(String text) {
-        return spelling.thousandsSeparator()
-                .map(mark -> text.replace(mark.toString(), ""))
-                .orElse(text)
-                .replace(spelling.decimalSeparator(), '.');
+        return spelling.plainSql(text);
     }
 
     private int digits(String whole) {
         return spelling.thousandsSeparator().isEmpty()
                 ? whole.length()
-                : plain(whole).length();
+                : spelling.plain(whole).length();
     }
 }

@@ -4,6 +4,7 @@ import io.github.cameltransform.internal.format.spi.Cell;
 import io.github.cameltransform.internal.format.spi.Spelling;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Texts;
 import java.util.Optional;
 
 /** Infers one column's type from every one of its values. A column whose values disagree stays text. */
@@ -26,7 +27,7 @@ public final class TypeEvidence {
     public void accept(Cell cell) {
         Cell.Kind kind = cell.kind();
         boolean untyped = kind == Cell.Kind.UNTYPED;
-        String text = untyped ? withoutSpaces(cell.text()) : cell.text();
+        String text = untyped ? Texts.withoutSpaces(cell.text()) : cell.text();
         any = true;
         padded |= text.length() != cell.text().length();
         allUntyped &= untyped;
@@ -83,17 +84,5 @@ public final class TypeEvidence {
             return dates.cast(trimmed);
         }
         return allBooleans ? trimmed + "::boolean" : allJson ? nested.cast(column) : column;
-    }
-
-    static String withoutSpaces(String text) {
-        int start = 0;
-        int end = text.length();
-        while (start < end && text.charAt(start) == ' ') {
-            start++;
-        }
-        while (end > start && text.charAt(end - 1) == ' ') {
-            end--;
-        }
-        return text.substring(start, end);
     }
 }

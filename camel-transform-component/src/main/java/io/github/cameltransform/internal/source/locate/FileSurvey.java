@@ -7,6 +7,7 @@ import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.format.spi.Cell;
 import io.github.cameltransform.internal.format.spi.Guess;
+import io.github.cameltransform.internal.format.spi.InputRow;
 import io.github.cameltransform.internal.format.spi.ReadReport;
 import io.github.cameltransform.internal.format.spi.RowFormat;
 import io.github.cameltransform.internal.format.spi.RowSink;
@@ -114,7 +115,7 @@ public record FileSurvey(ObjectNode dialect, List<String> warnings, long rows, L
         }
 
         @Override
-        public void add(List<@Nullable Cell> row) {
+        public void add(List<@Nullable Cell> row, InputRow input) {
             workspace.checkpoint();
             rows++;
             for (int i = 0; i < row.size(); i++) {

@@ -15,6 +15,7 @@ import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.format.csv.CsvOptions;
 import io.github.cameltransform.internal.format.spi.FormatOptions;
 import io.github.cameltransform.internal.format.spi.SourceFormat;
+import io.github.cameltransform.internal.recipe.RowRules;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.recipe.TestDefinition;
 import io.github.cameltransform.internal.source.stage.ExpectedColumns;
@@ -46,7 +47,11 @@ public record GivenSource(SourceDefinition definition, SourceData data) {
 
     /** Any column that the source is known to have and the rows leave out is NULL. */
     public static GivenSource of(SourceDefinition source, InputFormat format, TestDefinition.Given given) {
-        List<String> columns = columnsOf(source, given);
+        // A test that cares about the lines gives them.
+        RowRules rules = given.columns().stream().anyMatch(source.rules()::isLineColumn)
+                ? source.rules().withLineAsData()
+                : source.rules();
+        List<String> columns = columnsOf(source.withRules(rules), given);
         boolean nested = given.rows().stream()
                 .flatMap(row -> row.cells().stream())
                 .anyMatch(cell -> cell.json().startsWith("{") || cell.json().startsWith("["));
@@ -65,7 +70,7 @@ public record GivenSource(SourceDefinition definition, SourceData data) {
         } else if (types == SourceFormat.ValueTypes.NONE && !isJson && !columns.isEmpty()) {
             written = InputFormat.CSV;
             data = SourceData.text(csv(columns, given.rows()));
-        } else if (source.isTyped() && types == SourceFormat.ValueTypes.WITH_DATES) {
+        } else if ((source.isTyped() || !rules.types().isEmpty()) && types == SourceFormat.ValueTypes.WITH_DATES) {
             data = SourceData.rows(
                     given.rows().stream().map(row -> withDates(columns, row)).toList());
         } else {
@@ -74,14 +79,15 @@ public record GivenSource(SourceDefinition definition, SourceData data) {
 
         return new GivenSource(
                 new SourceDefinition(
-                        source.name(),
-                        new SourceDefinition.FromCaller(),
-                        SourceDefinition.Kind.FILE,
-                        source.binding(),
-                        Optional.of(written),
-                        columns,
-                        new FormatOptions(
-                                List.of(CsvOptions.in(source.options()).forQuotedCopy(NO_VALUE)))),
+                                source.name(),
+                                new SourceDefinition.FromCaller(),
+                                SourceDefinition.Kind.FILE,
+                                source.binding(),
+                                Optional.of(written),
+                                columns,
+                                new FormatOptions(
+                                        List.of(CsvOptions.in(source.options()).forQuotedCopy(NO_VALUE))))
+                        .withRules(rules),
                 data);
     }
 
@@ -113,6 +119,7 @@ public record GivenSource(SourceDefinition definition, SourceData data) {
         for (String column : given.columns()) {
             if (!source.columns().isEmpty()
                     && !Names.keys(listed).contains(Names.key(column))
+                    && !source.rules().isLineColumn(column)
                     && !isRead.test(column)) {
                 throw ErrorCode.RUN_RECIPE_INVALID
                         .error("given names " + column + ", which source " + source.name()
@@ -128,7 +135,7 @@ public record GivenSource(SourceDefinition definition, SourceData data) {
     private static List<String> columnsOf(SourceDefinition source, TestDefinition.Given given) {
         Stream<String> first = source.kind() == SourceDefinition.Kind.STREAM
                 ? ExpectedColumns.withoutData(source).stream()
-                : source.columns().stream();
+                : source.requiredColumns().stream();
         Stream<String> last =
                 source.kind() == SourceDefinition.Kind.COLLECTION ? Provenance.NAMES.stream() : Stream.empty();
         Set<String> seen = new HashSet<>();

@@ -13,6 +13,7 @@ import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.source.stage.JavaRows;
 import io.github.cameltransform.internal.source.stage.OpenSource;
+import io.github.cameltransform.internal.source.stage.RowTally;
 import io.github.cameltransform.internal.source.stage.SourceIdentity;
 import io.github.cameltransform.internal.source.stage.TextRelation;
 import io.github.cameltransform.internal.sql.SqlType;
@@ -43,18 +44,27 @@ record JavaRowsSource(OpenSource relation, StoredFile staged, JsonNode readAs) i
         relation.columns().names().forEach(readAs.putArray("columns")::add);
         relation.columns().inferredCasts().forEach(readAs.putArray("casts")::add);
         knownTypes.forEach(type -> readAs.withArrayProperty("types").add(type));
+        if (open.tally().rejected() > 0) {
+            readAs.put(
+                    "rejected",
+                    stored(open.tally().fileAccess(), errors).digest(workspace).sha256());
+        }
         return of(open, readAs);
     }
 
     private static JavaRowsSource of(OpenSource open, JsonNode readAs) {
-        SourceErrors errors = new SourceErrors(open.definition().name());
-        FileAccess access = open.fileAccess();
-        StoredFile staged = access.files().stream()
+        return new JavaRowsSource(
+                open,
+                stored(open.fileAccess(), new SourceErrors(open.definition().name())),
+                readAs);
+    }
+
+    private static StoredFile stored(FileAccess access, SourceErrors errors) {
+        return access.files().stream()
                 .findFirst()
                 .map(file -> StoredFile.inScratch(file, errors))
                 .orElseGet(() -> StoredFile.inMemory(
                         String.join("", access.texts().values()).getBytes(UTF_8), errors));
-        return new JavaRowsSource(open, staged, readAs);
     }
 
     private static ObjectNode dialect() {
@@ -82,6 +92,7 @@ record JavaRowsSource(OpenSource relation, StoredFile staged, JsonNode readAs) i
             Map<String, String> undecided,
             FileAccess access,
             List<String> warnings,
+            RowTally tally,
             JsonNode readAs) {}
 
     @Override
@@ -90,7 +101,13 @@ record JavaRowsSource(OpenSource relation, StoredFile staged, JsonNode readAs) i
         relation.undecided()
                 .forEach(field -> undecided.put(field.name(), field.type().sql()));
         return Json.MAPPER.valueToTree(new AsJson(
-                relation.sql(), relation.shape(), undecided, relation.fileAccess(), relation.warnings(), readAs));
+                relation.sql(),
+                relation.shape(),
+                undecided,
+                relation.fileAccess(),
+                relation.warnings(),
+                relation.tally(),
+                readAs));
     }
 
     static JavaRowsSource fromJson(SourceDefinition source, JsonNode json) {
@@ -108,6 +125,7 @@ record JavaRowsSource(OpenSource relation, StoredFile staged, JsonNode readAs) i
                         dialect(),
                         rows.warnings(),
                         List.of(),
+                        rows.tally(),
                         Optional.empty()),
                 rows.readAs());
     }

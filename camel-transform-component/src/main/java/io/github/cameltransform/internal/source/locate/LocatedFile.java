@@ -59,7 +59,7 @@ record LocatedFile(StoredFile bytes, Optional<ZipDirectory.Entry> entry, ReadAs 
                 content.unpacked(workspace),
                 readAs,
                 source.options(),
-                source.columns(),
+                source.requiredColumns(),
                 source.format().isPresent(),
                 workspace);
     }

@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.InputRow;
 import io.github.cameltransform.internal.format.spi.ReadReport;
+import io.github.cameltransform.internal.format.spi.RowFault;
 import io.github.cameltransform.internal.format.spi.RowFormat;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SchemaFile;
@@ -37,7 +39,8 @@ public record CollectionStager(
 
     /** The originals are the files as they came, whose digests are a column. */
     public OpenSource open(List<StoredFile> originals) {
-        Provenance provenance = new Provenance(source, pages, originals, errors(), workspace);
+        ExpectedColumns.requireNoRuleForProvenance(source);
+        Provenance provenance = new Provenance(source, pages, originals, workspace);
         SourceFormat format = Formats.reader(format());
         return format instanceof SchemaFormat schema
                 ? withSchema(schema, provenance)
@@ -59,12 +62,15 @@ public record CollectionStager(
         ReadReport first = ReadReport.nothing();
         RowFormat.Pages reader = format.pages(files);
         PageColumns pageColumns = new PageColumns(source);
-        try (rows) {
+        BadRows bad = new BadRows(source, workspace);
+        RowGate gate = new RowGate(source, format(), errors(), bad, rows);
+        try (rows;
+                bad) {
             for (int i = 0; i < files.size(); i++) {
-
-                PageRows page = new PageRows(rows);
+                PageRows page = new PageRows(gate.orBypass());
                 rows.startPage(i);
                 SourceFile file = files.get(i);
+                gate.startPage(pages.get(i), file.errors());
                 ObjectNode dialect = first.dialect();
                 ReadReport report =
                         file.withTypedErrors(() -> reader.open(file, dialect).read(page));
@@ -93,6 +99,7 @@ public record CollectionStager(
                 first.dialectOf(format()),
                 warnings,
                 List.of(),
+                bad.tally(rows.count()),
                 Optional.empty());
     }
 
@@ -108,7 +115,8 @@ public record CollectionStager(
             for (SchemaFile.Field field : page.fields()) {
                 SchemaFile.Field earlier = union.computeIfAbsent(Names.key(field.name()), key -> field);
                 boolean mayDiffer = pageColumns.mayDiffer(field.name());
-                if (!field.type().equals(earlier.type()) && (source.isTyped() || !mayDiffer)) {
+                boolean isStated = source.rules().typeOf(field.name()).isPresent();
+                if (!field.type().equals(earlier.type()) && !isStated && (source.isTyped() || !mayDiffer)) {
                     throw page.errors()
                             .invalid("has " + field.name() + " as " + field.type() + ", but "
                                     + (mayDiffer ? "an earlier" : "the first") + " page has it as " + earlier.type()
@@ -127,48 +135,55 @@ public record CollectionStager(
             throw errors().invalid(
                             "has a column named file_index, which DuckDB needs to tell Parquet pages apart. Rename it.");
         }
-        String sql = ordinalsBySchema.size() == 1
-                ? provenance.select(
-                        described.get(0).selectList(source.isTyped()),
-                        "file_index::bigint",
-                        scan(format, described.stream()))
-                : provenance.select(
-                        "* exclude (file_index)",
-                        "file_index",
-                        ordinalsBySchema.values().stream()
-                                .map(ordinals -> selectAlike(ordinals, described, fields, format))
-                                .collect(Collectors.joining(" union all ", "(", ")")));
+        SchemaRules rules = new SchemaRules(source, format(), workspace);
+        String sql;
+        try (rules) {
+            sql = ordinalsBySchema.size() == 1
+                    ? provenance.select(
+                            rules.selectList(rules.fields(described.get(0).fields())),
+                            "file_index::bigint",
+                            rules.from(described, pages))
+                    : provenance.select(
+                            "* exclude (file_index)",
+                            "file_index",
+                            ordinalsBySchema.values().stream()
+                                    .map(ordinals -> selectAlike(ordinals, described, fields, rules))
+                                    .collect(Collectors.joining(" union all ", "(", ")")));
+        }
         Stream<FileAccess> access = described.stream().map(page -> page.path().fileAccess());
         return new OpenSource(
                 source,
                 sql,
                 Json.text(fields),
                 List.of(),
-                FileAccess.ofAll(Stream.concat(access, Stream.of(provenance.fileAccess()))
+                FileAccess.ofAll(Stream.concat(access, Stream.of(provenance.fileAccess(), rules.fileAccess()))
                         .toList()),
                 ReadReport.nothing().dialectOf(format()),
                 List.of(),
                 described,
+                rules.tally(),
                 Optional.empty());
     }
 
     /** Pages of one schema, with all of the collection's columns, and their ordinals in it as file_index. */
     private String selectAlike(
-            List<Integer> ordinals, List<SchemaFile> described, List<SchemaFile.Field> fields, SchemaFormat format) {
-        Map<String, String> types = typesOf(described.get(ordinals.get(0)));
+            List<Integer> ordinals, List<SchemaFile> described, List<SchemaFile.Field> fields, SchemaRules rules) {
+        Map<String, SchemaFile.Field> own = rules
+                .fields(described.get(ordinals.get(0)).fields())
+                .stream()
+                .collect(Collectors.toMap(field -> Names.key(field.name()), field -> field));
         StringBuilder select = new StringBuilder("select ");
-        for (SchemaFile.Field field : fields) {
-            String name = Quote.identifier(field.name());
-            String type = types.get(Names.key(field.name()));
-            String value = type == null ? "null" : source.isTyped() ? name : SchemaFile.asText(name, type);
-            select.append(value).append(" as ").append(name).append(", ");
+        for (SchemaFile.Field field : rules.fields(fields)) {
+            SchemaFile.Field present = own.get(Names.key(field.name()));
+            select.append(present == null ? "null" : rules.value(present))
+                    .append(" as ")
+                    .append(Quote.identifier(field.name()))
+                    .append(", ");
         }
         return select + ordinals.toString() + "[file_index::bigint + 1] as file_index from "
-                + scan(format, ordinals.stream().map(described::get));
-    }
-
-    private static String scan(SchemaFormat format, Stream<SchemaFile> pages) {
-        return format.scan(pages.map(page -> page.path().name()).toList());
+                + rules.from(
+                        ordinals.stream().map(described::get).toList(),
+                        ordinals.stream().map(pages::get).toList());
     }
 
     private static Map<String, String> typesOf(SchemaFile page) {
@@ -210,12 +225,34 @@ public record CollectionStager(
         }
 
         @Override
-        public void add(List<@Nullable Cell> row) {
+        public boolean tracksRows() {
+            return collection.tracksRows();
+        }
+
+        @Override
+        public boolean rejects() {
+            return collection.rejects();
+        }
+
+        @Override
+        public void add(List<@Nullable Cell> row, InputRow input) {
+            collection.add(moved(row), input);
+        }
+
+        @Override
+        public void reject(List<@Nullable Cell> row, InputRow input, RowFault fault, String message) {
+            int known = Math.min(row.size(), names.size());
+            List<@Nullable Cell> cells = new ArrayList<>(moved(row.subList(0, known)));
+            cells.addAll(row.subList(known, row.size()));
+            collection.reject(cells, input, fault, message);
+        }
+
+        private List<@Nullable Cell> moved(List<@Nullable Cell> row) {
             @Nullable Cell[] moved = new Cell[width];
             for (int i = 0; i < row.size(); i++) {
                 moved[placesInCollection.get(i)] = row.get(i);
             }
-            collection.add(Arrays.asList(moved));
+            return Arrays.asList(moved);
         }
     }
 }

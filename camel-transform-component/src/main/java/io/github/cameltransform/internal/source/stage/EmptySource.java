@@ -16,15 +16,24 @@ public final class EmptySource {
     public static OpenSource of(SourceDefinition source, ObjectNode dialect) {
         List<String> own = ExpectedColumns.withoutData(source);
         Stream<Contract.Returned> provenance = source.isCollection() ? Provenance.columns(source) : Stream.empty();
-        String sql = Contract.Returned.standIn(Stream.concat(
-                        own.stream().map(name -> new Contract.Returned(name, "varchar")), provenance)
-                .toList());
+        String sql = Contract.Returned.standIn(
+                Stream.concat(ExpectedColumns.typed(source, own), provenance).toList());
         List<SqlType.Field> undecided = source.isTyped()
                 ? own.stream()
+                        .filter(name -> source.rules().typeOf(name).isEmpty())
                         .map(name -> new SqlType.Field(name, SqlType.NULL))
                         .toList()
                 : List.of();
         return new OpenSource(
-                source, sql, sql, undecided, FileAccess.NOTHING, dialect, List.of(), List.of(), Optional.empty());
+                source,
+                sql,
+                sql,
+                undecided,
+                FileAccess.NOTHING,
+                dialect,
+                List.of(),
+                List.of(),
+                RowTally.of(0),
+                Optional.empty());
     }
 }

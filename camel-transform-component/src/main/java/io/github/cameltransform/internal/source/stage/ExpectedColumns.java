@@ -1,13 +1,12 @@
 package io.github.cameltransform.internal.source.stage;
 
-import static io.github.cameltransform.internal.support.Quote.identifier;
-import static java.util.stream.Collectors.joining;
-
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
+import io.github.cameltransform.internal.recipe.RowRules;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.table.Contract;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -29,14 +28,14 @@ public final class ExpectedColumns {
         if (source.kind() == SourceDefinition.Kind.STREAM) {
             return Names.keys(source.columns()).contains("member") ? STREAM_WITH_MEMBER : STREAM;
         }
-        if (source.columns().isEmpty()) {
+        if (source.requiredColumns().isEmpty()) {
             throw ErrorCode.TRANSFORM_PLAN_INVALID
                     .error("source " + source.name()
                             + " has no columns, because its rows have none. List them under the source's columns.")
                     .withSource(source.name())
                     .exception();
         }
-        return source.columns().stream()
+        return source.requiredColumns().stream()
                 .filter(name -> !source.isCollection() || !Provenance.isReserved(name))
                 .toList();
     }
@@ -49,33 +48,75 @@ public final class ExpectedColumns {
                     + ". Mend it, or remove kind: stream.");
         }
         Set<String> present = Set.copyOf(keys);
-        List<String> missing = source.columns().stream()
+        List<String> missing = source.requiredColumns().stream()
                 .filter(name -> !present.contains(Names.key(name)))
                 .toList();
         if (!missing.isEmpty()) {
             throw errors.error("lacks the columns " + Names.list(missing) + ". It has: " + Names.list(found)
-                            + ". Mend the data, or the source's columns.")
+                            + ". Mend the data, or the source's "
+                            + (source.rules().typeOf(missing.get(0)).isPresent() ? "types." : "columns."))
                     .withColumn(missing.get(0))
                     .exception();
         }
     }
 
-    /** An empty relation for steps to bind against. Typed binding needs the data. */
+    /** A collection's own columns are not the file's, so no rule can be about them. */
+    public static void requireNoRuleForProvenance(SourceDefinition source) {
+        Stream.concat(source.rules().typedColumns().stream(), source.lineColumn().stream())
+                .filter(Provenance::isReserved)
+                .findFirst()
+                .ifPresent(name -> {
+                    throw ErrorCode.TRANSFORM_PLAN_INVALID
+                            .error("source " + source.name() + " has " + name
+                                    + " in types or as its line_column, but a collection adds that column itself."
+                                    + " Choose another name, or cast it in a step.")
+                            .withSource(source.name())
+                            .withColumn(name)
+                            .exception();
+                });
+    }
+
+    static void requireOtherThanLine(String column, RowRules rules, SourceErrors errors) {
+        if (rules.isLineColumn(column)) {
+            throw errors.error("has a column " + column
+                            + ", and line_column adds another of that name. Give line_column another name, such as _"
+                            + column + ".")
+                    .withColumn(column)
+                    .exception();
+        }
+    }
+
+    /** The source's own columns with their stated types, or else as text, and then its line column. */
+    static Stream<Contract.Returned> typed(SourceDefinition source, List<String> own) {
+        return Stream.concat(
+                own.stream()
+                        .map(name -> new Contract.Returned(
+                                name,
+                                source.rules()
+                                        .typeOf(name)
+                                        .map(type -> type.type().sql())
+                                        .orElse("varchar"))),
+                source.lineColumn().map(name -> new Contract.Returned(name, "bigint")).stream());
+    }
+
+    /** An empty relation for steps to bind against. Typed binding needs the data, unless every column has a stated type. */
     static Optional<Relation.Source> standIn(SourceDefinition source) {
-        if (source.isTyped() || (source.columns().isEmpty() && source.kind() != SourceDefinition.Kind.STREAM)) {
+        boolean isStream = source.kind() == SourceDefinition.Kind.STREAM;
+        if (source.columns().isEmpty() && !isStream) {
             return Optional.empty();
         }
-        Stream<String> names = switch (source.kind()) {
-            case FILE -> source.columns().stream();
-            case STREAM -> STREAM_WITH_MEMBER.stream();
-            case COLLECTION ->
-                Stream.concat(
-                        source.columns().stream().filter(name -> !Provenance.isReserved(name)),
-                        Provenance.NAMES.stream());
-        };
+        List<String> own = isStream
+                ? STREAM_WITH_MEMBER
+                : source.requiredColumns().stream()
+                        .filter(name -> !source.isCollection() || !Provenance.isReserved(name))
+                        .toList();
+        if (source.isTyped() && (own.isEmpty() || source.infersAny(own))) {
+            return Optional.empty();
+        }
+        Stream<Contract.Returned> provenance = source.isCollection() ? Provenance.columns(source) : Stream.empty();
         return Optional.of(new Relation.Source(
                 source.name(),
-                names.map(name -> "null::varchar as " + identifier(name))
-                        .collect(joining(", ", "select ", " where false"))));
+                Contract.Returned.standIn(
+                        Stream.concat(typed(source, own), provenance).toList())));
     }
 }

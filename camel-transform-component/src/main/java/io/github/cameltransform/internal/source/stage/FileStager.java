@@ -10,6 +10,7 @@ import io.github.cameltransform.internal.format.spi.SourceFile;
 import io.github.cameltransform.internal.format.spi.SourceFormat;
 import io.github.cameltransform.internal.format.spi.StoredFile;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
+import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.support.Json;
 import java.util.List;
 import java.util.Optional;
@@ -32,13 +33,29 @@ public record FileStager(SourceDefinition source, SourceFile file) {
         Function<RowSink, ReadReport> read = sink -> file.withTypedErrors(() -> reader.read(sink));
         return reader.direct()
                 .filter(direct -> file.bytes().size() > StoredFile.MOST_IN_MEMORY)
-                .flatMap(direct -> inPlace(direct, read))
+                .flatMap(direct -> source.rules().isStated() ? screened(direct, read) : inPlace(direct, read))
                 .orElseGet(() -> newRelation().staged(read));
+    }
+
+    /** Nothing where types are to be inferred: that takes every good row apart in any case. */
+    private Optional<OpenSource> screened(RowFormat.DirectRead direct, Function<RowSink, ReadReport> read) {
+        return direct.screen()
+                .filter(any -> !source.infersAny(direct.columns()))
+                .map(screen -> new ScreenedFile(
+                                source,
+                                file,
+                                direct,
+                                screen,
+                                () -> newRelation().staged(read))
+                        .open())
+                .map(open -> file.bytes().size() <= MOST_SCANNED_FIRST ? open.confirmed() : open);
     }
 
     /** Nothing, if it is known by now that DuckDB would misread the file. */
     private Optional<OpenSource> inPlace(RowFormat.DirectRead direct, Function<RowSink, ReadReport> read) {
-        Supplier<Boolean> isFaithful = () -> file.withTypedErrors(direct::isFaithful);
+        OpenSource.PendingScan scan = new OpenSource.PendingScan(
+                () -> file.withTypedErrors(direct::scan), () -> newRelation().staged(read));
+        Supplier<Boolean> isFaithful = () -> scan.result().isFaithful();
         boolean scanFirst = file.bytes().size() <= MOST_SCANNED_FIRST;
         if (scanFirst && !isFaithful.get()) {
             return Optional.empty();
@@ -57,12 +74,11 @@ public record FileStager(SourceDefinition source, SourceFile file) {
         }
         ExpectedColumns.require(source, relation.columns().names(), file.errors());
         StoredFile.SandboxPath path = selected.get().forSandbox(file.workspace());
-        Optional<OpenSource.PendingScan> pending = scanFirst || source.isTyped()
-                ? Optional.empty()
-                : Optional.of(new OpenSource.PendingScan(
-                        isFaithful, () -> newRelation().staged(read)));
-        return Optional.of(
-                relation.of(new TextCells(direct.select(path.name()), path.fileAccess()), report.get(), pending));
+        return Optional.of(relation.of(
+                new TextCells(direct.select(path.name()), path.fileAccess(), false),
+                report.get(),
+                RowTally.UNCOUNTED,
+                Optional.of(scan)));
     }
 
     private TextRelation newRelation() {
@@ -72,16 +88,21 @@ public record FileStager(SourceDefinition source, SourceFile file) {
     private OpenSource withSchema(SchemaFormat format) {
         SchemaFile described = file.withTypedErrors(() -> format.describe(file));
         ExpectedColumns.require(source, described.names(), file.errors());
+        SchemaRules rules = new SchemaRules(source, file.readAs().format(), file.workspace());
+        String from;
+        try (rules) {
+            from = rules.from(List.of(described), List.of());
+        }
         return new OpenSource(
                 source,
-                "select " + described.selectList(source.isTyped()) + " from "
-                        + format.scan(List.of(described.path().name())),
+                "select " + rules.selectList(rules.fields(described.fields())) + " from " + from,
                 described.shape(),
                 List.of(),
-                described.path().fileAccess(),
+                FileAccess.ofAll(List.of(described.path().fileAccess(), rules.fileAccess())),
                 ReadReport.nothing().dialectOf(file.readAs().format()),
                 List.of(),
                 List.of(described),
+                rules.tally(),
                 Optional.empty());
     }
 }

@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.source.stage;
 
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.InputRow;
 import io.github.cameltransform.internal.format.spi.ReadReport;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.runtime.Workspace;
@@ -42,10 +43,10 @@ final class InferenceDuringScan implements RowSink {
     }
 
     @Override
-    public void add(List<@Nullable Cell> row) {
+    public void add(List<@Nullable Cell> row, InputRow input) {
         if (pointless) {
             throw new CancellationException();
         }
-        evidence.add(row);
+        evidence.add(row, input);
     }
 }

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.node.POJONode;
 import io.github.cameltransform.api.Table;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.InputRow;
 import io.github.cameltransform.internal.format.spi.KeyedRows;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
@@ -64,7 +65,7 @@ public final class JavaRows {
                 for (Map.Entry<String, JsonNode> value : object.properties()) {
                     keyed.put(value.getKey(), cell(value.getValue()), number);
                 }
-                keyed.endRow();
+                keyed.endRow(InputRow.at(number));
                 number++;
             }
         } catch (TransformException e) {

@@ -31,7 +31,9 @@ public record OpenSources(List<OpenSource> all) {
     }
 
     public FileAccess fileAccess() {
-        return FileAccess.ofAll(all.stream().map(OpenSource::fileAccess).toList());
+        return FileAccess.ofAll(all.stream()
+                .flatMap(source -> Stream.of(source.fileAccess(), source.tally().fileAccess()))
+                .toList());
     }
 
     /** Steps bind alike to sources for which these are equal. */
@@ -39,14 +41,14 @@ public record OpenSources(List<OpenSource> all) {
         return all.stream().map(source -> source.shape() + source.undecided()).toList();
     }
 
-    /** Of the sources whose rows are counted. */
-    public List<RowAccount> accounts() {
-        return List.of();
+    /** One for each source. The sandbox has their {@link #fileAccess}. */
+    public List<RowAccount> accounts(Sandbox sandbox) {
+        return all.stream().map(source -> source.account(sandbox)).toList();
     }
 
     public List<String> warnings() {
         return all.stream()
-                .flatMap(source -> source.warnings().stream()
+                .flatMap(source -> Stream.concat(source.warnings().stream(), source.tally().warning().stream())
                         .map(warning -> "source " + source.definition().name() + ": " + warning))
                 .toList();
     }

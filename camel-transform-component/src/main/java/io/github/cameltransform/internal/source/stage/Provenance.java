@@ -2,9 +2,7 @@ package io.github.cameltransform.internal.source.stage;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.format.spi.Cell;
-import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.format.spi.StoredFile;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
@@ -36,14 +34,9 @@ public final class Provenance {
 
     /** Stages one row for each page. */
     public Provenance(
-            SourceDefinition source,
-            List<SourceDefinition.Page> pages,
-            List<StoredFile> files,
-            SourceErrors errors,
-            Workspace workspace) {
+            SourceDefinition source, List<SourceDefinition.Page> pages, List<StoredFile> files, Workspace workspace) {
         this.source = source;
-        StagedRows rows = new StagedRows(
-                "pages of " + source.name(), new TextColumns(source, InputFormat.JSON, errors), workspace);
+        StagedRows rows = StagedRows.ofText("pages of " + source.name(), source, workspace);
         try (rows) {
             NAMES.forEach(rows::column);
             for (int i = 0; i < pages.size(); i++) {

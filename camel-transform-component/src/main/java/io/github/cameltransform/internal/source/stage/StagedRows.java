@@ -2,8 +2,12 @@ package io.github.cameltransform.internal.source.stage;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.InputRow;
 import io.github.cameltransform.internal.format.spi.RowSink;
+import io.github.cameltransform.internal.format.spi.SourceErrors;
+import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.FileAccess;
 import io.github.cameltransform.internal.support.Json;
@@ -30,12 +34,24 @@ final class StagedRows implements RowSink, AutoCloseable {
     private long characters;
     private String page = "0";
     private int width;
+    private long count;
 
     /** The name is unlike any other in its run, and the same in the next. */
     StagedRows(String name, TextColumns columns, Workspace workspace) {
         this.name = name;
         this.columns = columns;
         this.workspace = workspace;
+    }
+
+    /** For rows of our own making, to which none of the source's rules and types apply. */
+    static StagedRows ofText(String name, SourceDefinition source, Workspace workspace) {
+        SourceDefinition text = SourceDefinition.supplied(source.name(), SourceDefinition.Binding.TEXT);
+        return new StagedRows(
+                name, new TextColumns(text, InputFormat.JSON, new SourceErrors(source.name())), workspace);
+    }
+
+    long count() {
+        return count;
     }
 
     /** The rows that follow are from this page of a collection. */
@@ -56,13 +72,21 @@ final class StagedRows implements RowSink, AutoCloseable {
         return column(name);
     }
 
+    void add(List<@Nullable Cell> row) {
+        add(row, InputRow.UNTRACKED);
+    }
+
     @Override
-    public void add(List<@Nullable Cell> row) {
+    public void add(List<@Nullable Cell> row, InputRow input) {
         workspace.checkpoint();
-        columns.add(row);
+        columns.add(row, input);
+        count++;
         // The page comes first, which also keeps a row of one NULL from being a blank line.
-        List<@Nullable String> line = new ArrayList<>(width + 1);
+        List<@Nullable String> line = new ArrayList<>(width + 2);
         line.add(page);
+        if (columns.hasLine()) {
+            line.add(Long.toString(input.line()));
+        }
         for (int i = 0; i < width; i++) {
             Cell cell = i < row.size() ? row.get(i) : null;
             line.add(cell == null ? null : cell.text());
@@ -81,17 +105,21 @@ final class StagedRows implements RowSink, AutoCloseable {
         }
     }
 
-    /** Once they are all there. They are read as {@code page, c0, c1, …}. */
+    /** Once they are all there. They are read as {@code page, c0, c1, …}, with a {@code line} if the source wants it. */
     TextCells cells() {
-        IntFunction<String> cell = file == null ? i -> "line[" + (i + 1) + "]" : i -> "c" + i;
+        IntFunction<String> cell = file == null ? i -> "cells[" + (i + 1) + "]" : i -> "c" + i;
+        int first = columns.hasLine() ? 2 : 1;
+        String place = cell.apply(0) + "::bigint as page"
+                + (columns.hasLine() ? ", " + cell.apply(1) + "::bigint as line" : "");
         String select = IntStream.range(0, width)
-                .mapToObj(i -> ", " + cell.apply(i + 1) + " as c" + i)
-                .collect(joining("", "select " + cell.apply(0) + "::bigint as page", " from "));
+                .mapToObj(i -> ", " + cell.apply(i + first) + " as c" + i)
+                .collect(joining("", "select " + place, " from "));
         return file == null
                 ? new TextCells(
-                        select + "(select unnest(" + FileAccess.readText(name) + "::json::varchar[][]) as line)",
-                        FileAccess.of(name, Json.text(held)))
-                : new TextCells(select + file.scan(width + 1), FileAccess.of(file.path()));
+                        select + "(select unnest(" + FileAccess.readText(name) + "::json::varchar[][]) as cells)",
+                        FileAccess.of(name, Json.text(held)),
+                        true)
+                : new TextCells(select + file.scan(width + first), FileAccess.of(file.path()), true);
     }
 
     @Override

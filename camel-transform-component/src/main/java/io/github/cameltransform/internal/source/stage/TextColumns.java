@@ -8,9 +8,11 @@ import io.github.cameltransform.api.InputFormat;
 import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.format.lines.Line;
 import io.github.cameltransform.internal.format.spi.Cell;
+import io.github.cameltransform.internal.format.spi.InputRow;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
 import io.github.cameltransform.internal.format.spi.Spelling;
+import io.github.cameltransform.internal.format.values.ValueType;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
@@ -42,6 +44,7 @@ public final class TextColumns implements RowSink {
     private final List<String> names = new ArrayList<>();
     private final Map<String, Integer> places = new HashMap<>();
     private final BitSet trailing = new BitSet();
+    private final BitSet stated = new BitSet();
     private final List<TypeEvidence> evidence = new ArrayList<>();
     private final List<String> nearMisses = new ArrayList<>();
     private List<String> knownTypes = List.of();
@@ -59,6 +62,7 @@ public final class TextColumns implements RowSink {
                 throw errors.invalid("has more than " + Line.MAX_CELLS
                         + " columns. If its keys are data, make them the values of one column.");
             }
+            stated.set(names.size(), source.rules().typeOf(name).isPresent());
             names.add(name);
             if (source.isTyped()) {
                 evidence.add(new TypeEvidence(spelling));
@@ -75,10 +79,10 @@ public final class TextColumns implements RowSink {
     }
 
     @Override
-    public void add(List<@Nullable Cell> row) {
+    public void add(List<@Nullable Cell> row, InputRow input) {
         for (int i = 0; i < Math.min(row.size(), evidence.size()); i++) {
             Cell cell = row.get(i);
-            if (cell != null) {
+            if (cell != null && !stated.get(i)) {
                 evidence.get(i).accept(cell);
             }
         }
@@ -87,6 +91,10 @@ public final class TextColumns implements RowSink {
     /** The first columns have these types under typed binding, whatever their values suggest. */
     public void knownTypes(List<String> types) {
         knownTypes = types;
+    }
+
+    boolean hasLine() {
+        return source.lineColumn().isPresent();
     }
 
     public List<String> names() {
@@ -101,8 +109,8 @@ public final class TextColumns implements RowSink {
     public String selectList(TextCells cells, Workspace workspace) {
         List<String> values = new ArrayList<>(
                 IntStream.range(0, names.size()).mapToObj(i -> "c" + i).toList());
-        if (source.isTyped()) {
-            Map<Integer, String> stated = spelling.dateFormat()
+        if (source.infersAny(names)) {
+            Map<Integer, String> dates = spelling.dateFormat()
                     .map(format -> statedDates(format, cells, workspace))
                     .orElse(Map.of());
             for (int i = 0; i < values.size(); i++) {
@@ -110,17 +118,23 @@ public final class TextColumns implements RowSink {
                         i,
                         i < knownTypes.size()
                                 ? values.get(i) + "::" + knownTypes.get(i)
-                                : stated.getOrDefault(i, evidence.get(i).cast(values.get(i))));
+                                : dates.getOrDefault(i, evidence.get(i).cast(values.get(i))));
             }
         }
-        return inTableOrder()
-                .mapToObj(i -> values.get(i) + " as " + identifier(names.get(i)))
+        stated.stream().forEach(i -> {
+            ValueType type = source.rules().typeOf(names.get(i)).orElseThrow();
+            values.set(i, cells.normalized() ? type.cast("c" + i) : type.castAsSpelled("c" + i));
+        });
+        return Stream.concat(
+                        inTableOrder().mapToObj(i -> values.get(i) + " as " + identifier(names.get(i))),
+                        source.lineColumn().map(name -> "line as " + identifier(name)).stream())
                 .collect(joining(", "));
     }
 
     /** The columns that have a part without any value; empty under text binding. */
     public List<SqlType.Field> undecided() {
         return IntStream.range(knownTypes.size(), evidence.size())
+                .filter(i -> !stated.get(i))
                 .boxed()
                 .flatMap(i -> evidence.get(i).undecided().map(type -> new SqlType.Field(names.get(i), type)).stream())
                 .toList();
@@ -169,7 +183,7 @@ public final class TextColumns implements RowSink {
             long misfits = values - Long.parseLong(row.get(2 * i + 1));
             if (misfits == 0 && evidence.get(i).isUntyped()) {
                 dates.put(i, parsed.apply(i) + cast);
-            } else if (misfits > 0 && 2 * misfits <= values) {
+            } else if (!stated.get(i) && misfits > 0 && 2 * misfits <= values) {
                 nearMisses.add("column " + names.get(i) + " is not read as dates, because csv.date_format does not fit "
                         + misfits + " of its " + values + " values");
             }

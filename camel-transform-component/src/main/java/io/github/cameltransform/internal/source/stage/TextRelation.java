@@ -22,19 +22,22 @@ public record TextRelation(
     /** Of rows that a reader of ours stages. */
     public OpenSource staged(Function<RowSink, ReadReport> reader) {
         StagedRows rows = new StagedRows("rows of " + source.name(), columns, workspace);
+        BadRows bad = new BadRows(source, workspace);
         ReadReport report;
-        try (rows) {
-            report = reader.apply(rows);
+        try (rows;
+                bad) {
+            report = reader.apply(new RowGate(source, format, errors, bad, rows).orBypass());
         }
         if (columns.names().isEmpty()) {
             ExpectedColumns.withoutData(source).forEach(rows::column);
         }
         ExpectedColumns.require(source, columns.names(), errors);
-        return of(rows.cells(), report, Optional.empty());
+        return of(rows.cells(), report, bad.tally(rows.count()), Optional.empty());
     }
 
     /** Once the columns are known. */
-    public OpenSource of(TextCells cells, ReadReport report, Optional<OpenSource.PendingScan> pendingScan) {
+    public OpenSource of(
+            TextCells cells, ReadReport report, RowTally tally, Optional<OpenSource.PendingScan> pendingScan) {
         String selectList = columns.selectList(cells, workspace);
         String sql = "select " + selectList + " from (" + cells.select() + ")";
         List<String> warnings = Stream.concat(report.warnings().stream(), columns.warnings().stream())
@@ -48,6 +51,7 @@ public record TextRelation(
                 report.dialectOf(format),
                 warnings,
                 List.of(),
+                tally,
                 pendingScan);
     }
 }

@@ -68,13 +68,14 @@ record GivenTable(TableName name, TestDefinition.Given given, List<SqlType.Field
 
     private SourceDefinition listed(SourceDefinition source, SourceDefinition.Binding binding) {
         return new SourceDefinition(
-                source.name(),
-                source.origin(),
-                source.kind(),
-                binding,
-                source.format(),
-                SqlType.Field.names(columns),
-                source.options());
+                        source.name(),
+                        source.origin(),
+                        source.kind(),
+                        binding,
+                        source.format(),
+                        SqlType.Field.names(columns),
+                        source.options())
+                .withRules(source.rules());
     }
 
     // The typed reader would refuse text that looks like a date in no clear order.

@@ -10,6 +10,7 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.format.spi.Cell;
 import io.github.cameltransform.internal.format.spi.FormatOptions;
+import io.github.cameltransform.internal.format.spi.InputRow;
 import io.github.cameltransform.internal.format.spi.ReadAs;
 import io.github.cameltransform.internal.format.spi.RowSink;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
@@ -122,7 +123,8 @@ class PlainCsvFuzzTest {
             } catch (TransformException | CharacterCodingException refused) {
                 return false;
             }
-            if (!PlainCsv.isPossible(file, dialect) || !PlainCsv.holds(file, dialect)) {
+            if (!PlainCsv.isPossible(file, dialect)
+                    || PlainCsv.count(file, dialect).isEmpty()) {
                 return false;
             }
             assertThatCode(() -> assertThat(sandbox.query("select coalesce('=' || columns(*), 'NULL') from ("
@@ -145,7 +147,7 @@ class PlainCsvFuzzTest {
             }
 
             @Override
-            public void add(List<Cell> row) {
+            public void add(List<Cell> row, InputRow input) {
                 rows.add(row.stream()
                         .map(cell -> cell == null ? "NULL" : "=" + cell.text())
                         .toList());

@@ -1,6 +1,5 @@
-package io.github.cameltransform.internal.columns;
+package io.github.cameltransform.internal.sql;
 
-import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -12,8 +11,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Reads a type as Teckel spells it. */
-final class TargetType {
-    static final String CHOICES = "string, byte, short, integer, long, float, double, boolean, date, timestamp,"
+public final class TargetType {
+    public static final String CHOICES = "string, byte, short, integer, long, float, double, boolean, date, timestamp,"
             + " timestamp_ntz, decimal(p,s), binary, array<T>, map<K,V>, struct<n: T>";
 
     private static final int MAX_DEPTH = 10;
@@ -40,7 +39,7 @@ final class TargetType {
         TOKEN.matcher(text.strip()).results().forEachOrdered(token -> tokens.add(token.group(1)));
     }
 
-    static Optional<SqlType> parse(String text) {
+    public static Optional<SqlType> parse(String text) {
         TargetType reader = new TargetType(text);
         try {
             return Optional.of(reader.type(0)).filter(type -> reader.tokens.isEmpty());
