@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +34,9 @@ import java.util.stream.Stream;
  * @param digests as the record lists them
  */
 record PublishedVersion(PublishedFiles files, StoredRecord record, Contract contract, Map<String, String> digests) {
+    /** Each costs an open file, or the memory for a small one. */
+    private static final int MOST_PARTITIONS_HELD = 16;
+
     PublishedVersion(Path directory, StoredRecord record) {
         this(
                 new PublishedFiles(directory, record.tableName(), record.format()),
@@ -103,16 +107,12 @@ record PublishedVersion(PublishedFiles files, StoredRecord record, Contract cont
         return record.output(Role.DELETIONS).map(keys -> part(Role.DELETIONS, keys));
     }
 
-    /** The table's files. Its one file is held open; partitions are too many for that, and are opened when they are read. */
     List<Output> reopen(Workspace workspace) throws IOException {
-        List<Output> outputs = new ArrayList<>();
-        for (Output.Summary part : record.parts()) {
-            outputs.add(
-                    part.partition().isEmpty()
-                            ? reopen(Role.TABLE, files.of(Role.TABLE, part), part, workspace)
-                            : whenRead(part));
-        }
-        return outputs;
+        List<Output.Summary> parts = record.parts();
+        return contract.table().isPartitioned()
+                ? partitions(parts)
+                : new ArrayList<>(
+                        List.of(reopen(Role.TABLE, files.of(Role.TABLE, parts.get(0)), parts.get(0), workspace)));
     }
 
     Output reopen(Role role, PublishedFiles.Pair pair, Output.Summary summary, Workspace workspace) throws IOException {
@@ -139,20 +139,36 @@ record PublishedVersion(PublishedFiles files, StoredRecord record, Contract cont
         return outputs;
     }
 
-    Output whenRead(Output.Summary partition) {
-        PublishedFiles.Pair pair = files.of(Role.TABLE, partition);
-        return new Output(
-                contract,
-                record.format(),
-                partition,
-                () -> open(pair.bytes()),
-                Optional.ofNullable(digests.get(pair.rows()))
-                        .map(digest -> new Output.Rows(() -> open(pair.rows()), digest)));
+    /** A few are held, so that a later run cannot take them away. More are opened when they are read. All are hashed only then. */
+    List<Output> partitions(List<Output.Summary> partitions) throws IOException {
+        List<Output> outputs = new ArrayList<>();
+        for (Output.Summary partition : partitions) {
+            Map<String, FileBackedBytes> held = new HashMap<>();
+            for (String name : filesOf(Role.TABLE, partition)
+                    .filter(any -> partitions.size() <= MOST_PARTITIONS_HELD)
+                    .toList()) {
+                held.put(name, FileBackedBytes.of(files.resolve(name)));
+            }
+            PublishedFiles.Pair pair = files.of(Role.TABLE, partition);
+            outputs.add(new Output(
+                    contract,
+                    record.format(),
+                    partition,
+                    () -> open(pair.bytes(), held),
+                    Optional.ofNullable(digests.get(pair.rows()))
+                            .map(digest -> new Output.Rows(() -> open(pair.rows(), held), digest))));
+        }
+        return outputs;
     }
 
-    private InputStream open(String name) {
+    private InputStream open(String name, Map<String, FileBackedBytes> held) {
         try {
-            return held(name, UnaryOperator.identity()).open();
+            FileBackedBytes bytes = held.get(name);
+            return intact(
+                            name,
+                            bytes == null ? FileBackedBytes.of(files.resolve(name)) : bytes,
+                            UnaryOperator.identity())
+                    .open();
         } catch (IOException e) {
             throw ErrorCode.TRANSFORM_STORE_UNAVAILABLE
                     .error("a partition of table " + files.name() + " cannot be read: " + IoFailures.describe(e)
@@ -173,7 +189,11 @@ record PublishedVersion(PublishedFiles files, StoredRecord record, Contract cont
 
     // Hashed through the handle that the table keeps, so that a later publish cannot change what it gives.
     private FileBackedBytes held(String name, UnaryOperator<InputStream> watch) throws IOException {
-        FileBackedBytes bytes = FileBackedBytes.of(files.resolve(name));
+        return intact(name, FileBackedBytes.of(files.resolve(name)), watch);
+    }
+
+    private FileBackedBytes intact(String name, FileBackedBytes bytes, UnaryOperator<InputStream> watch)
+            throws IOException {
         if (!Sha256.of(watch.apply(bytes.open())).equals(digests.get(name))) {
             throw changed(name);
         }

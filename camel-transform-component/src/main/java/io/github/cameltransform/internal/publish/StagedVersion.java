@@ -99,7 +99,7 @@ final class StagedVersion {
     /** Writes the record, and gives what the caller gets once the commit is made. */
     TableResult finish(RunOptions run) throws IOException {
         PublishedVersion version = writer.finish(record);
-        derived.untouched().forEach(part -> answer.add(version.whenRead(part)));
+        answer.addAll(version.partitions(derived.untouched()));
         answer.sort(Comparator.comparing(output -> output.summary().partition()));
         answer.removeIf(output -> repeat && output.role() == Role.BATCH);
         Set<Role> roles = derived.roles().stream()

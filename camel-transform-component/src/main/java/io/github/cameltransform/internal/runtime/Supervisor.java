@@ -122,18 +122,23 @@ public final class Supervisor implements AutoCloseable {
 
     private <T> T watch(Workspace workspace, Future<T> job) {
         boolean interrupted = false;
+        long pause = WATCH_MILLIS;
         watched.add(workspace);
         try {
             while (true) {
                 try {
-                    return job.get(WATCH_MILLIS, TimeUnit.MILLISECONDS);
+                    return job.get(pause, TimeUnit.MILLISECONDS);
                 } catch (TimeoutException stillRunning) {
                     if (closed) {
                         workspace.interrupt("the engine is stopping");
                     } else if (CANCELLED.get().getAsBoolean()) {
                         workspace.interrupt(CALLER_STOPPING);
                     }
+                    long start = System.nanoTime();
                     workspace.enforceLimits();
+                    // Measuring the files of thousands of partitions would otherwise take a whole core.
+                    pause = Math.max(
+                            WATCH_MILLIS, Math.min(1000, 4 * TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start)));
                 } catch (InterruptedException e) {
                     interrupted = true;
                     workspace.interrupt("its thread was interrupted");
