@@ -81,9 +81,10 @@ final class StepRunner {
                                 .with(asShared(upTo))
                                 .add("select * from " + identifier(name))
                                 .text());
-                shared.put(
-                        name,
-                        new Relation.Source(name, "select * from " + table, List.of(), Relation.Scan.FOR_EACH_READER));
+                // The branch without rows hides the table's statistics, by which DuckDB would mark Parquet columns as
+                // required.
+                String rows = "from %1$s union all select t.* from range(0) left join %1$s t on false".formatted(table);
+                shared.put(name, new Relation.Source(name, rows, List.of(), Relation.Scan.FOR_EACH_READER));
             } catch (DuckDbException e) {
                 if (!e.isExhaustion()) {
                     sources.requireIntact(sandbox);
