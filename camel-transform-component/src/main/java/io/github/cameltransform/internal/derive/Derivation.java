@@ -1,7 +1,5 @@
 package io.github.cameltransform.internal.derive;
 
-import static java.util.stream.Collectors.joining;
-
 import io.github.cameltransform.api.ErrorCode;
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.Stage;
@@ -19,7 +17,6 @@ import io.github.cameltransform.internal.source.stage.RowAccount;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.table.Encoder;
-import io.github.cameltransform.internal.table.FinishedRows;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -35,8 +32,6 @@ record Derivation(
         RunOptions options,
         Sandbox sandbox,
         Workspace workspace) {
-    private static final int PROBLEMS_SHOWN = 5;
-    private static final int LONGEST_PROBLEM_SHOWN = 300;
 
     /** @param direct as in {@link TableDerivation#computeBatch} */
     List<TableDerivation.Result> run(boolean direct) {
@@ -171,21 +166,11 @@ record Derivation(
         String why = plan.maxRejected().isPresent()
                 ? ""
                 : ", as table " + table.declared().name() + " would take a rejected row for a deleted one";
-        TransformError error = ErrorCode.TRANSFORM_CHECK_FAILED.error(
-                breach + " would be rejected, and max_rejected is " + limit + why + ". The first problems: "
-                        + firstOf(table.problems(accounts)) + " Mend the data, or raise max_rejected.");
+        TransformError error = ErrorCode.TRANSFORM_CHECK_FAILED.error(breach
+                + " would be rejected, and max_rejected is " + limit + why + ". The first problems: "
+                + ProblemRows.describe(table.problems(accounts), sandbox) + " Mend the data, or raise max_rejected.");
         throw source.map(account -> error.withSource(account.source()))
                 .orElse(error)
                 .exception();
-    }
-
-    private String firstOf(FinishedRows problems) {
-        return sandbox
-                .query(
-                        "select left(concat_ws(': ', nullif(concat_ws(', ', 'source ' || source, 'page ' || page, 'line ' || line, 'column ' || \"column\"), ''), message) || if(line is null, ' ' || \"row\", ''), "
-                                + LONGEST_PROBLEM_SHOWN + ") from (" + problems.select() + ") limit " + PROBLEMS_SHOWN)
-                .stream()
-                .map(row -> row.get(0))
-                .collect(joining(" | "));
     }
 }

@@ -1,8 +1,6 @@
 package io.github.cameltransform.internal.derive;
 
-import static io.github.cameltransform.internal.support.Quote.literal;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.internal.check.Assertions;
@@ -32,7 +30,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One table's way through a {@link Derivation}, whose order its methods have. */
+/**
+ * One table's way through a {@link Derivation}, which calls {@link #computeBatch}, {@link #reject}, {@link #applyToLastVersion}, {@link #verify}
+ * and {@link #encode} in that order. Each leaves its rows in a field for the next. A plain table is {@code written} by the first, and skips the rest.
+ */
 final class TableDerivation {
     private final BoundTable table;
     private final Optional<StoredRows> stored;
@@ -152,27 +153,11 @@ final class TableDerivation {
 
     FinishedRows problems(List<RowAccount> accounts) {
         if (problems == null) {
-            Contract contract = Role.PROBLEMS.contractOf(table.contract());
-            Stream<String> ofSources = accounts.stream()
-                    .flatMap(account -> account
-                            .problems()
-                            .map(faults -> "select " + literal(account.source()) + ", * from (" + faults + ")")
-                            .stream());
-            String rows = Stream.of(
-                            Stream.of(contract.standIn()),
-                            ofSources,
-                            rejection.stream().flatMap(done -> done.problems().stream()))
-                    .flatMap(selects -> selects)
-                    .collect(joining(" union all "));
-            int longest = contract.writer(encoder.options().format()).longestText();
-            String fitted = longest == Integer.MAX_VALUE
-                    ? rows
-                    : "select * replace (left(\"value\", %1$s) as \"value\", left(message, %1$s) as message, left(\"row\", %1$s) as \"row\") from (%2$s)"
-                            .formatted(longest / 2, rows);
-            problems = FinishedRows.of(
-                    contract,
-                    rejection.map(Checker.Rejection::relations).orElse(List.of()),
-                    fitted,
+            problems = ProblemRows.of(
+                    table.contract(),
+                    accounts,
+                    rejection,
+                    encoder.options().format(),
                     sandbox.file(filePrefix + "-problems"),
                     sandbox);
         }
