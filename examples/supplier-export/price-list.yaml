@@ -1,18 +1,22 @@
 sources:
   - name: supplier
     path: export.csv
-    binding: typed
     # The delimiter, the title, the blank rows and the padded header need no option.
     csv:
       nulls: ["", "n/a"]
       decimal_separator: ","
       thousands_separator: "."
-      date_format: "%d/%m/%Y"
+    types:
+      price: decimal(9,2)
+      stock: integer
+      delivered: {type: date, format: "%d/%m/%Y"}
+    on_bad_row: reject
+    line_column: _line # lets the checks name a line too
 transform:
   engine: duckdb_sql
   steps:
     - step_id: prices
-      sql: select sku, article, price, stock, delivered from supplier
+      sql: select sku, article, price, stock, delivered, _line from supplier
 table:
   name: price_list
   grain: [sku]
@@ -25,5 +29,7 @@ table:
 checks:
   - row_count > 0
   - unique(sku)
-  - {assert: no_nulls(price), on_failure: reject}
-  - {assert: stock >= 0, on_failure: reject} # an unknown stock passes
+  - {assert: no_nulls(price), on_failure: reject, column: price, message: Every article needs a price.}
+  # An unknown stock passes.
+  - {assert: stock >= 0, on_failure: reject, column: stock, message: The stock cannot be negative.}
+max_rejected: 50%

@@ -104,6 +104,50 @@ class DraftTest {
     }
 
     @Test
+    void theSourceTypesWhatItCanAndTheStepCastsTheRest() throws IOException {
+        Recipe recipe = draft("t.csv", """
+        qty;price;share;fee;day;mixed;at;paid
+        1.200.000;1.249,50;0.25;3,50-;31.01.2024;31.01.2024;2024-03-01 10:00;TRUE
+        3;n/a;1.5;1,00;1.2.2024;01/02/2024;2024-03-02;false
+        """, Map.of());
+
+        assertThat(recipe.text())
+                .contains(
+                        "decimal_separator: \",\"",
+                        "thousands_separator: \".\"",
+                        "qty: integer",
+                        "price: decimal(18,2)",
+                        "day: {type: date, format: \"%d.%m.%Y\"}",
+                        "at: timestamp",
+                        "paid: boolean")
+                .doesNotContain("share:", "fee:", "mixed:");
+        assertThat(Recipes.text(run(recipe)))
+                .endsWith(
+                        "\n3,,1.50,1.00,2024-02-01,2024-02-01,2024-03-02T00:00:00Z,false\n1200000,1249.50,0.25,-3.50,2024-01-31,2024-01-31,2024-03-01T10:00:00Z,true\n");
+    }
+
+    @Test
+    void aLaterValueThatDoesNotFitIsNotRounded() throws IOException {
+        Recipe recipe = draft("t.csv", "k,price\na,1.25\n", Map.of());
+        Files.writeString(directory.resolve("t.csv"), "k,price\na,1.25\nb,1.005\n");
+
+        assertThat(Recipes.errorOf(() -> run(recipe)).detail()).contains("line 3", "1.005");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {",", ";", "\t", " "})
+    void aSeparatorMayAlsoBeTheDelimiter(String delimiter) throws IOException {
+        for (String number : List.of("1,234.5", "1.234,5", "1234,5", "1 234,5", "1'234.5")) {
+            Recipe recipe = draft(
+                    "t.csv",
+                    "k" + delimiter + "n\na" + delimiter + '"' + number + "\"\n",
+                    Map.of("csv.delimiter", delimiter));
+
+            assertThat(Recipes.text(run(recipe))).as(recipe.text()).isEqualTo("k,n\na,1234.5\n");
+        }
+    }
+
+    @Test
     void aGuessIsNotedOnlyWhereTheFileLeavesDoubt() throws IOException {
         assertThat(draft("t.tsv", "k\tn\na\t1.234\nb\t950\n", Map.of()).text()).contains("If it groups thousands");
         assertThat(draft("t.csv", "k,n,e\na,1.234,1.5e3\nb,0.95,1e3\nc,1,1\n", Map.of())
@@ -126,7 +170,7 @@ class DraftTest {
     void theLastRowCountsAndTheDialectIsPinned() throws IOException {
         Recipe recipe = draft("t.csv", "Prices;\n\nn;m\n" + "1; 2\n".repeat(30_000) + "1.25; NA\n", Map.of());
 
-        assertThat(recipe.text()).contains("delimiter: \";\"", "skip: 2", "DECIMAL(18,2)", "title lines");
+        assertThat(recipe.text()).contains("delimiter: \";\"", "skip: 2", "decimal(18,2)", "title lines");
         assertThat(Recipes.text(run(recipe))).startsWith("n,m\n1.00,2\n").endsWith("1.25,\n");
     }
 

@@ -9,6 +9,7 @@ import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.format.spi.Guess;
 import io.github.cameltransform.internal.format.spi.SchemaFormat;
+import io.github.cameltransform.internal.format.spi.Spelling;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.support.Yaml;
 import java.util.ArrayList;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
 /** Lays a recipe out as YAML for a person to go on with. */
 record DraftWriter(String table, String source, RecipePath path, Guess known, Draft draft) {
     private static final int LINE_WIDTH = 100;
-    /** The step's casts do their work, as the binding is text. */
+    /** Under text binding they are only for {@code types}. */
     private static final List<String> SPELLING_OPTIONS = List.of("decimal_separator", "thousands_separator");
 
     String write() {
@@ -51,7 +52,7 @@ record DraftWriter(String table, String source, RecipePath path, Guess known, Dr
                 "    format: " + draft.format().id(),
                 Formats.reader(draft.format()) instanceof SchemaFormat
                         ? "    binding: typed  # the columns keep the file's types"
-                        : "    binding: text  # every value arrives as the file spells it, and the step casts it"));
+                        : "    binding: text  # a column that is not in types arrives as the file spells it"));
         draft.warnings().forEach(warning -> lines.add("    " + comment("Note: " + warning + ".")));
         members().forEachEntry((name, value) -> addMember(lines, "    ", name, value));
         lines.add("    # A file that lacks one of these is refused.");
@@ -61,7 +62,25 @@ record DraftWriter(String table, String source, RecipePath path, Guess known, Dr
                         draft.columns().stream()
                                 .map(column -> Yaml.scalar(column.name()))
                                 .toList()));
+        if (hasTypes()) {
+            lines.add("    # A value that does not fit is refused with its line, and never rounded.");
+            lines.add("    # With on_bad_row: reject, its row is set aside and the others go on.");
+            lines.add("    types:");
+            draft.columns()
+                    .forEach(column -> column.stated().ifPresent(type -> {
+                        column.notes().forEach(note -> lines.add("      " + comment(note)));
+                        lines.add("      " + Yaml.scalar(column.name()) + ": "
+                                + type.format()
+                                        .map(format ->
+                                                "{type: " + type.name() + ", format: " + Yaml.quoted(format) + "}")
+                                        .orElse(type.name()));
+                    }));
+        }
         return lines;
+    }
+
+    private boolean hasTypes() {
+        return draft.columns().stream().anyMatch(column -> column.stated().isPresent());
     }
 
     /** What the reader reports, and then whatever else was stated or guessed. */
@@ -75,6 +94,11 @@ record DraftWriter(String table, String source, RecipePath path, Guess known, Dr
                 options.remove(SPELLING_OPTIONS);
             }
         });
+        if (hasTypes() && !draft.spelling().equals(Spelling.PLAIN)) {
+            ObjectNode csv = members.withObjectProperty("csv")
+                    .put("decimal_separator", String.valueOf(draft.spelling().decimalSeparator()));
+            draft.spelling().thousandsSeparator().ifPresent(mark -> csv.put("thousands_separator", mark.toString()));
+        }
         return members;
     }
 
@@ -96,15 +120,20 @@ record DraftWriter(String table, String source, RecipePath path, Guess known, Dr
     private List<String> transform() {
         List<String> sql = new ArrayList<>(List.of("select"));
         for (DraftColumn column : draft.columns()) {
-            column.notes().forEach(note -> sql.add("  -- " + Yaml.visible(note)));
+            if (column.stated().isEmpty()) {
+                column.notes().forEach(note -> sql.add("  -- " + Yaml.visible(note)));
+            }
             String name = identifier(column.name());
             sql.add("  " + (column.sql().equals(name) ? name : column.sql() + " as " + name) + ",");
         }
         sql.set(sql.size() - 1, sql.get(sql.size() - 1).replaceFirst(",\\z", ""));
         sql.add("from " + identifier(source));
         List<String> lines = new ArrayList<>(List.of("transform:", "  engine: duckdb_sql", "  steps:"));
-        lines.add("    # The casts keep every digit of this file. In another file, a value with more decimals");
-        lines.add("    # than its type has would be rounded, and one of another kind would fail the run.");
+        if (draft.columns().stream()
+                .anyMatch(column -> !column.sql().equals(DraftColumn.reference(source, column.name())))) {
+            lines.add("    # The casts keep every digit of this file. In another file, a value with more decimals");
+            lines.add("    # than its type has would be rounded, and one of another kind would fail the run.");
+        }
         lines.add("    - step_id: typed");
         lines.add("      sql: " + Yaml.block(sql, " ".repeat(8)));
         return lines;

@@ -14,6 +14,7 @@ import io.github.cameltransform.internal.format.spi.DraftedOptions;
 import io.github.cameltransform.internal.format.spi.Guess;
 import io.github.cameltransform.internal.format.spi.RowFormat;
 import io.github.cameltransform.internal.format.spi.SourceErrors;
+import io.github.cameltransform.internal.format.spi.Spelling;
 import io.github.cameltransform.internal.format.spi.StoredFile;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.recipe.StatedOptions;
@@ -133,14 +134,20 @@ public final class Drafts {
                         .map(TextCasts.Cast::sql)
                         .collect(joining(", ", "select ", " from (" + standIn + ") " + identifier(source.name()))),
                 workspace.sandboxes().open(FileAccess.NOTHING));
+        // Only CSV has options for separators.
+        Spelling stated = reader.spelling(source.options());
+        Spelling spelling =
+                format == InputFormat.CSV && stated.equals(Spelling.PLAIN) ? chooser.commonSpelling() : stated;
         List<DraftColumn> columns = new ArrayList<>();
         for (int i = 0; i < casts.size(); i++) {
             TextCasts.Cast cast = casts.get(i);
             String name = cast.column().name();
-            columns.add(
-                    cast.column().isJson()
-                            ? new DraftColumn(name, ColumnType.JSON, cast.sql(), List.of())
-                            : DraftColumn.of(name, cast.sql(), types.get(i).type(), cast.notes()));
+            DraftColumn column = cast.column().isJson()
+                    ? new DraftColumn(name, ColumnType.JSON, cast.sql(), List.of())
+                    : DraftColumn.of(name, cast.sql(), types.get(i).type(), cast.notes());
+            columns.add(chooser.statedType(cast.column(), spelling)
+                    .map(entry -> column.typedBy(entry, source.name()))
+                    .orElse(column));
         }
         return new Draft(
                 format,
@@ -154,7 +161,8 @@ public final class Drafts {
                         .flatMap(notes -> notes)
                         .toList(),
                 survey.rows(),
-                columns);
+                columns,
+                spelling);
     }
 
     private Draft ofSchema() {
@@ -176,7 +184,8 @@ public final class Drafts {
                 DraftedOptions.ofWholeFile(format.id(), Json.object(), Optional.empty()),
                 List.of(),
                 rows,
-                columns);
+                columns,
+                Spelling.PLAIN);
     }
 
     // The cast changes nothing in this file. It gives the type to a test's rows, which have none of their own.

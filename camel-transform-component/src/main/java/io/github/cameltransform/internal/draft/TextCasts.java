@@ -4,11 +4,15 @@ import static io.github.cameltransform.internal.support.Quote.literal;
 
 import io.github.cameltransform.internal.format.spi.Spelling;
 import io.github.cameltransform.internal.source.infer.ColumnSurvey;
+import io.github.cameltransform.internal.source.infer.StatedType;
 import io.github.cameltransform.internal.source.locate.FileSurvey;
 import io.github.cameltransform.internal.support.Names;
+import io.github.cameltransform.internal.support.Yaml;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -17,6 +21,9 @@ import java.util.stream.Collectors;
 /** Chooses the cast of each column that is read as text. Where the file leaves two readings open, it stays text and a note says so. */
 final class TextCasts {
     private static final int LONGEST_EXAMPLE = 40;
+
+    /** YAML reads no key of more than 1,024 characters. */
+    private static final int LONGEST_KEY = 1000;
 
     /** The SQL of a column, before DuckDB has said its type. */
     record Cast(ColumnSurvey column, String sql, List<String> notes) {}
@@ -65,6 +72,56 @@ final class TextCasts {
                 : new Cast(column, reference, notesOnText(column, text));
     }
 
+    /** The spelling in which {@code types} read the most columns. */
+    Spelling commonSpelling() {
+        return file.columns().stream()
+                .flatMap(column -> column.numberSpellings().stream())
+                .distinct()
+                .collect(Collectors.toMap(
+                        spelling -> spelling,
+                        this::columnsReadIn,
+                        Long::max,
+                        () -> new LinkedHashMap<>(Map.of(Spelling.PLAIN, columnsReadIn(Spelling.PLAIN)))))
+                .entrySet()
+                .stream()
+                .max(Map.Entry.comparingByValue())
+                .orElseThrow()
+                .getKey();
+    }
+
+    private long columnsReadIn(Spelling spelling) {
+        return file.columns().stream()
+                .filter(column -> statedType(column, spelling).isPresent())
+                .count();
+    }
+
+    /** What reads the column as its cast does. Nothing where only SQL can, or where a note offers other SQL for the text. */
+    Optional<StatedType> statedType(ColumnSurvey column, Spelling ofSource) {
+        if (typed(column, "value").isEmpty()
+                || !markersOfFile.containsAll(column.markers().keySet())
+                || Yaml.scalar(column.name()).length() > LONGEST_KEY) {
+            return Optional.empty();
+        }
+        if (column.numberSpellings().isEmpty()) {
+            return column.statedType();
+        }
+        boolean isDoubtful = !column.possibleDates("value").isEmpty()
+                || column.bareExponent().isPresent()
+                || asGrouped(column, "value").isPresent();
+        return spellingOf(column).filter(own -> !isDoubtful).flatMap(own -> column.statedType(own, ofSource));
+    }
+
+    /** SQL for the other reading of 1.234 beside 950. */
+    private static Optional<String> asGrouped(ColumnSurvey column, String text) {
+        List<Spelling> spellings = column.numberSpellings();
+        return spellings.stream()
+                .filter(spelling -> column.hasUnmarked()
+                        && spellings.contains(Spelling.PLAIN)
+                        && spelling.decimalSeparator() != spellings.get(0).decimalSeparator())
+                .findFirst()
+                .flatMap(spelling -> column.asNumber(spelling, text));
+    }
+
     private static boolean isCode(ColumnSurvey column) {
         return !column.numberSpellings().isEmpty() && column.changesAsNumber() && CodeNames.matches(column.name());
     }
@@ -111,16 +168,10 @@ final class TextCasts {
                 .flatMap(this::spellingOf)
                 .flatMap(Spelling::thousandsSeparator)
                 .ifPresent(mark -> notes.add(literal(mark.toString()) + " is taken to group thousands."));
-        if (column.hasUnmarked() && column.numberSpellings().contains(Spelling.PLAIN)) {
-            column.numberSpellings().stream()
-                    .filter(spelling -> spelling.decimalSeparator()
-                            != column.numberSpellings().get(0).decimalSeparator())
-                    .findFirst()
-                    .flatMap(spelling -> column.asNumber(spelling, text))
-                    .ifPresent(sql -> notes.addAll(List.of(
-                            "The point is taken to start three decimals, but some values have none. If it groups thousands, write:",
-                            "  " + sql)));
-        }
+        asGrouped(column, text)
+                .ifPresent(sql -> notes.addAll(List.of(
+                        "The point is taken to start three decimals, but some values have none. If it groups thousands, write:",
+                        "  " + sql)));
         column.bareExponent()
                 .filter(any -> !column.numberSpellings().isEmpty())
                 .ifPresent(

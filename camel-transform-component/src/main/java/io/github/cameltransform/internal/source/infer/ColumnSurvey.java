@@ -187,6 +187,20 @@ public final class ColumnSurvey {
                 .or(() -> dates.cast(text));
     }
 
+    /** What reads the numbers as {@link #asNumber} does, in a source whose spelling may be another than their own. */
+    public Optional<StatedType> statedType(Spelling own, Spelling ofSource) {
+        return Optional.ofNullable(spellings.get(ofSource))
+                .filter(numbers -> amounts.example().isEmpty()
+                        && (!marked || own.decimalSeparator() == ofSource.decimalSeparator()))
+                .flatMap(NumberEvidence::type)
+                .map(StatedType::ofNumber);
+    }
+
+    /** What reads the column as {@link #asTyped} does. */
+    public Optional<StatedType> statedType() {
+        return evidence.statedType().or(dates::statedType);
+    }
+
     /** Some values that keep a column of numbers text. */
     public record NearMiss(long count, String first) {}
 

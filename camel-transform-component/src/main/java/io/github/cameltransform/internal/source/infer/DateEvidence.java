@@ -4,6 +4,9 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,7 @@ final class DateEvidence {
     private boolean timed;
     private boolean zoned;
     private boolean local;
+    private final Set<String> separators = new HashSet<>(2);
 
     /** Whether the text is a date in some order that all the earlier ones allow. */
     boolean accept(String text) {
@@ -52,6 +56,9 @@ final class DateEvidence {
         }
         Matcher date = YEAR_LAST.matcher(text);
         boolean matches = date.matches();
+        if (matches) {
+            separators.add(date.group(2));
+        }
         dayFirst = dayFirst && matches && exists(date.group(4), date.group(3), date.group(1));
         monthFirst = monthFirst && matches && exists(date.group(4), date.group(1), date.group(3));
         return dayFirst || monthFirst;
@@ -70,6 +77,17 @@ final class DateEvidence {
             return text + (zoned ? "::timestamptz" : timed ? "::timestamp" : "::date");
         }
         return yearLast(text, dayFirst ? "%d/%m" : "%m/%d");
+    }
+
+    /** Nothing, when one format cannot read them all. */
+    Optional<StatedType> statedType() {
+        if (yearFirst) {
+            return Optional.of(StatedType.named(timed ? "timestamp" : "date"));
+        }
+        return separators.stream()
+                .filter(only -> separators.size() == 1)
+                .findFirst()
+                .map(mark -> StatedType.date((dayFirst ? "%d/%m/%Y" : "%m/%d/%Y").replace("/", mark)));
     }
 
     static String yearLast(String text, String dayAndMonth) {

@@ -110,6 +110,10 @@ final class DateSpellings {
         return formats().filter(Format::isCertain).findFirst().map(format -> format.sql(text));
     }
 
+    Optional<StatedType> statedType() {
+        return formats().filter(Format::isCertain).findFirst().map(format -> StatedType.date(format.text()));
+    }
+
     /** SQL for each reading of values that lack their century, or that could as well be numbers. */
     List<String> readings(String text) {
         return formats()

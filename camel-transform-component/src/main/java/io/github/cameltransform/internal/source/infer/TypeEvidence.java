@@ -68,6 +68,19 @@ public final class TypeEvidence {
         return !any ? Optional.of(SqlType.NULL) : allJson ? nested.undecided() : Optional.empty();
     }
 
+    /** What reads the column as {@link #cast} does, unless it is nested or stays text. */
+    Optional<StatedType> statedType() {
+        if (!any || isAmbiguous()) {
+            return Optional.empty();
+        }
+        if (allNumbers) {
+            return numbers.type().map(StatedType::ofNumber);
+        }
+        return allDates
+                ? dates.statedType()
+                : Optional.of(StatedType.named("boolean")).filter(type -> allBooleans);
+    }
+
     /** SQL that gives the column of text its type. */
     public String cast(String column) {
         // Trimming costs DuckDB more than the cast does.
