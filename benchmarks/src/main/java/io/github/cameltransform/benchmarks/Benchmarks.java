@@ -58,6 +58,7 @@ public final class Benchmarks {
                             ModelBuilds.whole(MODEL_ROWS),
                             ModelBuilds.unchanged(MODEL_ROWS),
                             ModelBuilds.planning()),
+                    StatedTypes.comparisons(ROWS),
                     ContinuousBatches.comparisons(TABLE_ROWS / 100, TABLE_ROWS),
                     List.of(Growth.ofPages(PAGES)),
                     Stream.of(SalesFile.values())

@@ -2,6 +2,11 @@ package io.github.cameltransform.camel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.cameltransform.TransformEngine;
+import io.github.cameltransform.api.Recipe;
+import io.github.cameltransform.api.RunOptions;
+import io.github.cameltransform.api.SourceData;
+import io.github.cameltransform.api.Table;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SmallHeapTest {
     private static final int FILE_ROWS = 10_000_000;
     private static final int SPLIT_ROWS = 1_000_000;
+    private static final int BAD_ROWS = 420_000;
 
     @Test
     void tenMillionRowsGoFromFileToFileAndAMillionAreSplit(@TempDir Path directory) throws Exception {
@@ -33,6 +39,25 @@ class SmallHeapTest {
                 directory.resolve("copy.yaml"),
                 RouteFixture.recipe("{name: raw}", "select n::int as n, site from raw", "n integer", "site string"));
         Files.writeString(directory.resolve("numbers.yaml"), RouteFixture.numbers(SPLIT_ROWS));
+        assertThat(logOf(Child.class, directory)).contains("split " + SPLIT_ROWS + " rows");
+        assertThat(Files.size(input)).isGreaterThan(128 << 20);
+        assertThat(Files.mismatch(input, directory.resolve("out/rows.csv"))).isEqualTo(-1);
+        assertThat(directory.resolve("scratch")).isEmptyDirectory();
+    }
+
+    @Test
+    void aFileInWhichEveryRowIsBadGivesItsProblems(@TempDir Path directory) throws Exception {
+        try (Writer csv = Files.newBufferedWriter(directory.resolve("rows.csv"))) {
+            csv.write("n,note\n");
+            for (int n = 0; n < BAD_ROWS; n++) {
+                csv.write((n % 2 == 0 ? "x" : "1,2") + "," + "harbour ".repeat(40) + "\n");
+            }
+        }
+        assertThat(Files.size(directory.resolve("rows.csv"))).isGreaterThan(128 << 20);
+        assertThat(logOf(Rejecting.class, directory)).contains("0 rows, " + BAD_ROWS + " problems");
+    }
+
+    private static String logOf(Class<?> main, Path directory) throws Exception {
         Path log = directory.resolve("log");
 
         Process child = new ProcessBuilder(
@@ -41,7 +66,7 @@ class SmallHeapTest {
                         "-XX:+ExitOnOutOfMemoryError",
                         "-cp",
                         System.getProperty("java.class.path"),
-                        Child.class.getName())
+                        main.getName())
                 .directory(directory.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
@@ -52,11 +77,24 @@ class SmallHeapTest {
             child.destroyForcibly();
         }
 
-        assertThat(log).content().contains("split " + SPLIT_ROWS + " rows");
-        assertThat(child.exitValue()).isZero();
-        assertThat(Files.size(input)).isGreaterThan(128 << 20);
-        assertThat(Files.mismatch(input, directory.resolve("out/rows.csv"))).isEqualTo(-1);
-        assertThat(directory.resolve("scratch")).isEmptyDirectory();
+        assertThat(child.exitValue()).as(Files.readString(log)).isZero();
+        return Files.readString(log);
+    }
+
+    static final class Rejecting {
+        private Rejecting() {}
+
+        public static void main(String[] arguments) {
+            Recipe recipe = Recipe.of(RouteFixture.recipe(
+                    "{name: raw, types: {n: integer}, on_bad_row: reject}", "select n from raw", "n integer"));
+            try (TransformEngine engine = TransformEngine.create()) {
+                Table table = engine.run(
+                        recipe,
+                        RunOptions.defaults().withoutVerification().withData(SourceData.file(Path.of("rows.csv"))));
+                System.out.println(table.rowCount() + " rows, "
+                        + table.problems().orElseThrow().rowCount() + " problems");
+            }
+        }
     }
 
     static final class Child {

@@ -39,6 +39,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,6 +104,18 @@ class RequestJsonTest {
                         recipe("binding: typed", "(day + a::int)::varchar"),
                         options().withData(rows)))
                 .isEqualTo(count);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 20_000})
+    void javaRowsOfWhichSomeWereRejected(int count) {
+        SourceData rows = SourceData.rows(IntStream.range(0, count)
+                .mapToObj(i -> Map.of("a", i % 2 == 0 ? "1" : "many"))
+                .toList());
+        assertThat(derivedAlike(
+                        recipe("types: {a: integer}, line_column: n, on_bad_row: reject", "(a + n)::varchar"),
+                        options().withData(rows)))
+                .isEqualTo(count / 2);
     }
 
     @Test

@@ -136,7 +136,10 @@ public final class DateFormat {
                 case 'S' -> moment.second = moment.number(part.fewestDigits(), 2);
                 case 'f' -> moment.fraction(6);
                 case 'g' -> moment.fraction(3);
-                default -> moment.offset();
+                default -> {
+                    boolean inDigits = moment.offset();
+                    moment.isUsual &= inDigits;
+                }
             }
         }
         if (half >= 0) {

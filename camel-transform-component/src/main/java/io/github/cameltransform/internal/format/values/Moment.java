@@ -41,6 +41,7 @@ final class Moment {
     /** Reads ISO 8601, in which slashes may stand for the hyphens and a space for the T. Null if it is not that. */
     static @Nullable Moment ofIso(CharSequence text) {
         Moment moment = new Moment(text);
+        moment.isUsual = moment.end == text.length();
         moment.year = moment.number(4, 4);
         char mark = moment.take('/') ? '/' : moment.expect('-');
         moment.month = moment.number(1, 2);
@@ -129,11 +130,11 @@ final class Moment {
         isUsual &= at - start <= usualDigits;
     }
 
-    /** Z, +01, +0100 or +01:00. */
-    void offset() {
+    /** Z, +01, +0100 or +01:00. True for those in digits. */
+    boolean offset() {
         if (take('Z')) {
             offsetMinutes = 0;
-            return;
+            return false;
         }
         int sign = take('-') ? -1 : 1;
         require(sign < 0 || take('+'));
@@ -141,6 +142,7 @@ final class Moment {
         int minutes = take(':') || isAtDigit() ? number(2, 2) : 0;
         require(hours <= 15 && minutes <= 59);
         offsetMinutes = sign * (60 * hours + minutes);
+        return true;
     }
 
     /** The place in the list of the word that comes next, in any case. */

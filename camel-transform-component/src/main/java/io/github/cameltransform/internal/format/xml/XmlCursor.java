@@ -21,6 +21,7 @@ import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 import org.codehaus.stax2.XMLInputFactory2;
+import org.codehaus.stax2.XMLStreamReader2;
 import org.jspecify.annotations.Nullable;
 
 /** A document's elements and text, read by Woodstox in bounded memory. No DTD is read, so none can declare an entity. */
@@ -60,13 +61,17 @@ final class XmlCursor implements AutoCloseable {
     }
 
     static <T> T walk(SourceFile file, Walk<T> walk) throws IOException {
-        TextFile text = new TextFile(file.bytes(), XmlEncoding.of(file), file.errors(), file.workspace());
+        TextFile text = textOf(file);
         try (BufferedReader characters = text.open();
                 XmlCursor cursor = new XmlCursor(new Input(characters), file.errors())) {
             return walk.over(cursor);
         } catch (CharacterCodingException e) {
             throw text.undecodable("xml.encoding");
         }
+    }
+
+    static TextFile textOf(SourceFile file) throws IOException {
+        return new TextFile(file.bytes(), XmlEncoding.of(file), file.errors(), file.workspace());
     }
 
     private static XMLInputFactory factory() {
@@ -123,6 +128,19 @@ final class XmlCursor implements AutoCloseable {
 
     long line() {
         return parser.getLocation().getLineNumber() + input.linesBeforeStart;
+    }
+
+    /** In characters of the file, where the current event starts. */
+    long startOffset() {
+        return ((XMLStreamReader2) parser).getLocationInfo().getStartingCharOffset() + input.charactersBeforeStart;
+    }
+
+    long endOffset() throws IOException {
+        try {
+            return ((XMLStreamReader2) parser).getLocationInfo().getEndingCharOffset() + input.charactersBeforeStart;
+        } catch (XMLStreamException e) {
+            throw refusal(e, line());
+        }
     }
 
     TransformException invalid(String cause) {
@@ -212,6 +230,7 @@ final class XmlCursor implements AutoCloseable {
         private static final int MAX_TOKEN = 4 << 20;
 
         private long linesBeforeStart;
+        private long charactersBeforeStart;
         private long sinceEvent;
 
         // Templates put blank lines above the declaration, where XML allows none.
@@ -222,6 +241,7 @@ final class XmlCursor implements AutoCloseable {
                 text.mark(1);
                 next = text.read();
                 linesBeforeStart += next == '\n' ? 1 : 0;
+                charactersBeforeStart += isSpace(next) ? 1 : 0;
             } while (isSpace(next));
             text.reset();
         }

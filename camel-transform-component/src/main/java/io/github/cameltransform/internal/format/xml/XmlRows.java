@@ -18,7 +18,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of one page from what {@link XmlScan} wrote of it. */
-final class XmlRows implements ElementValues.Members {
+final class XmlRows implements ElementValues.Members, InputRow {
     private final XmlOptions options;
     private final Shape shape;
     private final List<Shape> carriers;
@@ -32,13 +32,17 @@ final class XmlRows implements ElementValues.Members {
     private final BitSet given = new BitSet();
     private final Map<Shape, ElementValues.Array> arrays = new LinkedHashMap<>();
     private final ElementValues.@Nullable Array[] carriedArrays;
+    private final ElementTexts texts;
     private long line;
+    private long start;
+    private long end;
 
     XmlRows(XmlOptions options, Shape shape, List<Shape> carriers, SourceFile page, RowSink sink) {
         this.options = options;
         this.shape = shape;
         this.carriers = carriers;
         this.errors = page.errors();
+        this.texts = new ElementTexts(page);
         this.sink = new CarriedRows(
                 options.carry().stream()
                         .map(column -> new CarriedRows.Column(column.column(), column.depth()))
@@ -53,7 +57,8 @@ final class XmlRows implements ElementValues.Members {
     }
 
     void replay(TokenSpool spool) {
-        try (sink) {
+        try (sink;
+                texts) {
             while (true) {
                 Tokens in = spool.reader();
                 switch (in.next()) {
@@ -70,7 +75,9 @@ final class XmlRows implements ElementValues.Members {
 
     private void row(Tokens in) {
         line = in.nextLong();
+        start = in.nextLong();
         String text = ElementValues.read(shape, in, this);
+        end = in.nextLong();
         if (!arrays.isEmpty()) {
             arrays.forEach((member, items) -> put(member.index(), new Cell(Cell.Kind.JSON, items.json())));
             arrays.clear();
@@ -78,9 +85,19 @@ final class XmlRows implements ElementValues.Members {
         if (text != null && !text.trim().isEmpty()) {
             put(places.length - 1, new Cell(Cell.Kind.UNTYPED, text));
         }
-        sink.add(row, InputRow.at(line));
+        sink.add(row, this);
         row.clear();
         given.clear();
+    }
+
+    @Override
+    public long line() {
+        return line;
+    }
+
+    @Override
+    public @Nullable String text() {
+        return sink.rejects() ? texts.between(start, end) : null;
     }
 
     @Override

@@ -143,11 +143,13 @@ final class XmlScan {
         }
         out.put(XmlPages.ROW);
         out.put(cursor.line());
+        out.put(cursor.startOffset());
         rowRecorder.begin(row);
         boolean isOpen = true;
         while (isOpen) {
             isOpen = rowRecorder.accept(cursor.next());
         }
+        out.put(cursor.endOffset());
         spool.endEntry();
         path.remove(--matched);
     }
