@@ -126,6 +126,24 @@ class SeveralTablesTest {
     }
 
     @Test
+    void sharingAStepDoesNotChangeATablesParquet() {
+        String head = """
+        sources: [{name: t}]
+        transform: {engine: duckdb_sql, steps: [{step_id: s, sql: "select id::bigint as id, sku from t"}]}
+        tables:
+          - {name: ids, columns: [{name: id, type: integer}]}
+        """;
+        RunOptions options = data("1,a 2,b").withFormat(TableFormat.PARQUET);
+        RunResult both = Recipes.ENGINE.runAll(
+                Recipe.of(head + "  - {name: skus, columns: [{name: sku, type: string}]}"), options);
+        assertThat(both.table("ids").sha256())
+                .isEqualTo(Recipes.ENGINE
+                        .runAll(Recipe.of(head), options)
+                        .table("ids")
+                        .sha256());
+    }
+
+    @Test
     void testsAndLineageNameTheirTables() {
         Recipes.ENGINE.test(ORDERS, RunOptions.defaults()).assertPassed();
         assertThat(Recipes.ENGINE.lineage(ORDERS, data("1,a")).columns())
