@@ -132,6 +132,33 @@ class BadRowsTest {
         assertThat(counts(table, 0)).isEqualTo("3 read, 1 rejected");
     }
 
+    @ParameterizedTest
+    @CsvSource({"n, file", "n, collection", "text, file", "text, collection"})
+    void theRowsOfALargeParquetFileKeepTheirNumbersOnTwoThreads(String typed, String kind) {
+        SourceData data = parquet(
+                "select n, if(n = 200000, 'x', n::varchar) as text from range(1, 300001) r(n)",
+                "n:integer text:string");
+        Table table = Recipes.select(
+                        "select count(*) as fitting from t where n::int = \"at\" and try_cast(text as int) = n::int and n::int > 9",
+                        "fitting:integer")
+                .source(Map.of(
+                        "name",
+                        "t",
+                        "kind",
+                        kind,
+                        "format",
+                        "parquet",
+                        "types",
+                        Map.of(typed, "integer"),
+                        "line_column",
+                        "at",
+                        "on_bad_row",
+                        "reject"))
+                .run(ONCE.withLimits(Limits.defaults().withThreads(2)).withData(data));
+        assertThat(Recipes.rows(table)).containsExactly(List.of(299_990L));
+        assertThat(counts(table, 0)).isEqualTo("300000 read, " + (typed.equals("n") ? 0 : 1) + " rejected");
+    }
+
     @Test
     void everySourceIsCountedOnceARecipeHasProblemsAndOtherwiseNone() {
         Recipes recipe = Recipes.select("select 1 as n", "n:integer")
