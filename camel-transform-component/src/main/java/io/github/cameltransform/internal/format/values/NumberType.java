@@ -72,7 +72,10 @@ final class NumberType implements ValueType {
         if (numeral(cell) != null) {
             return excess(new BigDecimal(plain(cell))).orElseThrow();
         } else if (isInteger) {
-            return "is not a whole number";
+            Numeral written = Numeral.of(cell.text(), spelling);
+            return written != null && written.fractionDigits() == 0
+                    ? "is not written as a whole number"
+                    : "is not a whole number";
         }
         boolean hasOtherMarks = cell.text().matches(" *+[-+]?\\d++([.,' ]\\d++)++ *+");
         return "is not a number" + (hasOtherMarks ? " in the form " + example() : "");
