@@ -47,6 +47,7 @@ public final class RecipeSchema {
             "not a real date",
             "which Java does not know",
             "which Java cannot write",
+            "has no byte-order mark",
             "holds a NUL",
             "xml\\.carry\\..* (root element|within the row|holds the rows)",
             "json\\.carry\\..* (needs json\\.records|several values|holds the rows)",
