@@ -1,11 +1,15 @@
 package io.github.cameltransform.starter.internal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.github.cameltransform.api.RunOptions;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -18,6 +22,10 @@ import picocli.CommandLine.Parameters;
             "  camel-transform init old.csv --set csv.encoding=windows-1252"
         })
 final class InitCommand extends EngineCommand {
+    /** A cure that asks for an option, and does not just mention one or ask to remove it. */
+    private static final Pattern OFFER = Pattern.compile(
+            "\\b(?:[Ss]tate|Set|Give|Choose|Mend|list|name|narrow|with)\\b(?:(?!remove)[^.])*? (?<option>(?:csv|fixed|json|xml|xlsx)\\.[a-z_]+)|\\b[Ss]tate (?:its |the source's )?format");
+
     @Parameters(
             index = "0",
             paramLabel = "FILE",
@@ -45,12 +53,13 @@ final class InitCommand extends EngineCommand {
         } catch (TransformException failure) {
             TransformError error = failure.error();
             // The readers name the members of a recipe, and there is none yet.
-            throw error.source().isPresent()
-                            && error.detail()
-                                    .matches("(?s).*( (csv|fixed|json|xml|xlsx)\\.[a-z]|[Ss]tate (its )?format).*")
-                    ? error.withDetail(error.detail() + " Here, state it with --set OPTION=VALUE.")
-                            .exception()
-                    : failure;
+            Matcher offer = OFFER.matcher(error.detail());
+            if (error.source().isEmpty() || error.detail().contains("--set") || !offer.find()) {
+                throw failure;
+            }
+            String option = requireNonNullElse(offer.group("option"), "format");
+            throw error.withDetail(error.detail() + " Here, state it as in --set " + option + "=VALUE.")
+                    .exception();
         }
     }
 }
