@@ -1,6 +1,7 @@
 package io.github.cameltransform.internal.check;
 
 import io.github.cameltransform.api.ColumnType;
+import io.github.cameltransform.internal.lineage.Feeds;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.table.Contract;
@@ -12,44 +13,59 @@ import java.util.stream.Stream;
 /**
  * Where a table's rows came from, as far as its step passes that on.
  *
- * @param source absent if several have a line column of that name
+ * @param source absent if the line may be that of several, as after a union
  * @param contract the table's columns, then the line and, for a collection, the page
  */
 public record RowOrigin(Optional<String> source, Contract contract, String line, Optional<String> page) {
-    /** The sources are those that the step reads, however indirectly. */
+    private static final String PAGE = "page_id";
+
+    /** @param roots for each column that the step returns, the sources' columns that feed it */
     public static Optional<RowOrigin> of(
-            Contract table, List<Contract.Returned> returned, List<SourceDefinition> sources) {
-        for (SourceDefinition source : sources) {
-            Optional<Contract.Bound> line = source.lineColumn()
-                    .flatMap(name -> passedOn(name, "the.line", ColumnType.INTEGER, table, returned));
-            if (line.isPresent()) {
-                boolean alone = sources.stream()
-                                .filter(other -> other.lineColumn()
-                                        .map(Names::key)
-                                        .equals(source.lineColumn().map(Names::key)))
-                                .count()
-                        == 1;
-                Optional<Contract.Bound> page = passedOn("page_id", "the.page", ColumnType.STRING, table, returned)
-                        .filter(any -> source.kind() == SourceDefinition.Kind.COLLECTION);
+            Contract table, List<Contract.Returned> returned, List<Feeds> roots, List<SourceDefinition> sources) {
+        for (int place = 0; place < returned.size(); place++) {
+            Contract.Returned column = returned.get(place);
+            Feeds feeds = roots.get(place);
+            List<SourceDefinition> numbering = sources.stream()
+                    .filter(source -> source.lineColumn()
+                            .filter(name -> passesOn(column, feeds, source, name))
+                            .isPresent())
+                    .toList();
+            if (!numbering.isEmpty() && Contract.accepts(ColumnType.INTEGER, column.engineType())) {
+                Contract.Bound line = hidden("the.line", ColumnType.INTEGER, place, table);
+                Optional<Contract.Bound> page = page(table, returned, roots, numbering);
                 return Optional.of(new RowOrigin(
-                        Optional.of(source.name()).filter(any -> alone),
-                        table.withColumns(Stream.of(table.columns().stream(), line.stream(), page.stream())
+                        Optional.of(numbering.get(0).name())
+                                .filter(name -> feeds.origins().stream()
+                                        .allMatch(origin -> origin.relation().equals(name))),
+                        table.withColumns(Stream.of(table.columns().stream(), Stream.of(line), page.stream())
                                 .flatMap(columns -> columns)
                                 .toList()),
-                        line.get().name(),
+                        line.name(),
                         page.map(Contract.Bound::name)));
             }
         }
         return Optional.empty();
     }
 
-    private static Optional<Contract.Bound> passedOn(
-            String name, String hidden, ColumnType type, Contract table, List<Contract.Returned> returned) {
+    private static Optional<Contract.Bound> page(
+            Contract table, List<Contract.Returned> returned, List<Feeds> roots, List<SourceDefinition> sources) {
         return IntStream.range(0, returned.size())
-                .filter(i -> Names.key(returned.get(i).name()).equals(Names.key(name))
-                        && Contract.accepts(type, returned.get(i).engineType()))
-                .mapToObj(i ->
-                        Contract.Bound.added(Names.unused(hidden, table.table().columnNames()), type, true, i + 1))
+                .filter(place ->
+                        Contract.accepts(ColumnType.STRING, returned.get(place).engineType())
+                                && sources.stream()
+                                        .anyMatch(source -> source.isCollection()
+                                                && passesOn(returned.get(place), roots.get(place), source, PAGE)))
+                .mapToObj(place -> hidden("the.page", ColumnType.STRING, place, table))
                 .findFirst();
+    }
+
+    /** Under another name only as it is, since a count of lines is no line. Under its own, the least of them is one too. */
+    private static boolean passesOn(Contract.Returned column, Feeds feeds, SourceDefinition source, String name) {
+        return (Names.key(column.name()).equals(Names.key(name)) || !(feeds.computed() || feeds.approximate()))
+                && feeds.origins().contains(new Feeds.Origin(source.name(), name));
+    }
+
+    private static Contract.Bound hidden(String name, ColumnType type, int place, Contract table) {
+        return Contract.Bound.added(Names.unused(name, table.table().columnNames()), type, true, place + 1);
     }
 }

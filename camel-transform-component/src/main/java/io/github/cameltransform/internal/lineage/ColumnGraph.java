@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /** The lineage of a recipe or a project. */
 public final class ColumnGraph implements Lineage {
@@ -21,6 +20,7 @@ public final class ColumnGraph implements Lineage {
     private final Subject subject;
     private final List<TracedRelation> relations;
     private final Map<String, Feeds> outputs = new LinkedHashMap<>();
+    private final Map<Feeds.Origin, Feeds> roots = new HashMap<>();
 
     /** Each relation comes after those that it reads. The last are the tables, and each may have the name of another. */
     public static Lineage ofRecipe(List<TracedRelation> relations) {
@@ -32,6 +32,14 @@ public final class ColumnGraph implements Lineage {
         return new ColumnGraph(Subject.PROJECT, relations);
     }
 
+    /** For each column of the last of a recipe's steps, the sources' columns that feed it. */
+    public static List<Feeds> rootsOfLast(List<TracedRelation> relations) {
+        ColumnGraph graph = new ColumnGraph(Subject.RECIPE, relations);
+        return relations.get(relations.size() - 1).columns().stream()
+                .map(column -> graph.rootsOf(column.feeds()))
+                .toList();
+    }
+
     private ColumnGraph(Subject subject, List<TracedRelation> relations) {
         this.subject = subject;
         this.relations = List.copyOf(relations);
@@ -40,14 +48,13 @@ public final class ColumnGraph implements Lineage {
                                 .filter(relation -> relation.role() == TracedRelation.Role.OUTPUT)
                                 .count()
                         == 1;
-        Map<Feeds.Origin, Feeds> roots = new HashMap<>();
+
         for (TracedRelation relation : relations) {
             Map<Feeds.Origin, Feeds> own = new HashMap<>();
             for (TracedRelation.Column column : relation.columns()) {
                 Feeds.Origin origin = relation.originOf(column);
-                Feeds found = relation.role() == TracedRelation.Role.SOURCE
-                        ? new Feeds(Set.of(origin), false)
-                        : rootsOf(column.feeds(), roots);
+                Feeds found =
+                        relation.role() == TracedRelation.Role.SOURCE ? Feeds.copyOf(origin) : rootsOf(column.feeds());
                 own.put(origin, found);
                 if (relation.role() == TracedRelation.Role.OUTPUT) {
                     outputs.put(hasOneTable ? column.name() : origin.toString(), found);
@@ -59,11 +66,12 @@ public final class ColumnGraph implements Lineage {
         }
     }
 
-    private static Feeds rootsOf(Feeds direct, Map<Feeds.Origin, Feeds> roots) {
+    private Feeds rootsOf(Feeds direct) {
         Feeds all = Feeds.allOf(direct.origins().stream()
                 .map(origin -> Objects.requireNonNull(roots.get(origin)))
                 .toList());
-        return direct.approximate() ? all.inDoubt() : all;
+        Feeds found = direct.approximate() ? all.inDoubt() : all;
+        return direct.computed() ? found.asComputed() : found;
     }
 
     @Override

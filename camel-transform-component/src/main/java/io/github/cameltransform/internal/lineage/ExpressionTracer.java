@@ -35,11 +35,16 @@ record ExpressionTracer(QueryTracer queries, Map<String, MacroBody> macros) {
             case "POSITIONAL_REFERENCE" ->
                 scope.from().everything().feedsAt(node.path("index").asInt() - 1);
             case "STAR" -> each.orElseGet(() -> new Stars(this, scope).feedsOf(node));
-            case "SUBQUERY" -> subquery(node, scope).plus(feedsOf(node.path("child"), scope, each));
+            case "SUBQUERY" ->
+                subquery(node, scope)
+                        .plus(feedsOf(node.path("child"), scope, each))
+                        .asComputed();
             case "LAMBDA" -> lambda(node, scope, each);
-            case "FUNCTION", "WINDOW" -> call(node, scope, each);
+            case "FUNCTION", "WINDOW" -> call(node, scope, each).asComputed();
             // Every part counts, so an expression that DuckDB gains later is traced too.
-            default -> ofParts(node, scope, type(node).equals("OPERATOR_UNPACK") ? Optional.empty() : each);
+            default ->
+                ofParts(node, scope, type(node).equals("OPERATOR_UNPACK") ? Optional.empty() : each)
+                        .asComputed();
         };
     }
 

@@ -9,9 +9,10 @@ import java.util.Set;
  * The columns that a value is computed from.
  *
  * @param approximate whether some of them may have no part in it
+ * @param computed false if the value is one of them as it is
  */
-public record Feeds(Set<Origin> origins, boolean approximate) {
-    static final Feeds NONE = new Feeds(Set.of(), false);
+public record Feeds(Set<Origin> origins, boolean approximate, boolean computed) {
+    static final Feeds NONE = new Feeds(Set.of(), false, false);
 
     /** A column of a source, a step or a model. */
     public record Origin(String relation, String column) {
@@ -21,10 +22,17 @@ public record Feeds(Set<Origin> origins, boolean approximate) {
         }
     }
 
+    static Feeds copyOf(Origin origin) {
+        return new Feeds(Set.of(origin), false, false);
+    }
+
     static Feeds allOf(Collection<Feeds> parts) {
         Set<Origin> origins = new HashSet<>();
         parts.forEach(part -> origins.addAll(part.origins));
-        return new Feeds(origins, parts.stream().anyMatch(Feeds::approximate));
+        return new Feeds(
+                origins,
+                parts.stream().anyMatch(Feeds::approximate),
+                parts.stream().anyMatch(Feeds::computed));
     }
 
     /** For a value that is one of these, when the parse does not say which. */
@@ -38,6 +46,10 @@ public record Feeds(Set<Origin> origins, boolean approximate) {
     }
 
     Feeds inDoubt() {
-        return new Feeds(origins, !origins.isEmpty());
+        return new Feeds(origins, !origins.isEmpty(), computed);
+    }
+
+    Feeds asComputed() {
+        return new Feeds(origins, approximate, true);
     }
 }

@@ -3,7 +3,6 @@ package io.github.cameltransform.internal.lineage;
 import io.github.cameltransform.internal.sql.SqlType;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** A source, a step, a model or a recipe's table, with what feeds each column directly. */
 public record TracedRelation(String name, Role role, Optional<String> description, List<Column> columns) {
@@ -41,7 +40,7 @@ public record TracedRelation(String name, Role role, Optional<String> descriptio
                 .map(column -> new Slot(
                         column.name(),
                         Slot.Width.ONE,
-                        new Feeds(Set.of(originOf(column)), false),
+                        Feeds.copyOf(originOf(column)),
                         column.field().type() instanceof SqlType.ListOf))
                 .toList());
     }

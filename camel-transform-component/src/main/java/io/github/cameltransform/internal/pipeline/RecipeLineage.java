@@ -9,16 +9,15 @@ import io.github.cameltransform.api.Stage;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.lineage.ColumnGraph;
-import io.github.cameltransform.internal.lineage.QueryTracer;
 import io.github.cameltransform.internal.lineage.TracedRelation;
 import io.github.cameltransform.internal.plan.Arguments;
 import io.github.cameltransform.internal.plan.Binder;
 import io.github.cameltransform.internal.plan.RecipePlan;
+import io.github.cameltransform.internal.plan.StepTracer;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
 import io.github.cameltransform.internal.runtime.Workspace;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.source.stage.OpenSources;
-import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.sql.SqlType;
 import io.github.cameltransform.internal.support.Names;
@@ -26,10 +25,8 @@ import io.github.cameltransform.internal.support.Problems;
 import io.github.cameltransform.internal.table.Contract;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -56,36 +53,13 @@ record RecipeLineage(RecipePlan plan, Arguments arguments, Workspace workspace) 
             throw unknownColumns(known);
         }
 
-        Map<String, TracedRelation> traced = new LinkedHashMap<>();
-        List<Relation> visible = new ArrayList<>();
-        for (Relation relation : binding.relations(known)) {
-            visible.add(relation);
-            Query describe = new Query().with(visible).describeAsRead(relation);
-            List<SqlType.Field> columns = Contract.Returned.fields(Contract.Returned.of(describe.runIn(sandbox)));
-            traced.put(
-                    Names.key(relation.name()),
-                    relation instanceof Relation.Step step
-                            ? trace(step, columns, traced)
-                            : TracedRelation.source(relation.name(), columns));
-        }
+        Map<String, TracedRelation> traced = StepTracer.trace(binding.relations(known), sandbox);
         List<TracedRelation> relations = new ArrayList<>(traced.values());
         binding.tables()
                 .forEach(table -> relations.add(table(
                         table.contract(),
                         requireNonNull(traced.get(Names.key(table.plan().step()))))));
         return ColumnGraph.ofRecipe(relations);
-    }
-
-    private static TracedRelation trace(
-            Relation.Step step, List<SqlType.Field> columns, Map<String, TracedRelation> earlier) {
-        // A row query reads its input and nothing else, under whichever name.
-        Function<List<String>, Optional<TracedRelation>> relations =
-                name -> Optional.ofNullable(earlier.get(Names.key(step.dual().orElse(name.get(0)))));
-        return new TracedRelation(
-                step.name(),
-                TracedRelation.Role.STEP,
-                Optional.empty(),
-                QueryTracer.trace(step.select(), columns, relations, Map.of()));
     }
 
     /** It stands in place of its step, of whose columns it takes some. */

@@ -1,6 +1,10 @@
 package io.github.cameltransform.internal.plan;
 
+import io.github.cameltransform.internal.check.Check;
 import io.github.cameltransform.internal.check.Checker;
+import io.github.cameltransform.internal.check.RowOrigin;
+import io.github.cameltransform.internal.lineage.ColumnGraph;
+import io.github.cameltransform.internal.lineage.TracedRelation;
 import io.github.cameltransform.internal.sandbox.Sandbox;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.sql.SqlType;
@@ -27,8 +31,8 @@ public record Binder(RecipePlan plan, Sandbox sandbox, Problems problems) {
         }
     }
 
-    /** A table, and what its step returns. */
-    public record Match(TablePlan plan, Contract contract, List<Contract.Returned> returned) {}
+    /** @param origin as in {@link BoundTable} */
+    public record Match(TablePlan plan, Contract contract, Optional<RowOrigin> origin) {}
 
     public Binding bind(List<Relation.Source> sources) {
         if (sources.stream().allMatch(source -> source.undecided().isEmpty())) {
@@ -90,10 +94,25 @@ public record Binder(RecipePlan plan, Sandbox sandbox, Problems problems) {
                                 returned,
                                 nullFits || zetaReadsNoValues(relations),
                                 problems)
-                        .map(contract -> new Match(table, contract, returned));
+                        .map(contract -> new Match(
+                                table,
+                                contract,
+                                origin(table, contract, returned, relations.subList(0, relations.indexOf(step) + 1))));
             }
         }
         return Optional.empty();
+    }
+
+    private Optional<RowOrigin> origin(
+            TablePlan table, Contract contract, List<Contract.Returned> returned, List<Relation> upToStep) {
+        if (table.checks().stream().noneMatch(Check::rejects)
+                || plan.sources().stream()
+                        .allMatch(source -> source.lineColumn().isEmpty())) {
+            return Optional.empty();
+        }
+        List<TracedRelation> traced =
+                List.copyOf(StepTracer.trace(upToStep, sandbox).values());
+        return RowOrigin.of(contract, returned, ColumnGraph.rootsOfLast(traced), plan.sources());
     }
 
     /** Then what it computes from such a column has no type, through no fault of the recipe's. */

@@ -5,10 +5,8 @@ import io.github.cameltransform.internal.check.RowOrigin;
 import io.github.cameltransform.internal.sql.Relation;
 import io.github.cameltransform.internal.support.Names;
 import io.github.cameltransform.internal.table.Contract;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * A table whose steps DuckDB has bound to their sources.
@@ -39,16 +37,5 @@ public record BoundTable(
     /** The key of the relation that gives its rows. */
     public String lastKey() {
         return Names.key(relations.get(relations.size() - 1).name());
-    }
-
-    /** The keys of that relation and of all that it reads, however indirectly. */
-    public Set<String> upstream() {
-        Set<String> keys = new HashSet<>(Set.of(lastKey()));
-        for (int i = relations.size() - 1; i >= 0; i--) {
-            if (relations.get(i) instanceof Relation.Step step && keys.contains(Names.key(step.name()))) {
-                keys.addAll(step.reads());
-            }
-        }
-        return keys;
     }
 }

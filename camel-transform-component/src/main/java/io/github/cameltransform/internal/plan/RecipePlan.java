@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.Limits;
 import io.github.cameltransform.api.Recipe;
 import io.github.cameltransform.internal.check.Check;
-import io.github.cameltransform.internal.check.RowOrigin;
 import io.github.cameltransform.internal.recipe.ParameterValue;
 import io.github.cameltransform.internal.recipe.RecipeDefinition;
 import io.github.cameltransform.internal.recipe.SourceDefinition;
@@ -20,7 +19,6 @@ import io.github.cameltransform.internal.table.Role;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -96,23 +94,12 @@ public record RecipePlan(
 
     private BoundTable bound(Binder.Match table, List<Relation> relations) {
         TablePlan planned = table.plan();
-        BoundTable rows = new BoundTable(
-                upTo(planned.deletion().map(deletion -> deletion.kept().name()).orElse(planned.step()), relations),
-                table.contract());
-        Optional<RowOrigin> origin = Optional.empty();
-        if (planned.checks().stream().anyMatch(Check::rejects)) {
-            Set<String> upstream = rows.upstream();
-            origin = RowOrigin.of(
-                    table.contract(),
-                    table.returned(),
-                    sources().stream()
-                            .filter(source -> upstream.contains(Names.key(source.name())))
-                            .toList());
-        }
+        String last = planned.deletion().map(deletion -> deletion.kept().name()).orElse(planned.step());
         Optional<BoundTable> deletions = planned.deletion()
                 .map(deletion -> new BoundTable(
                         upTo(deletion.deleted().name(), relations), Role.DELETIONS.contractOf(table.contract())));
-        return new BoundTable(rows.relations(), table.contract(), planned.checks(), origin, deletions, planned.mode());
+        return new BoundTable(
+                upTo(last, relations), table.contract(), planned.checks(), table.origin(), deletions, planned.mode());
     }
 
     private static List<Relation> upTo(String step, List<Relation> relations) {
