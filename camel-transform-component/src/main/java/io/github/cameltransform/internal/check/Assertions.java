@@ -83,9 +83,10 @@ public final class Assertions {
                             .map(result -> breach(result, rows) + examples(result.check(), rows))
                             .collect(joining("; "))
                     + ". " + subject.cure());
-            throw broken.get(0)
-                    .check()
+            Check first = broken.get(0).check();
+            throw first.definition()
                     .column()
+                    .or(first::column)
                     .map(error::withColumn)
                     .orElse(error)
                     .exception();
@@ -118,6 +119,11 @@ public final class Assertions {
 
     private static String breach(Check.Result result, Rows rows) {
         return result.check().text()
+                + result.check()
+                        .definition()
+                        .message()
+                        .map(message -> " (" + message + ")")
+                        .orElse("")
                 + (result.check().onWholeTable()
                         ? " is broken: the table has " + Names.counted(rows.count(), "row")
                         : " is broken by " + Names.counted(result.failures(), "row"));
