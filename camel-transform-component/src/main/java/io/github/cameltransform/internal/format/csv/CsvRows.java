@@ -99,11 +99,13 @@ final class CsvRows {
     private static int usualCells(TextFile file, CsvDialect dialect) throws IOException {
         Header header = dialect.header();
         int names = header.names().size();
-        Map<Integer, Long> counts = CsvLines.head(file, dialect.options(), dialect.lastLine()).entries().stream()
+        List<Line> rows = CsvLines.head(file, dialect.options(), dialect.lastLine()).entries().stream()
                 .map(Head.Entry::line)
-                .filter(line -> line.number() >= firstRow(dialect)
-                        && line.cells().size() >= names
-                        && line.filledWidth() <= names)
+                .filter(line -> line.number() >= firstRow(dialect))
+                .toList();
+        requireUsualFirstRow(rows, dialect, file.errors());
+        Map<Integer, Long> counts = rows.stream()
+                .filter(line -> line.cells().size() >= names && line.filledWidth() <= names)
                 .collect(Collectors.groupingBy(line -> line.cells().size(), TreeMap::new, Collectors.counting()));
         counts.entrySet()
                 .removeIf(count -> count.getValue() == 1
@@ -114,6 +116,29 @@ final class CsvRows {
                         .thenComparing(count -> count.getKey() == header.width()))
                 .map(Map.Entry::getKey)
                 .orElse(header.width());
+    }
+
+    /** Where nothing but the first row says how wide a row is, a bad one there would be kept and the good ones rejected. */
+    private static void requireUsualFirstRow(List<Line> rows, CsvDialect dialect, SourceErrors errors) {
+        Layout layout = dialect.options().layout();
+        if (layout.hasHeader() || !layout.names().isEmpty()) {
+            return;
+        }
+        Line first = dialect.header().line();
+        int cells = first.cells().size();
+        Map<Boolean, Long> fitting = rows.stream()
+                .filter(line -> !line.isBlank())
+                .collect(Collectors.partitioningBy(
+                        line -> line.cells().size() == cells
+                                || (dialect.options().padShortRows()
+                                        && line.cells().size() < cells),
+                        Collectors.counting()));
+        if (fitting.getOrDefault(false, 0L) > fitting.getOrDefault(true, 0L)) {
+            throw errors.invalidAt(
+                    first.number(),
+                    "the first row has " + Names.counted(cells, "cell")
+                            + ", unlike most below it, and no header says which are the bad ones. State the columns as csv.names.");
+        }
     }
 
     boolean expectsNoPadding() {
