@@ -15,6 +15,7 @@ import io.github.cameltransform.internal.format.lines.Layout;
 import io.github.cameltransform.internal.format.lines.OtherFormats;
 import io.github.cameltransform.internal.format.parquet.ParquetFormat;
 import io.github.cameltransform.internal.format.parquet.ParquetTableWriter;
+import io.github.cameltransform.internal.format.spi.Cell;
 import io.github.cameltransform.internal.format.spi.CsvSpelling;
 import io.github.cameltransform.internal.format.spi.FormatOptions;
 import io.github.cameltransform.internal.format.spi.SourceFormat;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The registry of formats. Each is a package below this one, and nothing else tells them apart. */
 public final class Formats {
@@ -155,5 +157,10 @@ public final class Formats {
     /** The texts that stand for NULL in a column whose type is stated, where the format's reader does not see to that. */
     public static List<String> unappliedNulls(InputFormat format, FormatOptions options) {
         return format == InputFormat.CSV ? List.of() : CsvOptions.in(options).nulls();
+    }
+
+    /** A cell of a column that is stated to hold one number, date or truth value. */
+    public static @Nullable Cell asScalar(InputFormat format, Cell cell) {
+        return format == InputFormat.XML && cell.kind() == Cell.Kind.JSON ? XmlFormat.asScalar(cell) : cell;
     }
 }

@@ -26,6 +26,11 @@ public sealed interface ValueType permits TextType, BooleanType, NumberType, Mom
 
     SqlType type();
 
+    /** Whether it is a number, a date or a truth value, which no list or object can spell. */
+    default boolean isScalar() {
+        return !(this instanceof TextType || this instanceof NestedType);
+    }
+
     /** The value in the spelling that {@link #cast} reads. Null if the cell does not fit. */
     @Nullable
     String normalized(Cell cell);

@@ -2,7 +2,9 @@ package io.github.cameltransform.internal.format.xml;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.cameltransform.internal.format.spi.Cell;
 import io.github.cameltransform.internal.format.spi.DraftedOptions;
 import io.github.cameltransform.internal.format.spi.FormatOptions;
 import io.github.cameltransform.internal.format.spi.Guess;
@@ -14,6 +16,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** XML, whose elements at one path are the rows. */
 public final class XmlFormat implements RowFormat {
@@ -97,5 +100,17 @@ public final class XmlFormat implements RowFormat {
                     .invalid(
                             "is XML, which needs com.fasterxml.woodstox:woodstox-core. Add that to the application's dependencies.");
         }
+    }
+
+    /** One row that repeats an element, or gives it parts, makes it a list or an object in all. The others still hold one value. */
+    public static @Nullable Cell asScalar(Cell nested) {
+        JsonNode value = Json.parse(nested.text());
+        while (value.size() == 1 && (value.isArray() || value.has("text"))) {
+            value = value.iterator().next();
+        }
+        if (value.isNull() || (value.isContainerNode() && value.isEmpty())) {
+            return null;
+        }
+        return value.isTextual() ? new Cell(Cell.Kind.UNTYPED, value.asText()) : nested;
     }
 }

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RowGate implements RowSink {
     private final RowRules rules;
+    private final InputFormat format;
     private final RowSink next;
     private final BadRows bad;
     /** Those that the reader has not applied. */
@@ -38,6 +39,7 @@ final class RowGate implements RowSink {
 
     RowGate(SourceDefinition source, InputFormat format, SourceErrors errors, BadRows bad, RowSink next) {
         this.rules = source.rules();
+        this.format = format;
         this.errors = errors;
         this.bad = bad;
         this.next = next;
@@ -90,6 +92,9 @@ final class RowGate implements RowSink {
         for (int i = 0; i < row.size(); i++) {
             Cell cell = row.get(i);
             ValueType type = cell == null ? null : types.get(i);
+            if (cell != null && cell.kind() == Cell.Kind.JSON && type != null && type.isScalar()) {
+                cell = Formats.asScalar(format, cell);
+            }
             if (cell == null || type == null) {
                 normalized.add(cell);
             } else if (isNull(cell, type)) {
