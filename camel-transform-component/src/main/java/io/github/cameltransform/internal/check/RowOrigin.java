@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 public record RowOrigin(Optional<String> source, Contract contract, String line, Optional<String> page) {
     private static final String PAGE = "page_id";
 
-    /** @param roots for each column that the step returns, the sources' columns that feed it */
+    /** The roots are, for each column that the step returns, the sources' columns that feed it. */
     public static Optional<RowOrigin> of(
             Contract table, List<Contract.Returned> returned, List<Feeds> roots, List<SourceDefinition> sources) {
         for (int place = 0; place < returned.size(); place++) {

@@ -31,7 +31,7 @@ public record Binder(RecipePlan plan, Sandbox sandbox, Problems problems) {
         }
     }
 
-    /** @param origin as in {@link BoundTable} */
+    /** A table whose step fits it. The origin is as in {@link BoundTable}. */
     public record Match(TablePlan plan, Contract contract, Optional<RowOrigin> origin) {}
 
     public Binding bind(List<Relation.Source> sources) {
