@@ -11,6 +11,7 @@ import io.github.cameltransform.api.TableFormat;
 import io.github.cameltransform.api.TransformError;
 import io.github.cameltransform.internal.format.Formats;
 import io.github.cameltransform.internal.format.spi.TableWriter;
+import io.github.cameltransform.internal.recipe.TableOptions;
 import io.github.cameltransform.internal.sandbox.DuckDbException;
 import io.github.cameltransform.internal.sql.Query;
 import io.github.cameltransform.internal.sql.Relation;
@@ -119,6 +120,14 @@ public final class TableSql {
     private String ordered(String rows) {
         if (contract.table().order() == DeclaredTable.Order.AS_RETURNED) {
             return rows;
+        }
+        if (contract.table().options().mode() == TableOptions.Mode.UPSERT) {
+            // Its keys are unique or the run fails, and a narrow sort spills far less.
+            return "select * from (" + rows + ") order by "
+                    + contract.table().sortOrder().stream()
+                            .limit(contract.table().keyColumns().size())
+                            .map(i -> columns.get(i).sortKey())
+                            .collect(joining(", "));
         }
         return "select * from (" + rows + ") order by "
                 + Stream.concat(
