@@ -39,7 +39,8 @@ public record RecordWriter(ObjectNode asked, EngineVersion engine, RunOptions op
     public List<StoredRecord> write(Outputs outputs, List<String> warnings, Stopwatch stopwatch) {
         List<SourceIdentity> identities =
                 outputs.sources().stream().map(Outputs.Source::identity).toList();
-        ObjectNode json = inputs(identities).put("fingerprint", fingerprint(identities));
+        ObjectNode json = inputs(identities);
+        json.put("fingerprint", Sha256.of(json.toString()));
         for (int i = 0; i < identities.size(); i++) {
             ObjectNode source = json.withObject("/sources/" + i)
                     .set("dialect", outputs.sources().get(i).dialect());

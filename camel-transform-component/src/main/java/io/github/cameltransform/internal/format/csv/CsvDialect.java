@@ -1,5 +1,7 @@
 package io.github.cameltransform.internal.format.csv;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.cameltransform.api.TransformException;
 import io.github.cameltransform.internal.format.lines.Footer;
@@ -48,9 +50,14 @@ record CsvDialect(CsvOptions options, long lastLine, Header header, Optional<Str
 
         List<CsvCandidate> readings = new ArrayList<>();
         List<BadQuote> failures = new ArrayList<>();
+        Head head = null;
         for (String delimiter : syntax.possibleDelimiters()) {
-            Head head = CsvLines.head(file, options.with(syntax.withDelimiter(delimiter)), lastLine);
-            head.failure().ifPresent(failure -> failures.add(new BadQuote(delimiter, head, failure)));
+            if (head == null || !readsAlike(head, delimiter, syntax)) {
+                head = CsvLines.head(file, options.with(syntax.withDelimiter(delimiter)), lastLine);
+            }
+            if (head.failure().isPresent()) {
+                failures.add(new BadQuote(delimiter, head, head.failure().get()));
+            }
             try {
                 if (!head.entries().isEmpty()) {
                     readings.add(new CsvCandidate(delimiter, head, layout.header(head, file.errors())));
@@ -80,6 +87,20 @@ record CsvDialect(CsvOptions options, long lastLine, Header header, Optional<Str
                 lastLine,
                 chosen.header(),
                 chosen.paddingWarning());
+    }
+
+    /** Whether neither the head's own delimiter nor this one is in it, which spares a small message most of its readings. */
+    private static boolean readsAlike(Head head, String delimiter, CsvSyntax syntax) {
+        return head.failure().isEmpty()
+                && !head.entries().isEmpty()
+                && !syntax.trim()
+                && syntax.escape().isEmpty()
+                && head.entries().stream()
+                        .allMatch(entry -> !entry.blankBelow()
+                                && entry.line().cells().size() == 1
+                                && !requireNonNull(entry.line().cells().get(0))
+                                        .text()
+                                        .contains(delimiter));
     }
 
     String delimiter() {

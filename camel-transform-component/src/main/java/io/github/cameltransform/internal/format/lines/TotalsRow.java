@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 public final class TotalsRow {
     private static final Pattern LABEL =
             Pattern.compile("(?i)\"?\\s*+(grand )?(totals?|sum|summe|gesamt):?\\s*+\"?([,;\\t|].*)?");
+    private static final Pattern BLANK = Pattern.compile("[,;|\"\\s]*+");
     private static final int TAIL_BYTES = 4096;
 
     private TotalsRow() {}
