@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 public final class TotalsRow {
     private static final Pattern LABEL =
             Pattern.compile("(?i)\"?\\s*+(grand )?(totals?|sum|summe|gesamt):?\\s*+\"?([,;\\t|].*)?");
-    private static final Pattern BLANK = Pattern.compile("[,;|\"\\s]*+");
+    private static final Pattern BLANK = Pattern.compile("[,;|\"\\s\\x1A]*+");
     private static final int TAIL_BYTES = 4096;
 
     private TotalsRow() {}
@@ -22,7 +22,7 @@ public final class TotalsRow {
             return new String(bytes.readNBytes(TAIL_BYTES), file.charset())
                     .lines()
                     .skip(1)
-                    .filter(line -> !line.matches("[,;|\"\\s\\x1A]*+"))
+                    .filter(line -> !BLANK.matcher(line).matches())
                     .reduce((earlier, later) -> later)
                     .flatMap(TotalsRow::warningFor);
         }
