@@ -67,6 +67,9 @@ class ErrorExchangeTest extends RouteFixture {
                         TransformHeaders.ROW_COUNT,
                         TransformHeaders.REJECTED_COUNT,
                         TransformHeaders.SHA256,
+                        TransformHeaders.PROBLEM_COUNT,
+                        TransformHeaders.PATH,
+                        TransformHeaders.STALE,
                         TransformHeaders.CHANGED,
                         Exchange.CONTENT_TYPE);
 

@@ -66,7 +66,8 @@ public final class StatedOptions {
     public static SourceDefinition sourceOf(String name, ObjectNode members) {
         ObjectNode source =
                 Json.object().put("name", name).put("binding", "typed").setAll(members.deepCopy());
-        if (source.path("format").asText().equals("fixed")) {
+        if (source.path("format").asText().equals("fixed")
+                && (!source.has("fixed") || source.get("fixed").isObject())) {
             // Until they are found, one column stands in for those that a recipe must state.
             source.withObjectProperty("fixed")
                     .putIfAbsent("columns", Json.object().put("line", "1"));
