@@ -6,6 +6,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.github.cameltransform.camel.PageCollector;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -70,7 +71,8 @@ public final class PagingRoute extends RouteBuilder {
     }
 
     public static void main(String[] arguments) throws Exception {
-        HttpServer api = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpServer api =
+                HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
         api.createContext("/stations", PagingRoute::serve);
         api.start();
         try (CamelContext camel = new DefaultCamelContext()) {

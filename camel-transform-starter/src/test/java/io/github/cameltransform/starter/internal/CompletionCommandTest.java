@@ -25,7 +25,7 @@ class CompletionCommandTest {
                   _camel-transform
                   echo "${COMPREPLY[*]}"
                 }
-                tab lin; tab run --pub; tab run --format p; tab query --engine z; tab run ra
+                tab lin; tab run --publish-t; tab run --format p; tab query --engine z; tab run ra
                 """.formatted(loading));
 
         assertThat(bash.result().lines()).containsExactly("lineage", "--publish-to", "parquet", "zeta", "rain.yaml");
